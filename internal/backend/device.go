@@ -1,0 +1,7 @@
+package backend
+
+// Device runs programs.
+type Device interface {
+	// Close frees all that the device holds.
+	Close() error
+}

@@ -1,0 +1,98 @@
+// Package method says what a clustering method is. The methods are in the
+// packages below it, one a family. They never see files, flags or labels.
+package method
+
+import (
+	"context"
+
+	"github.com/facetclust/facet/internal/backend"
+	"github.com/facetclust/facet/internal/matrix"
+	"github.com/facetclust/facet/internal/nn"
+)
+
+// Method is a way to cluster. It holds no state: Fit returns all that it learns.
+type Method interface {
+	Info() Info
+	// Settings returns a pointer to a new struct of the method's settings, tagged
+	// for package setting. The preset is one of Info's or "", and missing says
+	// whether any sample lacks a view.
+	Settings(preset string, missing bool) any
+	Fit(ctx context.Context, job Job) (State, error)
+	// Predict places the job's samples. A fit's own labels come from it too.
+	Predict(ctx context.Context, job Job, state State) (Prediction, error)
+}
+
+// Info describes a method.
+type Info struct {
+	Name    string
+	Summary string
+	// Source cites the paper, by author and title.
+	Source string
+	// MinViews and MaxViews bound the number of views. A MaxViews of 0 is no bound.
+	MinViews, MaxViews int
+	// MissingViews says whether samples may lack a view.
+	MissingViews bool
+	// Scaling is what "auto" scaling means for this method.
+	Scaling Scaling
+	Presets []Preset
+}
+
+// Scaling names a way to scale a view, as the user would.
+type Scaling string
+
+// The scalings that methods and presets ask for.
+const (
+	ScaleNone       Scaling = "none"
+	ScaleMinMax     Scaling = "minmax"
+	ScaleMinMaxView Scaling = "minmax-view"
+	// ScaleNonNegative is ScaleMinMax for a view with negative values, and ScaleNone otherwise.
+	ScaleNonNegative Scaling = "nonnegative"
+)
+
+// Preset is a paper's choice of views and scaling for one data set.
+type Preset struct {
+	Name string
+	// Views picks views from the paper's file, by name or by position from 1. Nil keeps all.
+	Views []string
+	// Stack, if set, builds each view from the named variables, one below the
+	// other, and StackLabels does so for the labels.
+	Stack       [][]string
+	StackLabels []string
+	// Scaling applies to every view that ScalingOf does not name. "" is the method's own.
+	Scaling   Scaling
+	ScalingOf map[string]Scaling
+}
+
+// View is one scaled view. The rows of absent samples are zeros.
+type View struct {
+	Values matrix.Source
+	// Present has an element for every sample.
+	Present []bool
+}
+
+// Job is the input of Fit and Predict. Every sample has at least one view.
+type Job struct {
+	Views []View
+	K     int
+	// Settings is what Method.Settings returned, with the user's changes.
+	Settings any
+	Seed     uint64
+	Device   backend.Device
+	// Threads bounds the work outside the device, such as k-means. It is at least 1.
+	Threads int
+	// Progress is called as a stage starts, with Epoch 0, and after each epoch. It is never nil.
+	Progress func(Progress)
+}
+
+// Progress says how far a stage of training has come.
+type Progress = nn.Progress
+
+// State is all that a method has learned, as named matrices.
+type State map[string]matrix.Dense
+
+// Prediction places samples in clusters, which count from 0 in no particular order.
+type Prediction struct {
+	Clusters   []int
+	Confidence []float32
+	Embedding  matrix.Dense
+}
