@@ -1,0 +1,137 @@
+package format
+
+import (
+	"fmt"
+	"math"
+	"runtime/debug"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/KimMachineGun/automemlimit/memlimit"
+)
+
+// The stated limits of the input, all well above real use.
+const (
+	MaxSamples  = 10_000_000
+	MaxFeatures = 1_000_000
+	MaxViews    = 64
+	// MaxVariables bounds the arrays that one file yields.
+	MaxVariables = 100_000
+	// MaxNesting bounds the depth of cells within cells and groups within groups.
+	MaxNesting = 32
+	// MaxAxes bounds the number of an array's dimensions.
+	MaxAxes = 32
+)
+
+// MaxInflation is the most bytes that one byte of a deflate stream (gzip, zlib, zip) can yield.
+const MaxInflation = 1032
+
+// CheckMatrix refuses a matrix that is past the limits whichever of its axes holds the samples.
+func CheckMatrix(rows, cols int) error {
+	if max(rows, cols) > MaxSamples || min(rows, cols) > MaxFeatures {
+		return fmt.Errorf("%d×%d is past the limit of %d samples by %d features; save a subset",
+			rows, cols, MaxSamples, MaxFeatures)
+	}
+	return nil
+}
+
+// Elements returns the number of elements of an array. It refuses a shape with
+// a negative length or too many axes, and one whose product overflows.
+func Elements(shape ...int) (int, error) {
+	if len(shape) > MaxAxes {
+		return 0, fmt.Errorf("%d dimensions are past the limit of %d; reshape the array", len(shape), MaxAxes)
+	}
+	product := 1
+	for _, length := range shape {
+		if length < 0 || length > math.MaxInt/product {
+			return 0, Damaged("the size %s is impossible", shapeString(shape))
+		}
+		// Empty axes are left out so that no partial product can overflow either.
+		product *= max(length, 1)
+	}
+	if slices.Contains(shape, 0) {
+		return 0, nil
+	}
+	return product, nil
+}
+
+// CheckStored refuses a header that promises an array of the given shape, at
+// itemSize bytes an element, where the file has only the available bytes. For
+// deflated data, available is the compressed size times MaxInflation.
+func CheckStored(available int64, itemSize int, shape ...int) error {
+	count, err := Elements(shape...)
+	if err != nil {
+		return err
+	}
+	if size := float64(count) * float64(itemSize); size > float64(available) {
+		return Damaged("the header promises %s where the file holds at most %s",
+			sizeString(size), sizeString(float64(available)))
+	}
+	return nil
+}
+
+// Budget is the memory that reading one file may still take. A reader reserves
+// from it before every allocation whose size the file chooses, so that many
+// modest arrays cannot add up to more than the machine has.
+type Budget struct {
+	left int64
+}
+
+// NewBudget returns a budget of all the memory that this process may use: the
+// least of the machine's, its control group's and GOMEMLIMIT.
+func NewBudget() *Budget {
+	return &Budget{left: min(systemMemory(), debug.SetMemoryLimit(-1))}
+}
+
+// Reserve takes from the budget an array of the given shape, at itemSize bytes
+// an element, and returns the number of its elements.
+func (b *Budget) Reserve(itemSize int, shape ...int) (int, error) {
+	count, err := Elements(shape...)
+	if err != nil {
+		return 0, err
+	}
+	size := float64(count) * float64(itemSize)
+	if size >= float64(b.left) {
+		return 0, fmt.Errorf("%s values need %s of memory and %s is left; save a subset or use a larger machine",
+			shapeString(shape), sizeString(size), sizeString(float64(b.left)))
+	}
+	b.left -= int64(size)
+	return count, nil
+}
+
+// Release gives back the bytes of a reserved buffer that is no longer in use.
+func (b *Budget) Release(bytes int) { b.left += int64(bytes) }
+
+// Damaged returns the error for a file that contradicts its own format.
+func Damaged(cause string, args ...any) error {
+	return fmt.Errorf("%w; the file is damaged or cut short, so copy or save it again", fmt.Errorf(cause, args...))
+}
+
+var systemMemory = sync.OnceValue(func() int64 {
+	least := uint64(math.MaxInt)
+	for _, source := range []memlimit.Provider{memlimit.FromSystem, memlimit.FromCgroup} {
+		// An error means that this source sets no limit here.
+		if limit, err := source(); err == nil {
+			least = min(least, limit)
+		}
+	}
+	return int64(least)
+})
+
+func shapeString(shape []int) string {
+	lengths := make([]string, len(shape))
+	for i, length := range shape {
+		lengths[i] = strconv.Itoa(length)
+	}
+	return strings.Join(lengths, "×")
+}
+
+func sizeString(bytes float64) string {
+	units := []string{"bytes", "kB", "MB", "GB", "TB"}
+	for bytes >= 10_000 && len(units) > 1 {
+		bytes, units = bytes/1000, units[1:]
+	}
+	return fmt.Sprintf("%.0f %s", bytes, units[0])
+}
