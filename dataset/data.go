@@ -1,12 +1,15 @@
 // Package dataset reads files into views whose rows are the same samples.
+//
+// [Load] reads files. A program that has its numbers in memory builds a [Data]
+// from [NewDense] and [NewSparse], or from a [Matrix] of its own.
 package dataset
 
-// Matrix is a read-only matrix with one row a sample. It must be safe for concurrent use.
-type Matrix interface {
-	Dims() (rows, cols int)
-	// CopyRow overwrites dst, which has one element a column, with row i.
-	CopyRow(dst []float32, i int)
-}
+import (
+	"errors"
+	"fmt"
+	"math"
+	"strconv"
+)
 
 // View is one description of the samples.
 type View struct {
@@ -17,6 +20,38 @@ type View struct {
 	Values Matrix
 	// Present says which samples have this view. Nil means all.
 	Present []bool
+
+	// fill holds the column means that replaced NA cells, if there were any.
+	fill []float32
+}
+
+// Has reports whether sample i has this view.
+func (v View) Has(i int) bool { return v.Present == nil || v.Present[i] }
+
+// Count returns the number of samples that have this view.
+func (v View) Count() int {
+	rows, _ := v.Values.Dims()
+	count := 0
+	for i := range rows {
+		if v.Has(i) {
+			count++
+		}
+	}
+	return count
+}
+
+// Columns returns the number of features.
+func (v View) Columns() int {
+	_, cols := v.Values.Dims()
+	return cols
+}
+
+// feature names column j in a message.
+func (v View) feature(j int) string {
+	if v.Features == nil {
+		return strconv.Itoa(j + 1)
+	}
+	return strconv.Quote(v.Features[j])
 }
 
 // Data is a set of samples, described by views whose rows are aligned.
@@ -27,4 +62,132 @@ type Data struct {
 	// Labels holds the known classes, for scoring only. It is nil if there are
 	// none, and "" for a sample whose class is unknown.
 	Labels []string
+
+	// Decisions says how the input was understood, one line a decision.
+	Decisions []string
+	// Warnings holds what the user should check, one line each.
+	Warnings []string
+}
+
+// Samples returns the number of samples.
+func (d *Data) Samples() int {
+	if len(d.Views) == 0 || d.Views[0].Values == nil {
+		return 0
+	}
+	rows, _ := d.Views[0].Values.Dims()
+	return rows
+}
+
+// Complete reports whether every sample has every view.
+func (d *Data) Complete() bool {
+	for _, v := range d.Views {
+		if v.Count() < d.Samples() {
+			return false
+		}
+	}
+	return true
+}
+
+// Classes returns the number of different known labels.
+func (d *Data) Classes() int {
+	classes := make(map[string]bool)
+	for _, label := range d.Labels {
+		if label != "" {
+			classes[label] = true
+		}
+	}
+	return len(classes)
+}
+
+// Validate checks that the views line up, that every sample has a view, and
+// that every value of a present row is finite. What Load returns is valid.
+func (d *Data) Validate() error {
+	if err := d.checkShapes(); err != nil {
+		return err
+	}
+	for i := range d.Samples() {
+		if d.viewsOf(i) == 0 {
+			return fmt.Errorf("%s has no view: remove it", d.sample(i))
+		}
+	}
+	for _, v := range d.Views {
+		if err := d.checkFinite(v); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (d *Data) checkShapes() error {
+	if len(d.Views) == 0 {
+		return errors.New("the data has no views")
+	}
+	n := d.Samples()
+	for i, v := range d.Views {
+		if v.Values == nil {
+			return fmt.Errorf("%s has no values", d.view(i))
+		}
+		rows, cols := v.Values.Dims()
+		switch {
+		case rows == 0 || cols == 0:
+			return fmt.Errorf("%s is empty: %d rows and %d columns", d.view(i), rows, cols)
+		case rows != n:
+			return fmt.Errorf("%s has %d rows but %s has %d: every view needs a row for every sample",
+				d.view(0), n, d.view(i), rows)
+		case v.Present != nil && len(v.Present) != n:
+			return fmt.Errorf("%s has %d rows but %d presence flags", d.view(i), n, len(v.Present))
+		case v.Features != nil && len(v.Features) != cols:
+			return fmt.Errorf("%s has %d columns but %d feature names", d.view(i), cols, len(v.Features))
+		}
+	}
+	if d.IDs != nil && len(d.IDs) != n {
+		return fmt.Errorf("there are %d samples but %d ids", n, len(d.IDs))
+	}
+	if d.Labels != nil && len(d.Labels) != n {
+		return fmt.Errorf("there are %d samples but %d labels", n, len(d.Labels))
+	}
+	return nil
+}
+
+func (d *Data) checkFinite(v View) error {
+	for i, row := range v.entries() {
+		for p, x := range row.values {
+			if math.Abs(float64(x)) <= math.MaxFloat32 {
+				continue
+			}
+			what := "infinite, or beyond the range of float32: correct it, or replace it with NA"
+			if isNaN(x) {
+				what = "NaN: fill it in, or mark the sample as absent from the view"
+			}
+			return fmt.Errorf("view %q, %s, column %s: the value is %s", v.Name, d.sample(i), v.feature(row.column(p)), what)
+		}
+	}
+	return nil
+}
+
+// viewsOf counts the views that sample i has.
+func (d *Data) viewsOf(i int) int {
+	count := 0
+	for _, v := range d.Views {
+		if v.Has(i) {
+			count++
+		}
+	}
+	return count
+}
+
+// sample names sample i in a message.
+func (d *Data) sample(i int) string {
+	if d.IDs == nil {
+		return fmt.Sprintf("sample %d", i+1)
+	}
+	return fmt.Sprintf("sample %q", d.IDs[i])
+}
+
+// view names view i in a message.
+func (d *Data) view(i int) string {
+	if d.Views[i].Name == "" {
+		return fmt.Sprintf("view %d", i+1)
+	}
+	return fmt.Sprintf("view %q", d.Views[i].Name)
 }

@@ -1,0 +1,113 @@
+package dataset
+
+import (
+	"fmt"
+	"iter"
+	"math"
+
+	"github.com/facetclust/facet/internal/matrix"
+)
+
+// Matrix is a read-only matrix with one row a sample. It must be safe for concurrent use.
+type Matrix interface {
+	Dims() (rows, cols int)
+	// CopyRow overwrites dst, which has one element a column, with row i.
+	CopyRow(dst []float32, i int)
+}
+
+// NewDense returns the matrix whose rows lie one after another in values,
+// which it keeps and does not copy.
+func NewDense(rows, cols int, values []float32) (Matrix, error) {
+	if rows < 0 || cols <= 0 || len(values)/cols != rows || len(values)%cols != 0 {
+		return nil, fmt.Errorf("%d values do not make %d rows of %d columns", len(values), rows, cols)
+	}
+	return matrix.Dense{Rows: rows, Cols: cols, Data: values}, nil
+}
+
+// FromRows copies rows of equal length into a matrix.
+func FromRows[T float32 | float64](rows [][]T) (Matrix, error) {
+	if len(rows) == 0 {
+		return matrix.Dense{}, nil
+	}
+	m := matrix.New(len(rows), len(rows[0]))
+	for i, row := range rows {
+		if len(row) != m.Cols {
+			return nil, fmt.Errorf("row %d has %d values but row 0 has %d", i, len(row), m.Cols)
+		}
+		for j, x := range row {
+			m.Row(i)[j] = float32(x)
+		}
+	}
+	return m, nil
+}
+
+// NewSparse returns a matrix in compressed sparse row form, as in SciPy: the
+// entries of row i are at the positions from starts[i] up to starts[i+1] of
+// columns and values. It keeps the slices and does not copy them.
+func NewSparse(rows, cols int, starts []int, columns []int32, values []float32) (Matrix, error) {
+	switch {
+	case rows < 0 || cols <= 0:
+		return nil, fmt.Errorf("a matrix cannot have %d rows and %d columns", rows, cols)
+	case len(starts) != rows+1:
+		return nil, fmt.Errorf("%d rows need %d starts, not %d", rows, rows+1, len(starts))
+	case len(columns) != len(values):
+		return nil, fmt.Errorf("there are %d values but %d column indices", len(values), len(columns))
+	case starts[0] != 0 || starts[rows] != len(values):
+		return nil, fmt.Errorf("starts must run from 0 to %d, not from %d to %d", len(values), starts[0], starts[rows])
+	}
+	for i := range rows {
+		if starts[i] > starts[i+1] {
+			return nil, fmt.Errorf("row %d starts at %d but ends at %d", i, starts[i], starts[i+1])
+		}
+	}
+	for _, j := range columns {
+		if j < 0 || int(j) >= cols {
+			return nil, fmt.Errorf("column index %d is outside a matrix of %d columns", j, cols)
+		}
+	}
+	return matrix.Sparse{Rows: rows, Cols: cols, Starts: starts, Columns: columns, Values: values}, nil
+}
+
+// storedRow is what a matrix stores of one row: every value, or the entries of a sparse row.
+type storedRow struct {
+	values []float32
+	// columns is nil if every value is stored.
+	columns []int32
+}
+
+// column returns the column of values[p].
+func (r storedRow) column(p int) int {
+	if r.columns == nil {
+		return p
+	}
+	return int(r.columns[p])
+}
+
+// entries yields the rows of the present samples, in time proportional to what
+// is stored. A row is read-only, and valid until the next one.
+func (v View) entries() iter.Seq2[int, storedRow] {
+	return func(yield func(int, storedRow) bool) {
+		rows, cols := v.Values.Dims()
+		buffer := make([]float32, cols)
+		for i := range rows {
+			if v.Has(i) && !yield(i, stored(v.Values, i, buffer)) {
+				return
+			}
+		}
+	}
+}
+
+// stored returns row i, in m's own memory if m is dense or sparse and in buffer otherwise.
+func stored(m Matrix, i int, buffer []float32) storedRow {
+	switch m := m.(type) {
+	case matrix.Dense:
+		return storedRow{values: m.Row(i)}
+	case matrix.Sparse:
+		from, to := m.Starts[i], m.Starts[i+1]
+		return storedRow{values: m.Values[from:to], columns: m.Columns[from:to]}
+	}
+	m.CopyRow(buffer, i)
+	return storedRow{values: buffer}
+}
+
+func isNaN(x float32) bool { return math.IsNaN(float64(x)) }

@@ -1,0 +1,41 @@
+package dataset
+
+// Axis says which way samples run in a file.
+type Axis string
+
+// The values of Options.SamplesIn. The zero Axis lets Load decide.
+const (
+	Rows    Axis = "rows"
+	Columns Axis = "columns"
+)
+
+// Options settles what Load cannot tell from the files, or overrides what it
+// would decide. The zero value suits most input. Errors name each option by
+// its command-line flag.
+type Options struct {
+	// Views picks and orders views, by name or by position from 1 (--views).
+	Views []string
+	// Labels names the known classes: a variable or column of the input, FILE
+	// or FILE:COLUMN. "none" uses no labels (--labels).
+	Labels string
+	// IDColumn is the column of sample ids, by name or by position from 1.
+	// "none" says that the tables have no ids (--id-column).
+	IDColumn string
+	// SamplesIn says whether samples are rows or columns (--samples-in).
+	SamplesIn Axis
+	// Mask names the variable, samples by views, that is 1 where a sample has
+	// a view. "none" uses no mask (--mask).
+	Mask string
+	// Drop lists variables and columns to leave out: NAME, or VIEW:NAME for a
+	// column of one table. "last" is a table's last column (--drop).
+	Drop []string
+
+	// Stack, if set, builds each view from the named variables, one below the
+	// other, and StackLabels does so for the labels.
+	Stack       [][]string
+	StackLabels []string
+
+	// Expect holds the views of a fitted model. Load then reads the files as
+	// new samples for that model, and returns them as Data.Match would.
+	Expect []Schema
+}

@@ -1,0 +1,46 @@
+package dataset
+
+// Schema is what a model remembers of a view, to recognise it in new data.
+type Schema struct {
+	Name    string `json:"name"`
+	Columns int    `json:"columns"`
+	// Features names the columns. It is nil if they have no names.
+	Features []string `json:"features,omitempty"`
+	// Means holds each column's mean, which replaces NA cells in new data.
+	// If it is nil, the new data's own means do.
+	Means []float32 `json:"means,omitempty"`
+}
+
+// Schemas describes the views of valid data.
+func (d *Data) Schemas() []Schema {
+	schemas := make([]Schema, len(d.Views))
+	for i, v := range d.Views {
+		schemas[i] = Schema{Name: v.Name, Columns: v.Columns(), Features: v.Features, Means: v.fill}
+		if v.fill == nil {
+			schemas[i].Means = v.means()
+		}
+	}
+	return schemas
+}
+
+// means returns each column's mean over the present samples, NaN cells aside.
+// A column with no value has a mean of 0.
+func (v View) means() []float32 {
+	sums := make([]float64, v.Columns())
+	gaps := make([]int, v.Columns())
+	for _, row := range v.entries() {
+		for p, x := range row.values {
+			if isNaN(x) {
+				gaps[row.column(p)]++
+			} else {
+				sums[row.column(p)] += float64(x)
+			}
+		}
+	}
+	present := v.Count()
+	means := make([]float32, len(sums))
+	for j, sum := range sums {
+		means[j] = float32(sum / float64(max(present-gaps[j], 1)))
+	}
+	return means
+}
