@@ -1,0 +1,101 @@
+package format
+
+import (
+	"strings"
+
+	"github.com/facetclust/facet/internal/matrix"
+)
+
+// Table is a CSV file, a sheet or a Parquet file, less its titles and blank
+// rows. It is as the file has it: whether samples are rows or columns, and
+// which column holds ids, is for the caller to decide.
+//
+// The packages delimited, xlsx and parquet each have the function
+//
+//	Read(path string, options TableOptions) ([]Table, error)
+//
+// which returns at least one table, with at least one row, or a one-line error
+// that starts with the path. Only a workbook has more than one table.
+type Table struct {
+	// Sheet is the sheet's name in a workbook, and "" otherwise.
+	Sheet string
+	// HasHeader says whether the file names the columns.
+	HasHeader bool
+	// HasIndex says that the file marks the first column as the names of the
+	// rows: R's short header, an empty corner cell, or the index of pandas.
+	HasIndex bool
+	Columns  []Column
+	// Numbers has a row for each row of data and a column for each numeric
+	// column, with NaN for a missing cell. Infinities, and numbers too large for
+	// float32, are ±Inf. It may be most of the program's memory: do not copy it.
+	Numbers matrix.Dense
+	// TextRows holds the rows that TableOptions.TextRows asked for, as typed, a
+	// cell for each of Columns. They are not among the rows of data.
+	TextRows [][]string
+	// Notes says, a line each, what was decided about the layout. The lines do not name the file.
+	Notes []string
+}
+
+// Column is one column of a Table. It is numeric if all of its cells are numbers or missing.
+type Column struct {
+	// Name is the column's cell in the header, or "". Names may repeat.
+	Name string
+	// Number is the column's position in Table.Numbers, or -1 if it is not numeric.
+	Number int
+	// Text holds the cells as typed, less quotes and surrounding spaces, so that
+	// 007 is not 7 and a long integer is not rounded; see also IsMissing. To save
+	// memory it is nil except for a column that is mostly text, a column that
+	// TableOptions.Verbatim picks, and the first column, unless that holds
+	// fractions and is not an index.
+	Text []string
+	// NonNumber is the first cell that is neither a number nor missing. It is nil for a numeric column.
+	NonNumber *Cell
+	// MostlyNumbers says that the column is not numeric although most of its
+	// cells are numbers, so that NonNumber is probably a mistake.
+	MostlyNumbers bool
+}
+
+// Cell is a value and where the user finds it.
+type Cell struct {
+	// Row counts rows of data from 0.
+	Row int
+	// Place is "line 12" in a text file, and "row 12" otherwise.
+	Place string
+	Value string
+}
+
+// TableOptions says how to read a table. With the zero value the reader
+// decides, and where it cannot, its error names the flag --header yes|no or
+// --decimal point|comma.
+type TableOptions struct {
+	Header Header
+	// Decimal is the decimal mark, '.' or ',', or 0 to find it from the numbers.
+	Decimal byte
+	// Verbatim, if not nil, picks the columns that need Column.Text even if they
+	// are numeric, such as ids and labels. Positions count from 0.
+	Verbatim func(position int, name string) bool
+	// TextRows names, by their first cell, rows to set aside in Table.TextRows:
+	// the labels of a table that has its samples in columns.
+	TextRows []string
+}
+
+// Header says whether the first row of a table names its columns.
+type Header int
+
+// The values of TableOptions.Header.
+const (
+	DetectHeader Header = iota
+	WithHeader
+	WithoutHeader
+)
+
+// IsMissing reports whether a cell is one of the ways in which R, pandas,
+// databases and spreadsheets write a missing value.
+func IsMissing(cell string) bool {
+	for _, missing := range [...]string{"", "NA", "NaN", "-NaN", "N/A", "#N/A", "#NA", "<NA>", "NULL"} {
+		if len(cell) == len(missing) && strings.EqualFold(cell, missing) {
+			return true
+		}
+	}
+	return false
+}
