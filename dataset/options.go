@@ -29,6 +29,10 @@ type Options struct {
 	// Drop lists variables and columns to leave out: NAME, or VIEW:NAME for a
 	// column of one table. "last" is a table's last column (--drop).
 	Drop []string
+	// Header is "yes" or "no": whether tables start with a row of names (--header).
+	Header string
+	// Decimal is "point" or "comma": the decimal mark in text files (--decimal).
+	Decimal string
 
 	// Stack, if set, builds each view from the named variables, one below the
 	// other, and StackLabels does so for the labels.
