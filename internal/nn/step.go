@@ -1,0 +1,42 @@
+package nn
+
+import (
+	"errors"
+
+	"github.com/facetclust/facet/internal/tensor"
+)
+
+// Step is a compiled training step: a loss, its gradients and Adam's update.
+type Step struct {
+	program *tensor.Program
+	update  *Update
+	meter   *Meter
+}
+
+// NewStep compiles the step that lowers the loss that trace returns.
+func (a *Adam) NewStep(trace func(g *tensor.Graph) Loss) (*Step, error) {
+	if err := a.engine.Err(); err != nil {
+		return nil, err
+	}
+	g := a.engine.NewGraph(tensor.Training)
+	loss := trace(g)
+	if len(loss) == 0 {
+		return nil, errors.New("every term of the loss has weight 0, so there is nothing to train; give one a positive weight")
+	}
+	s := &Step{meter: NewMeter(a.engine, loss), update: a.NewUpdate(g.Parameters())}
+	g.Backward(loss.Total(), s.update.Apply)
+	s.program = g.Compile()
+	return s, a.engine.Err()
+}
+
+// Run makes one step, and returns the terms from before it, as Meter.Read does.
+func (s *Step) Run() ([]TermValue, error) {
+	s.update.Advance()
+	if err := s.program.Run(); err != nil {
+		return nil, err
+	}
+	return s.meter.Read()
+}
+
+// Free gives back the step's memory.
+func (s *Step) Free() { s.program.Free() }
