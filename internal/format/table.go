@@ -1,6 +1,9 @@
 package format
 
 import (
+	"errors"
+	"fmt"
+	"os"
 	"strings"
 
 	"github.com/facetclust/facet/internal/matrix"
@@ -98,4 +101,22 @@ func IsMissing(cell string) bool {
 		}
 	}
 	return false
+}
+
+// ReadTables opens a file for a reader of tables, which may go through it more
+// than once, and puts the path before the reader's error.
+func ReadTables(path string, read func(*os.File) ([]Table, error)) ([]Table, error) {
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return nil, fmt.Errorf("%s: this is a folder or a pipe; name a file that holds the table", path)
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, errors.Unwrap(err))
+	}
+	defer file.Close()
+	tables, err := read(file)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return tables, nil
 }

@@ -1,0 +1,89 @@
+// Package delimited reads tables of text: CSV, TSV and space-separated files, gzipped or not.
+package delimited
+
+import (
+	"bufio"
+	"bytes"
+	"fmt"
+	"io"
+	"iter"
+	"math"
+	"os"
+
+	"github.com/klauspost/compress/gzip"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/facetclust/facet/internal/format"
+	"github.com/facetclust/facet/internal/format/grid"
+)
+
+// Read returns the one table of a text file. The separator and the compression
+// are found from the content, since names such as .csv and .txt say little.
+func Read(path string, options format.TableOptions) ([]format.Table, error) {
+	return format.ReadTables(path, func(file *os.File) ([]format.Table, error) {
+		table, err := read(file, options)
+		return []format.Table{table}, err
+	})
+}
+
+// read goes through the file twice: counting its lines first lets the matrix
+// be allocated once, at its final size.
+func read(file io.ReaderAt, options format.TableOptions) (format.Table, error) {
+	sample, count, err := survey(lines(file))
+	if err != nil {
+		return format.Table{}, err
+	}
+	separator := findSeparator(sample)
+	source := grid.Source{Rows: rows(lines(file), separator), MaxRows: count, Unit: "line", Locale: locale(separator)}
+	return grid.Read(source, options, format.NewBudget())
+}
+
+const (
+	sampleMinLines = 12
+	sampleMaxLines = 100
+	sampleBytes    = 256 << 10
+	// maxLines leaves room for a blank line after every row.
+	maxLines = 2 * (format.MaxSamples + 1)
+)
+
+// survey counts the lines that are not empty, and returns the first of them.
+func survey(lines iter.Seq2[[]byte, error]) (sample [][]byte, count int, err error) {
+	number, size := 0, 0
+	for line, err := range lines {
+		if err != nil {
+			return nil, 0, err
+		}
+		if number++; number > maxLines {
+			return nil, 0, fmt.Errorf("its lines are past the limit of %d samples; save a subset", format.MaxSamples)
+		}
+		if bytes.IndexByte(line, 0) >= 0 {
+			return nil, 0, fmt.Errorf("line %d has a zero byte, so this is not text in UTF-8 or marked UTF-16; "+
+				"save the table as CSV in UTF-8", number)
+		}
+		if len(line) == 0 {
+			continue
+		}
+		if count++; count <= sampleMinLines || count <= sampleMaxLines && size < sampleBytes {
+			sample, size = append(sample, bytes.Clone(line)), size+len(line)
+		}
+	}
+	return sample, count, nil
+}
+
+const bufferSize = 256 << 10
+
+// open returns the file's text from its start, in UTF-8.
+func open(file io.ReaderAt) (io.Reader, error) {
+	buffered := bufio.NewReaderSize(io.NewSectionReader(file, 0, math.MaxInt64), bufferSize)
+	var content io.Reader = buffered
+	// An error here comes again with the first read.
+	if magic, _ := buffered.Peek(2); string(magic) == "\x1f\x8b" {
+		inflated, err := gzip.NewReader(buffered)
+		if err != nil {
+			return nil, format.Damaged("%w", err)
+		}
+		content = inflated
+	}
+	return transform.NewReader(content, unicode.BOMOverride(transform.Nop)), nil
+}

@@ -1,0 +1,134 @@
+package grid
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+
+	"github.com/facetclust/facet/internal/format"
+)
+
+// layout says where in the grid the table lies.
+type layout struct {
+	unit string
+	// left and right bound the table's cells in a row; the others must be blank.
+	left, right int
+	// top is the number of the last row above the data.
+	top int
+	// names is nil if there is no header.
+	names    [][]byte
+	hasIndex bool
+	// hasIDs says that the first column seems to name the rows.
+	hasIDs bool
+	// fractionsFirst says that the first column holds fractions, and so no ids.
+	fractionsFirst bool
+	notes          []string
+}
+
+// findLayout decides the layout from the first rows, none of which is blank.
+func findLayout(rows []Row, unit string, header format.Header) (*layout, error) {
+	l := &layout{unit: unit}
+	l.findSides(rows)
+	titles := 0
+	for titles < len(rows)-1 && l.isTitle(rows[titles], rows[titles+1:]) {
+		titles++
+	}
+	first := rows[titles]
+	body := l.profile(rows[titles+1:])
+	l.top = first.Number - 1
+	if err := l.findHeader(first, body, header); err != nil {
+		return nil, err
+	}
+	for _, title := range rows[:titles] {
+		// With no header below it, a row of several cells may be a damaged header or damaged data.
+		if l.names == nil && header == format.DetectHeader && title.lone() == nil && !title.comment() {
+			return nil, l.misfit(title)
+		}
+	}
+	if titles > 0 {
+		start, _ := rows[0].span()
+		l.note("left out the title above %s (%s)", l.place(first.Number), excerpt(rows[0].Cells[start]))
+	}
+	l.hasIDs = l.hasIndex || body[0].words > body[0].numbers || l.names != nil && isIDName(l.names[0])
+	l.fractionsFirst = body[0].fractions > 0 && !l.hasIDs
+	return l, nil
+}
+
+// findSides finds the table's sides from the rows that have the usual number of cells.
+func (l *layout) findSides(rows []Row) {
+	full := slices.DeleteFunc(slices.Clone(rows), func(r Row) bool { return r.lone() != nil || r.comment() })
+	if len(full) == 0 || len(full) == 1 && len(full[0].Cells) > len(rows[len(rows)-1].Cells) && len(rows) > 2 {
+		// A single column, perhaps under a title.
+		l.left, l.right = rows[len(rows)-1].span()
+		return
+	}
+	frequency, usual := map[int]int{}, 0
+	for _, row := range full {
+		n := len(row.Cells)
+		if frequency[n]++; frequency[n] >= frequency[usual] {
+			usual = n
+		}
+	}
+	l.left = usual
+	for _, row := range full {
+		if start, end := row.span(); len(row.Cells) == usual {
+			l.left, l.right = min(l.left, start), max(l.right, end)
+		}
+	}
+}
+
+func (l *layout) width() int { return l.right - l.left }
+
+// fits reports whether row has the table's cells, and no others.
+func (l *layout) fits(row Row) bool {
+	if len(row.Cells) < l.right {
+		return false
+	}
+	return Row{Cells: row.Cells[:l.left]}.blank() && Row{Cells: row.Cells[l.right:]}.blank()
+}
+
+func (l *layout) cells(row Row) [][]byte { return row.Cells[l.left:l.right] }
+
+func (l *layout) misfit(row Row) error {
+	fields := len(row.Cells)
+	advice := "give it a field for every column, with NA for a missing value"
+	if fields >= l.right {
+		advice = "remove the extra field, or quote the text that holds the separator"
+	}
+	return fmt.Errorf("%s has %d fields where the table has %d; %s", l.place(row.Number), fields, l.right, advice)
+}
+
+// isTitle reports whether row, which has the rows below after it, is above the table.
+func (l *layout) isTitle(row Row, below []Row) bool {
+	start, end := row.span()
+	if kindOf(row.Cells[start]) != word {
+		return false
+	}
+	next := below[0]
+	aboveHeader := func() bool {
+		return l.fits(next) && namesNumbers(l.cells(next), l.profile(below[1:])) || next.comment()
+	}
+	setApart := next.Number > row.Number+1
+	prose := bytes.ContainsAny(row.Cells[start], " =") || row.comment()
+	switch {
+	case l.width() == 1:
+		return !l.fits(row) || row.comment() || prose && (setApart || aboveHeader())
+	case l.isShort(row):
+		return aboveHeader() || row.comment() || row.lone() != nil && (setApart || prose || isIDName(next.Cells[0]))
+	case !l.fits(row):
+		return true
+	case row.lone() != nil:
+		// Two columns whose second alone has a name are a pandas Series.
+		return start == l.left || l.width() > 2
+	}
+	return (row.comment() || setApart || 2*(end-start) <= l.width()) && aboveHeader()
+}
+
+// isShort reports whether row is one field short, as R writes a header.
+func (l *layout) isShort(row Row) bool { return l.left == 0 && len(row.Cells) == l.right-1 }
+
+func (l *layout) place(number int) string { return fmt.Sprintf("%s %d", l.unit, number) }
+
+func (l *layout) note(message string, args ...any) {
+	l.notes = append(l.notes, fmt.Sprintf(message, args...))
+}
