@@ -27,6 +27,14 @@ var bounds = []struct {
 
 func (f field) key() string { return f.tag.Get("set") }
 
+// get returns a copy of the value.
+func (f field) get() any {
+	if list, ok := f.value.Interface().([]int); ok {
+		return append([]int{}, list...)
+	}
+	return f.value.Interface()
+}
+
 // set stores the value that text spells and reports true, if it is valid.
 func (f field) set(text string) bool {
 	value, ok := f.parse(text)

@@ -22,11 +22,11 @@ import (
 
 // Setting describes one setting and its current value.
 type Setting struct {
-	Key   string `json:"key"`
-	Value any    `json:"value"`
-	Help  string `json:"help"`
+	Key   string
+	Value any
+	Help  string
 	// Accepts says in words which values are valid.
-	Accepts string `json:"accepts"`
+	Accepts string
 }
 
 // Text returns the value as Set reads it.
@@ -36,7 +36,7 @@ func (s Setting) Text() string { return text(s.Value) }
 func List(settings any) []Setting {
 	var list []Setting
 	for _, f := range fieldsOf(settings) {
-		list = append(list, Setting{Key: f.key(), Value: f.value.Interface(), Help: f.tag.Get("help"), Accepts: f.accepts()})
+		list = append(list, Setting{Key: f.key(), Value: f.get(), Help: f.tag.Get("help"), Accepts: f.accepts()})
 	}
 	return list
 }
