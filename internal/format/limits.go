@@ -28,6 +28,13 @@ const (
 // MaxInflation is the most bytes that one byte of a deflate stream (gzip, zlib, zip) can yield.
 const MaxInflation = 1032
 
+// Data that inflates by more than bombRatio is almost nothing but one repeated
+// value. A file with more than bombSize bytes of it is a decompression bomb.
+const (
+	bombRatio = 900
+	bombSize  = 1e9
+)
+
 // CheckMatrix refuses a matrix that is past the limits whichever of its axes holds the samples.
 func CheckMatrix(rows, cols int) error {
 	if max(rows, cols) > MaxSamples || min(rows, cols) > MaxFeatures {
@@ -77,6 +84,8 @@ func CheckStored(available int64, itemSize int, shape ...int) error {
 // modest arrays cannot add up to more than the machine has.
 type Budget struct {
 	left int64
+	// hollow counts the bytes that inflate by more than bombRatio.
+	hollow int64
 }
 
 // NewBudget returns a budget of all the memory that this process may use: the
@@ -99,6 +108,24 @@ func (b *Budget) Reserve(itemSize int, shape ...int) (int, error) {
 	}
 	b.left -= int64(size)
 	return count, nil
+}
+
+// CheckInflation refuses deflated data that claims to inflate to more than it
+// can, or that is a decompression bomb, before any of it is inflated.
+func (b *Budget) CheckInflation(deflated, inflated int64) error {
+	ratio := inflated / max(deflated, 1)
+	if inflated < 0 || ratio > MaxInflation {
+		return Damaged("%s of compressed data cannot hold the %s that the header promises",
+			sizeString(float64(deflated)), sizeString(float64(uint64(inflated))))
+	}
+	if ratio > bombRatio {
+		b.hollow += inflated
+	}
+	if b.hollow > bombSize {
+		return fmt.Errorf("%s would inflate to %s, like a decompression bomb; save it as a sparse matrix or uncompressed",
+			sizeString(float64(deflated)), sizeString(float64(inflated)))
+	}
+	return nil
 }
 
 // Release gives back the bytes of a reserved buffer that is no longer in use.

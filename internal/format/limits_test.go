@@ -60,3 +60,22 @@ func TestBudgetIsBoundedByTheMachine(t *testing.T) {
 		t.Error("four petabytes were granted")
 	}
 }
+
+func TestCheckInflation(t *testing.T) {
+	budget := NewBudget()
+	for _, c := range []struct {
+		deflated, inflated int64
+		want               string
+	}{
+		{1e8, 1e10, ""},
+		{100, 1e6, "cannot hold"},
+		{100, -1, "cannot hold"},
+		{6e5, 6e8, ""},
+		{6e5, 6e8, "decompression bomb"},
+	} {
+		err := budget.CheckInflation(c.deflated, c.inflated)
+		if (err == nil) != (c.want == "") || err != nil && !strings.Contains(err.Error(), c.want) {
+			t.Errorf("%d to %d bytes: got %v, want %q", c.deflated, c.inflated, err, c.want)
+		}
+	}
+}

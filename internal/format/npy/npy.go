@@ -1,0 +1,96 @@
+// Package npy reads NumPy's .npy and .npz files, and writes .npy.
+//
+// It parses the format itself because npyio panics on a damaged header, and
+// cannot write a float32 matrix whose size is known only at run time.
+package npy
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"strings"
+
+	"github.com/facetclust/facet/internal/format"
+	"github.com/facetclust/facet/internal/format/packed"
+)
+
+var errForeign = errors.New("not a NumPy file; write it with numpy.save or numpy.savez")
+
+// Read returns the array of an .npy file, named after the file, or the arrays
+// of an .npz file. A matrix from scipy.sparse.save_npz is one sparse array.
+// Arrays of neither real numbers nor strings are returned as skipped from an
+// .npz file, and are an error in an .npy file. Errors name the file.
+func Read(path string) ([]format.Variable, error) {
+	name := strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
+	return packed.ReadFile(path, func(file *io.SectionReader) ([]format.Variable, error) {
+		return read(file, name)
+	})
+}
+
+func read(file *io.SectionReader, name string) ([]format.Variable, error) {
+	buffered := bufio.NewReader(file)
+	if start, _ := buffered.Peek(2); string(start) == "PK" { // A file too short for this fails below.
+		return readArchive(file, name)
+	}
+	stored, err := openArray(buffered, file.Size())
+	if err != nil {
+		return nil, err
+	}
+	variable, err := stored.variable(format.NewBudget())
+	if err != nil {
+		return nil, err
+	}
+	if variable.Skipped != "" {
+		return nil, fmt.Errorf("cannot read a %s; convert it with astype(float) or astype(str) before saving", variable.Skipped)
+	}
+	variable.Name = name
+	return []format.Variable{variable}, nil
+}
+
+// variable reads the array's data into an unnamed variable.
+func (a *array) variable(budget *format.Budget) (format.Variable, error) {
+	switch {
+	case a.skipped != "":
+		return format.Variable{Shape: a.shape, Skipped: a.skipped}, nil
+	case a.isText:
+		text, err := a.text(budget)
+		return format.Variable{Shape: a.shape, Text: text}, err
+	default:
+		return packed.ReadArray(&a.data, budget, a.shape, a.layout)
+	}
+}
+
+// text reads fixed-width strings of bytes or of code points, which are padded with zeros.
+func (a *array) text(budget *format.Budget) ([]string, error) {
+	if _, _, err := packed.Flatten(a.shape); err != nil {
+		return nil, err
+	}
+	const stringHeader = 16
+	count, err := budget.Reserve(2*stringHeader, a.shape...)
+	if err != nil {
+		return nil, err
+	}
+	text := make([]string, count)
+	for i := range text {
+		padded, err := a.readString(budget)
+		if err != nil {
+			return nil, err
+		}
+		text[i] = strings.TrimRight(padded, "\x00")
+	}
+	if a.layout == packed.ColumnMajor {
+		text = packed.Reorder(text, a.shape)
+	}
+	return text, nil
+}
+
+func (a *array) readString(budget *format.Budget) (string, error) {
+	if a.data.Size == 1 {
+		units, err := packed.Read[byte](&a.data, budget, a.width)
+		return string(units), err
+	}
+	units, err := packed.Read[rune](&a.data, budget, a.width)
+	return string(units), err
+}
