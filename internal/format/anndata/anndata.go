@@ -1,10 +1,16 @@
-// Package anndata reads AnnData (.h5ad) and MuData (.h5mu) files.
+// Package anndata reads AnnData (.h5ad) and MuData (.h5mu) files: the matrix X,
+// the names of its rows and columns, and the annotations of its rows. Layers,
+// embeddings and raw counts are left unread.
 package anndata
 
 import (
 	"errors"
+	"fmt"
 	"io"
+	"slices"
 
+	"github.com/facetclust/facet/internal/format"
+	"github.com/facetclust/facet/internal/format/hdf5"
 	"github.com/facetclust/facet/internal/matrix"
 )
 
@@ -45,4 +51,97 @@ type Column struct {
 
 // Read reads an AnnData or a MuData file, whichever it is. Errors name the
 // place in the file; the caller adds the file's name.
-func Read(r io.ReaderAt, size int64) (*File, error) { return nil, errors.ErrUnsupported }
+func Read(content io.ReaderAt, size int64) (*File, error) {
+	file, err := hdf5.Open(content, size)
+	if err != nil {
+		return nil, err
+	}
+	names, err := file.Root().Names()
+	if err != nil {
+		return nil, err
+	}
+	r := reader{file}
+	switch {
+	case slices.Contains(names, "mod"):
+		return r.muData(file.Root())
+	case slices.Contains(names, "obs"):
+		m, err := r.modality(file.Root())
+		if err != nil {
+			return nil, err
+		}
+		return &File{Modalities: []Modality{m}}, nil
+	default:
+		return nil, errors.New(`this HDF5 file is neither AnnData nor MuData: it has no "obs" and no "mod"; ` +
+			"save the data with anndata's write_h5ad")
+	}
+}
+
+type reader struct {
+	file *hdf5.File
+}
+
+func (r reader) muData(root *hdf5.Object) (*File, error) {
+	const sharedFeatures = 1
+	axis, err := attribute(root, "axis", hdf5.Numbers[int])
+	if err != nil {
+		return nil, err
+	}
+	if slices.Contains(axis, sharedFeatures) {
+		return nil, errors.New("the modalities share features and not samples (MuData's axis=1); " +
+			"concatenate them into one AnnData")
+	}
+	group, err := root.Child("mod")
+	if err != nil {
+		return nil, err
+	}
+	names, err := modalityNames(group)
+	if err != nil {
+		return nil, err
+	}
+	result := new(File)
+	for _, name := range names {
+		child, err := group.Child(name)
+		if err != nil {
+			return nil, err
+		}
+		m, err := r.modality(child)
+		if err != nil {
+			return nil, err
+		}
+		m.Name = name
+		result.Modalities = append(result.Modalities, m)
+	}
+	if result.Obs, err = r.obs(root); err != nil {
+		return nil, err
+	}
+	return result, nil
+}
+
+// modalityNames follows the saved order, unless it is out of step with the group.
+func modalityNames(group *hdf5.Object) ([]string, error) {
+	names, err := group.Names()
+	if err != nil {
+		return nil, err
+	}
+	if len(names) > format.MaxViews {
+		return nil, fmt.Errorf("%d modalities are past the limit of %d; save a subset", len(names), format.MaxViews)
+	}
+	order, err := attribute(group, "mod-order", (*hdf5.Array).Strings)
+	if slices.Equal(slices.Sorted(slices.Values(order)), names) {
+		names = order
+	}
+	return names, err
+}
+
+func (r reader) modality(group *hdf5.Object) (Modality, error) {
+	obs, err := r.obs(group)
+	if err != nil {
+		return Modality{}, err
+	}
+	features, err := r.table(group, "var")
+	if err != nil {
+		return Modality{}, err
+	}
+	x, err := r.matrix(group, len(obs.IDs), len(features.index))
+	return Modality{X: x, Obs: obs, Features: features.index}, err
+}
