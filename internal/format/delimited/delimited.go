@@ -64,7 +64,9 @@ func survey(lines iter.Seq2[[]byte, error]) (sample [][]byte, count int, err err
 		if len(line) == 0 {
 			continue
 		}
-		if count++; count <= sampleMinLines || count <= sampleMaxLines && size < sampleBytes {
+		count++
+		wanted := len(sample) < sampleMinLines || len(sample) < sampleMaxLines && size < sampleBytes
+		if wanted && len(trim(line)) > 0 {
 			sample, size = append(sample, bytes.Clone(line)), size+len(line)
 		}
 	}

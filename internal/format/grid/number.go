@@ -142,19 +142,20 @@ func parseSpelled(cell []byte, mark, group byte) (float32, bool) {
 	_, digits := appendDigits(0, cell)
 	mayGroup := digits >= 1 && digits <= 3 && cell[0] != '0'
 	plain, cell = append(plain, cell[:digits]...), cell[digits:]
+	grouped := false
 	for mayGroup {
 		r, size := utf8.DecodeRune(cell)
 		if _, n := appendDigits(0, cell[size:]); n != 3 || r != rune(group) && !groupsThousands(r) {
 			break
 		}
-		plain, cell = append(plain, cell[size:size+3]...), cell[size+3:]
+		plain, cell, grouped = append(plain, cell[size:size+3]...), cell[size+3:], true
 	}
 	if len(cell) > 0 && cell[0] == mark {
 		_, n := appendDigits(0, cell[1:])
 		plain, cell = append(append(plain, '.'), cell[1:1+n]...), cell[1+n:]
 		digits += n
 	}
-	if digits == 0 || len(cell) > 0 && !isExponent(cell) {
+	if digits == 0 || len(cell) > 0 && (grouped || !isExponent(cell)) {
 		return 0, false
 	}
 	return toFloat32(append(plain, cell...))
