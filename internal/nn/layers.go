@@ -3,6 +3,7 @@ package nn
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/facetclust/facet/internal/tensor"
 )
@@ -93,4 +94,11 @@ func (m MLP) Apply(x *tensor.Tensor) *tensor.Tensor {
 		}
 	}
 	return x
+}
+
+// Mirror returns widths in reverse order: a decoder's, from its encoder's.
+func Mirror(widths []int) []int {
+	mirrored := slices.Clone(widths)
+	slices.Reverse(mirrored)
+	return mirrored
 }

@@ -1,0 +1,97 @@
+package cpu
+
+import (
+	"math"
+
+	"github.com/facetclust/facet/internal/backend"
+	"github.com/facetclust/facet/internal/kernel"
+	"github.com/facetclust/facet/internal/matrix"
+)
+
+// function returns the kernel of f, in one form for all.
+func (c compiler) function(f backend.Func, p, q float32) func(dst, a, b []float32) {
+	k := c.kernels
+	return [...]func(dst, a, b []float32){
+		backend.Fill:   func(dst, _, _ []float32) { fill(dst, p) },
+		backend.Affine: func(dst, a, _ []float32) { k.Affine(dst, a, p, q) },
+		backend.Exp:    func(dst, a, _ []float32) { k.Exp(dst, a) },
+		backend.Log:    func(dst, a, _ []float32) { k.Log(dst, a) },
+		backend.Sqrt:   func(dst, a, _ []float32) { k.Sqrt(dst, a) },
+		backend.Add:    k.Add, backend.Sub: k.Sub, backend.Mul: k.Mul, backend.Div: k.Div, backend.Max: k.Max,
+		backend.Gate: func(dst, a, b []float32) { k.Gate(dst, a, b, p, q) },
+	}[f]
+}
+
+func fill(dst []float32, value float32) {
+	for i := range dst {
+		dst[i] = value
+	}
+}
+
+// repeated returns a reader of an operand's rows, repeated to the given number of columns.
+func (c compiler) repeated(operand backend.Matrix, cols int) func(row, thread int) []float32 {
+	m := c.matrix(operand)
+	if m.Rows == 1 {
+		m.Stride = 0
+	}
+	if m.Cols != 1 || cols == 1 {
+		return func(row, _ int) []float32 { return m.Row(row) }
+	}
+	zeros, spare := kernel.Alloc(cols), c.spareRows(cols)
+	return func(row, thread int) []float32 {
+		c.kernels.Affine(spare[thread], zeros, 0, m.Data[row*m.Stride])
+		return spare[thread]
+	}
+}
+
+func (c compiler) mapping(op backend.Map) func() {
+	out, f := c.matrix(op.Out), c.function(op.Func, op.P, op.Q)
+	a, b := c.repeated(op.A, out.Cols), c.repeated(op.B, out.Cols)
+	return c.eachRow(op.Out, func(row, thread int) { f(out.Row(row), a(row, thread), b(row, thread)) })
+}
+
+func (c compiler) reduce(op backend.Reduce) func() {
+	out, a := c.matrix(op.Out), c.matrix(op.A)
+	if op.AlongRows() {
+		fold := c.kernels.Sum
+		if op.Func == backend.Max {
+			fold = c.kernels.Largest
+		}
+		return c.eachRow(op.A, func(row, _ int) { out.Row(row)[0] = fold(a.Row(row)) })
+	}
+	f := c.function(op.Func, 0, 0)
+	return c.eachStrip(op.A, func(from, to, _ int) {
+		total := out.Data[from:to]
+		copy(total, a.Data[from:to])
+		for row := 1; row < a.Rows; row++ {
+			f(total, total, a.Row(row)[from:to])
+		}
+	})
+}
+
+func (c compiler) gather(op backend.Gather) func() {
+	out, index, table := c.matrix(op.Out), c.vector(op.Index), op.Table.(matrix.Source)
+	return c.eachRow(op.Out, func(row, _ int) { table.CopyRow(out.Row(row), int(math.Float32bits(index[row]))) })
+}
+
+func (c compiler) dropMask(op backend.DropMask) func() {
+	out, seed, kept := c.matrix(op.Out), c.vector(op.Seed), 1/(1-op.Rate)
+	return c.eachRow(op.Out, func(row, _ int) {
+		mask, seed := out.Row(row), math.Float32bits(seed[0])
+		for col := range mask {
+			mask[col] = kept
+			if backend.Noise(seed, op.Stream, uint32(row*out.Cols+col)) < op.Rate {
+				mask[col] = 0
+			}
+		}
+	})
+}
+
+// adam returns the update of a part of a row, and the matrices that it changes.
+func (c compiler) adam(op backend.Adam) (update func(row, col, count int), changed []kernel.Matrix) {
+	w, g, m, v, step := c.matrix(op.Param), c.matrix(op.Grad), c.matrix(op.M), c.matrix(op.V), c.vector(op.Step)
+	return func(row, col, count int) {
+		c.kernels.Adam(w.Row(row)[col:col+count], g.Row(row)[col:], m.Row(row)[col:], v.Row(row)[col:],
+			step[0], step[1], 1-backend.AdamBeta1, 1-backend.AdamBeta2, backend.AdamEpsilon)
+	}, []kernel.Matrix{w, m, v}
+}

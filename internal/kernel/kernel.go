@@ -1,0 +1,34 @@
+// Package kernel holds the arithmetic of the CPU: matrix products, vector maths,
+// and the pool of workers that runs them.
+//
+// Each kernel has a pure-Go twin in portable.go, which is also its definition.
+// A set's results depend neither on the number of threads nor on an element's
+// place in its slice. Different sets round differently.
+package kernel
+
+//go:generate go run -C _generate . -out ../kernel_amd64.s -stubs ../stubs_amd64.go -pkg kernel
+
+// Set is the kernels of one instruction set. The first slice of a call sets the
+// length, and the others must be no shorter. A result may overwrite an input.
+type Set struct {
+	Name string
+
+	Add, Sub, Mul, Div, Max func(dst, a, b []float32)
+	Exp, Log, Sqrt          func(dst, a []float32)
+	MulAdd                  func(dst, a, b, c []float32)
+	Affine                  func(dst, a []float32, p, q float32)
+	Gate                    func(dst, a, b []float32, p, q float32)
+	Sum, Largest            func(a []float32) float32
+	Adam                    func(w, g, m, v []float32, rate, correction, gain1, gain2, epsilon float32)
+
+	tile     tileKernel
+	prefetch func(x []float32)
+	// left and right pack the two operands of a product.
+	left, right packer
+}
+
+// Available lists the sets that this CPU can run, the fastest first.
+func Available() []*Set { return append(native(), portable) }
+
+// Best returns the fastest set that this CPU can run.
+func Best() *Set { return Available()[0] }

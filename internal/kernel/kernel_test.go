@@ -1,0 +1,210 @@
+package kernel
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"sync/atomic"
+	"testing"
+)
+
+const guard, guardValue = 70, -12345
+
+// guarded returns random values, and a check that the memory around them is untouched.
+func guarded(t *testing.T, random *rand.Rand, n int) (values []float32, check func()) {
+	all := slices.Repeat([]float32{guardValue}, n+2*guard)
+	values = all[guard : guard+n : guard+n]
+	for i := range values {
+		values[i] = float32(random.NormFloat64())
+	}
+	return values, func() {
+		if slices.ContainsFunc(slices.Concat(all[:guard], all[guard+n:]), func(x float32) bool { return x != guardValue }) {
+			t.Fatalf("wrote outside %d values", n)
+		}
+	}
+}
+
+func near(got, want float32, absolute float64) bool {
+	g, w := float64(got), float64(want)
+	return g == w || math.IsNaN(g) && math.IsNaN(w) || !math.IsInf(w, 0) && math.Abs(g-w) <= absolute+1e-6*math.Abs(w)
+}
+
+func TestVectorKernelsMatchTheirTwins(t *testing.T) {
+	calls := map[string]func(s *Set, x [][]float32){
+		"add":     func(s *Set, x [][]float32) { s.Add(x[0], x[1], x[2]) },
+		"sub":     func(s *Set, x [][]float32) { s.Sub(x[0], x[1], x[2]) },
+		"mul":     func(s *Set, x [][]float32) { s.Mul(x[0], x[0], x[2]) },
+		"div":     func(s *Set, x [][]float32) { s.Div(x[0], x[1], x[2]) },
+		"max":     func(s *Set, x [][]float32) { s.Max(x[0], x[1], x[2]) },
+		"exp":     func(s *Set, x [][]float32) { s.Exp(x[0], x[1]) },
+		"log":     func(s *Set, x [][]float32) { s.Log(x[0], x[1]) },
+		"sqrt":    func(s *Set, x [][]float32) { s.Sqrt(x[0], x[1]) },
+		"mulAdd":  func(s *Set, x [][]float32) { s.MulAdd(x[0], x[1], x[2], x[3]) },
+		"affine":  func(s *Set, x [][]float32) { s.Affine(x[0], x[1], 1.5, -2) },
+		"gate":    func(s *Set, x [][]float32) { s.Gate(x[0], x[1], x[2], 0.3, 0.2) },
+		"sum":     func(s *Set, x [][]float32) { x[0][0] = s.Sum(x[1]) / 16 },
+		"largest": func(s *Set, x [][]float32) { affineGo(x[1], x[1], 1, -9); x[0][0] = s.Largest(x[1]) },
+		"adam": func(s *Set, x [][]float32) {
+			mulGo(x[3], x[3], x[3])
+			s.Adam(x[0], x[1], x[2], x[3], 0.01, 1.2, 0.1, 0.001, 1e-8)
+		},
+	}
+	for _, set := range native() {
+		for name, call := range calls {
+			t.Run(set.Name+"/"+name, func(t *testing.T) {
+				random := rand.New(rand.NewPCG(1, 2))
+				for n := 1; n < 70; n++ {
+					var got, want [][]float32
+					for range 4 {
+						values, check := guarded(t, random, n)
+						defer check()
+						got, want = append(got, values), append(want, slices.Clone(values))
+					}
+					call(set, got)
+					call(portable, want)
+					for i := range got {
+						if !slices.EqualFunc(got[i], want[i], func(g, w float32) bool { return near(g, w, 1e-6) }) {
+							t.Fatalf("length %d, slice %d:\n got %v\nwant %v", n, i, got[i], want[i])
+						}
+					}
+				}
+			})
+		}
+	}
+}
+
+func TestExpAndLogOverTheirWholeRange(t *testing.T) {
+	inf := float32(math.Inf(1))
+	xs := []float32{0, 1, inf, -inf, float32(math.NaN()), math.MaxFloat32, -87, 88}
+	for x := float32(2e-38); x < 1e38; x *= 1.013 {
+		xs = append(xs, x, -x)
+	}
+	got, want := make([]float32, len(xs)), make([]float32, len(xs))
+	for _, set := range native() {
+		for name, twins := range map[string][2]func(dst, a []float32){"exp": {set.Exp, expGo}, "log": {set.Log, logGo}} {
+			twins[0](got, xs)
+			twins[1](want, xs)
+			for i, x := range xs {
+				if !near(got[i], want[i], 0) {
+					t.Fatalf("%s: %s(%g) = %g, want %g", set.Name, name, x, got[i], want[i])
+				}
+			}
+		}
+	}
+}
+
+func randomProduct(t *testing.T, random *rand.Rand, rows, cols, depth int) Product {
+	matrix := func(rows, cols int, transposed bool) Matrix {
+		if transposed {
+			rows, cols = cols, rows
+		}
+		stride := cols + random.IntN(3)
+		data, check := guarded(t, random, (rows-1)*stride+cols)
+		t.Cleanup(check)
+		return Matrix{data, rows, cols, stride}
+	}
+	p := Product{TransA: random.IntN(2) == 0, TransB: random.IntN(2) == 0, ReLU: random.IntN(2) == 0}
+	p.C, p.A, p.B = matrix(rows, cols, false), matrix(rows, depth, p.TransA), matrix(depth, cols, p.TransB)
+	if random.IntN(2) == 0 {
+		p.Bias = matrix(1, cols, false).Data
+	}
+	return p
+}
+
+// plainProduct returns what p.C.Data should hold, the gaps between its rows included.
+func plainProduct(p Product, depth int) []float32 {
+	at := func(m Matrix, transposed bool, i, j int) float64 {
+		if transposed {
+			i, j = j, i
+		}
+		return float64(m.Data[i*m.Stride+j])
+	}
+	want := slices.Clone(p.C.Data)
+	for i := range p.C.Rows {
+		for j := range p.C.Cols {
+			sum := 0.0
+			for k := range depth {
+				sum += at(p.A, p.TransA, i, k) * at(p.B, p.TransB, k, j)
+			}
+			if p.Bias != nil {
+				sum += float64(p.Bias[j])
+			}
+			if p.ReLU {
+				sum = max(sum, 0)
+			}
+			want[i*p.C.Stride+j] = float32(sum)
+		}
+	}
+	return want
+}
+
+func TestProductMatchesThePlainLoopAtAnyThreadCount(t *testing.T) {
+	one, three := NewPool(1), NewPool(3)
+	defer one.Close()
+	defer three.Close()
+	for _, set := range Available() {
+		t.Run(set.Name, func(t *testing.T) {
+			random := rand.New(rand.NewPCG(3, 4))
+			serial, threaded := set.NewMultiplier(one), set.NewMultiplier(three)
+			shapes := [][3]int{{1, 1, 1}, {12, 128, 256}, {blockRows + 7, 19, 21}, {141, 300, 530}}
+			for range 60 {
+				shapes = append(shapes, [3]int{1 + random.IntN(40), 1 + random.IntN(150), 1 + random.IntN(300)})
+			}
+			for _, shape := range shapes {
+				p := randomProduct(t, random, shape[0], shape[1], shape[2])
+				want := plainProduct(p, shape[2])
+				serial.Multiply(p)
+				if !slices.EqualFunc(p.C.Data, want, func(g, w float32) bool { return near(g, w, 1e-4) }) {
+					t.Fatalf("shape %v, transposes %v %v: wrong product", shape, p.TransA, p.TransB)
+				}
+				first := slices.Clone(p.C.Data)
+				var finished atomic.Int64
+				p.ThenReads = []Matrix{p.C}
+				p.Then = func(_, _, count int) { finished.Add(int64(count)) }
+				threaded.Multiply(p)
+				if !slices.Equal(p.C.Data, first) || int(finished.Load()) != shape[0]*shape[1] {
+					t.Fatalf("shape %v: three threads differ from one, or Then saw %d elements", shape, finished.Load())
+				}
+			}
+		})
+	}
+}
+
+func TestPoolRunsEachTaskOnce(t *testing.T) {
+	pool := NewPool(4)
+	defer pool.Close()
+	for tasks := range 200 {
+		counts := make([]int, tasks)
+		pool.Run(tasks, func(task, _ int) { counts[task]++ })
+		if !slices.Equal(counts, slices.Repeat([]int{1}, tasks)) {
+			t.Fatalf("%d tasks ran %v times", tasks, counts)
+		}
+	}
+}
+
+// BenchmarkProduct times the three products of a 1024×1024 layer on a batch of 256.
+func BenchmarkProduct(b *testing.B) {
+	matrix := func(rows, cols int) Matrix {
+		m := Matrix{Alloc(rows * cols), rows, cols, cols}
+		for i := range m.Data {
+			m.Data[i] = rand.Float32()
+		}
+		return m
+	}
+	x, y, w := matrix(256, 1024), matrix(256, 1024), matrix(1024, 1024)
+	products := []Product{{C: y, A: x, B: w, TransB: true}, {C: y, A: x, B: w}, {C: w, A: y, B: x, TransA: true}}
+	for threads := 1; threads <= 2; threads++ {
+		for i, name := range []string{"forward", "input-gradient", "weight-gradient"} {
+			b.Run(fmt.Sprintf("%s/threads=%d", name, threads), func(b *testing.B) {
+				pool := NewPool(threads)
+				defer pool.Close()
+				m := Best().NewMultiplier(pool)
+				for b.Loop() {
+					m.Multiply(products[i])
+				}
+				b.ReportMetric(2*256*1024*1024*float64(b.N)/b.Elapsed().Seconds()/1e9, "GFLOP/s")
+			})
+		}
+	}
+}

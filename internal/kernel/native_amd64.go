@@ -1,0 +1,46 @@
+package kernel
+
+import "golang.org/x/sys/cpu"
+
+var packLeft = packer{width: tileRows, rows: packRows6, columns: packColumns6, group: tileRows}
+
+var avx512 = &Set{
+	Name: "avx512",
+	Add:  addAVX512, Sub: subAVX512, Mul: mulAVX512, Div: divAVX512, Max: maxAVX512,
+	Exp: expAVX512, Log: logAVX512, Sqrt: sqrtAVX512,
+	MulAdd: mulAddAVX512, Affine: affineAVX512, Gate: gateAVX512,
+	Sum: sumAVX512, Largest: largestAVX512, Adam: adamAVX512,
+	tile: tileAVX512, prefetch: prefetch,
+	left: packLeft, right: packer{width: 64, rows: packRows64, columns: packColumns8, group: 8},
+}
+
+var avx2 = &Set{
+	Name: "avx2",
+	Add:  addAVX2, Sub: subAVX2, Mul: mulAVX2, Div: divAVX2, Max: maxAVX2,
+	Exp: expAVX2, Log: logAVX2, Sqrt: sqrtAVX2,
+	MulAdd: mulAddAVX2, Affine: affineAVX2, Gate: gateAVX2,
+	Sum: sumAVX2, Largest: largestAVX2, Adam: adamAVX2,
+	tile: tileAVX2, prefetch: prefetch,
+	left: packLeft, right: packer{width: 16, rows: packRows16, columns: packColumns8, group: 8},
+}
+
+func native() (sets []*Set) {
+	if !cpu.X86.HasAVX2 || !cpu.X86.HasFMA {
+		return nil
+	}
+	if cpu.X86.HasAVX512F && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512VL {
+		sets = append(sets, avx512)
+	}
+	return append(sets, avx2)
+}
+
+// flushDenormals makes this thread treat denormal numbers as zero, since some CPUs
+// take a hundred times longer on them. It returns the mode to restore.
+func flushDenormals() (mode uint32) {
+	const flushToZero, denormalsAreZero = 1 << 15, 1 << 6
+	mode = getMXCSR()
+	setMXCSR(mode | flushToZero | denormalsAreZero)
+	return mode
+}
+
+func restoreDenormals(mode uint32) { setMXCSR(mode) }

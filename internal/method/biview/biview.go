@@ -1,0 +1,92 @@
+// Package biview holds the methods for exactly two views: COMPLETER, MCMVC-M and MCMVC-I.
+// Each view has an autoencoder with a softmax code, and k-means clusters the joined codes.
+package biview
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/facetclust/facet/internal/method"
+	"github.com/facetclust/facet/internal/nn"
+	"github.com/facetclust/facet/internal/tensor"
+)
+
+// variant is one method of the family.
+type variant struct{ name, summary, source string }
+
+const mcmvcSource = `Geng, Han and Chen, "View-labels Are Indispensable: A Multifacet Complementarity Study of Multi-view Clustering"`
+
+// The methods.
+var (
+	Completer = variant{
+		"completer", "two views; mutual information between the codes, and prediction of a missing one",
+		`Lin et al., "COMPLETER: Incomplete Multi-view Clustering via Contrastive Prediction"`,
+	}
+	MCMVCM = variant{"mcmvc-m", "two views; COMPLETER with view labels, a variance term and squared distance between the codes", mcmvcSource}
+	MCMVCI = variant{"mcmvc-i", "two views; mcmvc-m with InfoNCE in place of the squared distance", mcmvcSource}
+)
+
+func (m variant) Info() method.Info {
+	info := method.Info{
+		Name: m.name, Summary: m.summary, Source: m.source,
+		MinViews: 2, MaxViews: 2, MissingViews: true, Scaling: method.ScaleNonNegative,
+	}
+	for _, p := range presets {
+		info.Presets = append(info.Presets, p.Preset)
+	}
+	return info
+}
+
+func (m variant) Fit(ctx context.Context, job method.Job) (method.State, error) {
+	s := job.Settings.(*settings)
+	if err := s.admit(job); err != nil {
+		return nil, err
+	}
+	engine, random := tensor.NewEngine(job.Device), job.Random()
+	net, tables := nn.NewNetwork(engine, random), job.Tables(engine)
+	n := newNetwork(net, s, job.Widths(), m == MCMVCI)
+	err := job.Trainer(engine, random, s.Rate).Train(ctx, nn.Stage{
+		Name: "train", Epochs: s.Epochs, Tables: tables, Rows: job.Complete(), BatchSize: s.BatchSize,
+		Objective: n.objective, ChangesAt: []int{s.PredictionStart},
+	})
+	if err != nil {
+		return nil, err
+	}
+	embedding, err := n.embed(ctx, job, tables)
+	if err != nil {
+		return nil, err
+	}
+	state, err := net.State("encoder", "predictor")
+	if err != nil {
+		return nil, err
+	}
+	return state, method.State(state).FindCentres(ctx, job, embedding, s.Restarts)
+}
+
+func (m variant) Predict(ctx context.Context, job method.Job, state method.State) (method.Prediction, error) {
+	s := job.Settings.(*settings)
+	if err := s.admit(job); err != nil {
+		return method.Prediction{}, err
+	}
+	engine := tensor.NewEngine(job.Device)
+	embedding, err := newCoder(nn.RestoreNetwork(engine, state), s, job.Widths()).embed(ctx, job, job.Tables(engine))
+	if err != nil {
+		return method.Prediction{}, err
+	}
+	return state.NearestCentres(job, embedding)
+}
+
+// admit refuses missing views unless the predictors are trained.
+func (s *settings) admit(job method.Job) error {
+	for v, view := range job.Views {
+		if row := slices.Index(view.Present, false); row >= 0 && !s.predicts() {
+			remedy := "--set prediction=0.2"
+			if s.Prediction > 0 {
+				remedy = fmt.Sprintf("--set prediction-start=N, no later than the last epoch (%d)", s.Epochs)
+			}
+			return fmt.Errorf("sample %d lacks view %d, and only a model trained with the prediction term can place it; fit with %s", row+1, v+1, remedy)
+		}
+	}
+	return nil
+}

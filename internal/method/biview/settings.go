@@ -1,0 +1,95 @@
+package biview
+
+import "github.com/facetclust/facet/internal/method"
+
+type settings struct {
+	Epochs    int     `set:"epochs" min:"0" help:"passes over the complete samples"`
+	Rate      float64 `set:"learning-rate" above:"0" help:"Adam's learning rate"`
+	BatchSize int     `set:"batch-size" min:"2" max:"16384" help:"rows in a batch"`
+	Restarts  int     `set:"restarts" min:"1" max:"10000" help:"restarts of the final k-means"`
+
+	Hidden          []int  `set:"hidden" min:"1" max:"16384" help:"widths of an encoder's hidden layers; a decoder mirrors them"`
+	Latent          int    `set:"latent" min:"2" max:"4096" help:"width D of a view's code"`
+	Predictor       []int  `set:"predictor" min:"1" max:"16384" help:"widths of a predictor's hidden layers, up to the middle one; the rest mirror them"`
+	ViewLabelLayers string `set:"view-label-classifier" choices:"mlp,linear" help:"the authors' code has an MLP, and the paper one linear layer"`
+
+	Cluster         float64 `set:"cluster" min:"0" help:"weight of the mutual information between the codes"`
+	Alpha           float64 `set:"alpha" min:"0" help:"extra weight of the codes' entropy in that term"`
+	Instance        float64 `set:"instance" min:"0" help:"weight λ1 of the agreement between a sample's two codes"`
+	Reconstruction  float64 `set:"reconstruction" min:"0" help:"weight of rebuilding each view from its code"`
+	Variance        float64 `set:"variance" min:"0" help:"weight λ3 of the spread of the codes"`
+	ViewLabel       float64 `set:"view-label" min:"0" help:"weight of telling which view a code came from"`
+	Prediction      float64 `set:"prediction" min:"0" help:"weight of predicting each code from the other; missing views need it"`
+	PredictionStart int     `set:"prediction-start" min:"1" help:"the first epoch with the prediction term"`
+}
+
+// predicts says whether training reaches the predictors.
+func (s *settings) predicts() bool { return s.Prediction > 0 && s.PredictionStart <= s.Epochs }
+
+// cell is one column of a preset: λ1, λ3 and the epochs.
+type cell struct {
+	instance, variance float64
+	epochs             int
+}
+
+// column holds a method's cells for complete data and for a missing rate of 0.5.
+type column struct{ complete, missing cell }
+
+type preset struct {
+	method.Preset
+	latent       int
+	rate         float64
+	mse, infoNCE column
+}
+
+// presets follow the paper. The first also serves when none is named.
+var presets = []preset{
+	{
+		method.Preset{Name: "scene15", Views: []string{"1", "2"}, Scaling: method.ScaleNone}, 128, 1e-3,
+		column{cell{0.1, 0.3, 400}, cell{0.2, 0.1, 500}}, column{cell{0.1, 0.7, 300}, cell{0.1, 0.5, 500}},
+	},
+	{
+		method.Preset{Name: "landuse21", Views: []string{"2", "3"}, Scaling: method.ScaleNone}, 64, 1e-3,
+		column{cell{0.5, 0.2, 1000}, cell{1.1, 1.1, 400}}, column{cell{0.1, 1.0, 700}, cell{0.1, 0.7, 700}},
+	},
+	{
+		method.Preset{Name: "caltech101-20", Views: []string{"4", "5"}, Scaling: method.ScaleMinMaxView}, 128, 1e-4,
+		column{cell{0.2, 0.2, 500}, cell{0.2, 0.2, 1000}}, column{cell{0.1, 0.2, 500}, cell{0.1, 0.3, 1000}},
+	},
+	{
+		method.Preset{
+			Name: "noisy-mnist", Scaling: method.ScaleNone,
+			Stack: [][]string{{"XV1", "XTe1"}, {"XV2", "XTe2"}}, StackLabels: []string{"tuneLabel", "testLabel"},
+		}, 64, 1e-3,
+		column{cell{0.1, 0.3, 650}, cell{0.3, 0.4, 300}}, column{cell{0.1, 1.0, 500}, cell{0.1, 1.0, 200}},
+	},
+}
+
+func (m variant) Settings(name string, missing bool) any {
+	chosen := presets[0]
+	for _, p := range presets {
+		if p.Name == name {
+			chosen = p
+		}
+	}
+	s := &settings{
+		BatchSize: 256, Restarts: 10,
+		Hidden: []int{1024, 1024, 1024}, Latent: chosen.latent, Predictor: []int{128, 256, 128}, ViewLabelLayers: "mlp",
+		Cluster: 1, Alpha: 9, Reconstruction: 0.1,
+	}
+	if m == Completer {
+		s.Epochs, s.Rate, s.Prediction, s.PredictionStart = 500, 1e-4, 0.1, 101
+		return s
+	}
+	cells := chosen.mse
+	if m == MCMVCI {
+		cells = chosen.infoNCE
+	}
+	c := cells.complete
+	if missing {
+		c, s.Prediction = cells.missing, 0.2
+	}
+	s.Instance, s.Variance, s.Epochs = c.instance, c.variance, c.epochs
+	s.Rate, s.ViewLabel, s.PredictionStart = chosen.rate, 0.2, 1
+	return s
+}
