@@ -1,0 +1,116 @@
+package facet
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/facetclust/facet/dataset"
+	"github.com/facetclust/facet/internal/method"
+	"github.com/facetclust/facet/internal/setting"
+)
+
+// Config says how to fit. Only K is needed. Errors name each field by its
+// command-line flag.
+type Config struct {
+	// K is the number of clusters, at least 2.
+	K int
+	// Method is the name of one of Methods. "" means DefaultMethod.
+	Method string
+	// Preset names a paper's scaling and settings for one data set. ReadData
+	// also picks that paper's views.
+	Preset string
+	// Settings changes the method's settings, and wins over the preset. Values
+	// are spelled as on the command line: {"epochs": "50", "hidden": "256,256"}.
+	Settings map[string]string
+	// Scale says how views are scaled: "none", "zscore", "minmax", "minmax-view",
+	// "l2" or "log". "auto" and "" leave it to the preset or the method.
+	Scale string
+	// ScaleOf wins over Scale for single views, keyed by name or by position from 1.
+	ScaleOf map[string]string
+	// Seed decides every random choice. The same seed, data, precision and kind
+	// of CPU give the same result, byte for byte.
+	Seed     uint64
+	Hardware Hardware
+	// Progress, if set, is called as a stage starts and after each of its
+	// epochs, on the goroutine that called Fit.
+	Progress func(Progress)
+}
+
+// Validate checks all that can be checked without the data.
+func (c Config) Validate() error {
+	_, err := c.resolve(false)
+	return err
+}
+
+// recipe is what a Config names.
+type recipe struct {
+	method   method.Method
+	preset   method.Preset
+	settings any
+}
+
+// resolve checks c and looks up its names. A method's defaults may depend on
+// whether any views are missing.
+func (c Config) resolve(missing bool) (recipe, error) {
+	r, err := newRecipe(c.Method, c.Preset, missing)
+	if err != nil {
+		return recipe{}, err
+	}
+	if err := setting.Apply(r.settings, c.Settings); err != nil {
+		return recipe{}, fmt.Errorf("%s: %w", r.method.Info().Name, err)
+	}
+	if c.K < 2 {
+		return recipe{}, fmt.Errorf("-k, the number of clusters, must be at least 2, not %d", c.K)
+	}
+	return r, cmp.Or(c.checkScaleNames(), c.Hardware.Validate())
+}
+
+func newRecipe(methodName, presetName string, missing bool) (recipe, error) {
+	m, err := findMethod(cmp.Or(methodName, DefaultMethod))
+	if err != nil {
+		return recipe{}, err
+	}
+	preset, err := findPreset(m, presetName)
+	if err != nil {
+		return recipe{}, err
+	}
+	return recipe{method: m, preset: preset, settings: m.Settings(presetName, missing)}, nil
+}
+
+// checkViews reports whether the method can take the data's views, and names
+// the methods that can if it cannot.
+func (r recipe) checkViews(data *dataset.Data) error {
+	m, views := describe(r.method), len(data.Views)
+	if !m.takes(views) {
+		way := "choose them with --views"
+		if views < m.MinViews {
+			way = "give one file a view, or see how the input was read with facet inspect"
+		}
+		return fmt.Errorf("%s takes %s views and the data has %d: %s%s", m.Name, m.Views(), views, way, orMethods(data))
+	}
+	return r.checkMissing(data)
+}
+
+func (r recipe) checkMissing(data *dataset.Data) error {
+	info := r.method.Info()
+	if info.MissingViews {
+		return nil
+	}
+	for _, view := range data.Views {
+		if absent := data.Samples() - view.Count(); absent > 0 {
+			return fmt.Errorf("%s cannot take missing views, and %d of %d samples lack view %q: remove those samples%s",
+				info.Name, absent, data.Samples(), view.Name, orMethods(data))
+		}
+	}
+	return nil
+}
+
+// orMethods ends an error with the methods that can take the data, if any can.
+func orMethods(data *dataset.Data) string {
+	complete := data.Complete()
+	names := methodsThat(func(m Method) bool { return m.takes(len(data.Views)) && (complete || m.MissingViews) })
+	if names == "" {
+		return ""
+	}
+	return ", or fit with --method " + names
+}
