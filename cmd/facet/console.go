@@ -1,0 +1,83 @@
+package main
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"strings"
+	"text/tabwriter"
+	"unicode"
+
+	"github.com/facetclust/facet/dataset"
+	"github.com/facetclust/facet/internal/output"
+	"github.com/facetclust/facet/metrics"
+)
+
+// console is where a command prints: its result on stdout, and all else on stderr.
+type console struct {
+	stdout, stderr io.Writer
+	json           bool
+}
+
+// result prints value as JSON or, without --json, what describe writes. Tabs
+// in that text line up as columns.
+func (c *console) result(value any, describe func(io.Writer)) error {
+	if c.json {
+		return output.WriteJSON(c.stdout, value)
+	}
+	var text bytes.Buffer
+	describe(&text)
+	table := tabwriter.NewWriter(c.stdout, 0, 0, 2, ' ', 0)
+	if _, err := text.WriteTo(table); err != nil {
+		return err
+	}
+	return table.Flush()
+}
+
+// note prints one line on stderr.
+func (c *console) note(format string, args ...any) {
+	fmt.Fprintln(c.stderr, printable(fmt.Sprintf(format, args...)))
+}
+
+// explain says how the input was understood.
+func (c *console) explain(data *dataset.Data) {
+	for _, decision := range data.Decisions {
+		c.note("%s", decision)
+	}
+	c.warn(data.Warnings...)
+}
+
+func (c *console) warn(warnings ...string) {
+	for _, warning := range warnings {
+		c.note("warning: %s", warning)
+	}
+}
+
+// printable keeps text from a file on one line, and from steering the terminal.
+func printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) {
+			return ' '
+		}
+		return r
+	}, text)
+}
+
+func printViews(w io.Writer, views []output.View) {
+	fmt.Fprintln(w, "\tview\tfeatures\tpresent")
+	for i, view := range views {
+		fmt.Fprintf(w, "%d\t%s\t%d\t%d\n", i+1, printable(view.Name), view.Features, view.Present)
+	}
+}
+
+func printSizes(w io.Writer, sizes []int) {
+	fmt.Fprintf(w, "Cluster sizes: %s\n", strings.Trim(fmt.Sprint(sizes), "[]"))
+}
+
+// printScores prints nothing for nil.
+func printScores(w io.Writer, s *metrics.Scores) {
+	if s != nil {
+		fmt.Fprintf(w, "ACC %.1f%%  NMI %.1f%%  ARI %.1f%%  purity %.1f%%  AMI %.1f%%\n",
+			100*s.ACC, 100*s.NMI, 100*s.ARI, 100*s.Purity, 100*s.AMI)
+	}
+}

@@ -1,0 +1,101 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/facetclust/facet"
+	"github.com/facetclust/facet/internal/output"
+	"github.com/facetclust/facet/internal/synthetic"
+)
+
+const demoSamples = 1000
+
+func demoCommand(c *console) *cobra.Command {
+	// A small network is enough for 21 features, and trains in seconds.
+	job := fitJob{config: facet.Config{
+		K:        synthetic.Clusters,
+		Settings: map[string]string{"hidden": "64,64", "latent": "16", "epochs": "60", "batch-size": "128"},
+	}}
+	command := &cobra.Command{
+		Use:   "demo",
+		Short: "Cluster generated data, and say what to try next",
+		Args:  needs(cobra.NoArgs, "no arguments"),
+		RunE: func(command *cobra.Command, _ []string) error {
+			// The default folder is the demo's own, but another may hold the user's work.
+			job.force = job.force || !command.Flags().Changed("output")
+			if err := job.validate(); err != nil {
+				return err
+			}
+			views, classes, err := writeDemoData(job.dir, job.force)
+			if err != nil {
+				return err
+			}
+			c.note("Generated %d samples in 4 classes. The view shape cannot tell a from b, and colour cannot tell c from d.", demoSamples)
+			job.options.Labels = classes
+			run, err := job.run(command.Context(), views, c)
+			if err != nil {
+				return err
+			}
+			return c.result(run, func(w io.Writer) {
+				printRun(w, run, job.dir)
+				printNextSteps(w, job.dir, views, classes)
+			})
+		},
+	}
+	flags := command.Flags()
+	flags.SortFlags = false
+	flags.StringVarP(&job.dir, "output", "o", "facet-demo", "the `DIR` to write the data and the result into")
+	flags.BoolVar(&job.force, "force", false, "replace the files in the DIR of -o")
+	addSeedFlag(flags, &job.config.Seed)
+	addHardwareFlags(flags, &job.config.Hardware)
+	return command
+}
+
+// writeDemoData writes the tables that a user would bring, and returns their paths.
+func writeDemoData(dir string, force bool) (views []string, classes string, err error) {
+	data := synthetic.Data(demoSamples, 1)
+	classes = filepath.Join(dir, "classes.csv")
+	files := []output.File{{Path: classes, Write: func(w io.Writer) error { return synthetic.WriteClasses(w, data) }}}
+	for _, view := range data.Views {
+		path := filepath.Join(dir, view.Name+".csv")
+		views = append(views, path)
+		files = append(files, output.File{Path: path, Write: func(w io.Writer) error { return synthetic.WriteView(w, data.IDs, view) }})
+	}
+	if err := cmp.Or(output.CheckFit(dir, force), output.Check(force, append([]string{classes}, views...)...)); err != nil {
+		return nil, "", err
+	}
+	return views, classes, output.WriteAll(files...)
+}
+
+func printNextSteps(w io.Writer, dir string, views []string, classes string) {
+	fmt.Fprintln(w, "\nTry next:")
+	for _, words := range [][]string{
+		append([]string{"inspect"}, views...),
+		append([]string{"predict", dir}, views...),
+		{"score", classes, filepath.Join(dir, output.LabelsFile)},
+		{"methods", facet.DefaultMethod},
+		{"fit", "YOUR-FIRST-VIEW.csv", "YOUR-SECOND-VIEW.csv", "-k", "4"},
+	} {
+		for i, word := range words {
+			words[i] = shellWord(printable(word))
+		}
+		fmt.Fprintln(w, "  facet", strings.Join(words, " "))
+	}
+}
+
+var plainWord = regexp.MustCompile(`^[\w./-]+$`)
+
+// shellWord quotes a word so that it stays one word when pasted into a shell.
+func shellWord(word string) string {
+	if plainWord.MatchString(word) {
+		return word
+	}
+	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+}

@@ -1,0 +1,91 @@
+package main
+
+import (
+	"context"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/facetclust/facet"
+	"github.com/facetclust/facet/dataset"
+)
+
+// input holds the flags that say how to read the input.
+type input struct {
+	options     dataset.Options
+	missingRate float64
+}
+
+func (in *input) addFlags(flags *pflag.FlagSet) {
+	o := &in.options
+	flags.StringSliceVar(&o.Views, "views", nil, "which views, as `A,B`: names, or positions from 1")
+	flags.StringVar(&o.Labels, "labels", "", "`SOURCE` of known classes, for scoring only: a variable or column, FILE, FILE:COLUMN or none")
+	flags.StringVar(&o.IDColumn, "id-column", "", "the `COLUMN` of sample ids: a name, a position from 1, or none")
+	flags.StringVar((*string)(&o.SamplesIn), "samples-in", "", "whether samples are `rows|columns`")
+	flags.StringVar(&o.Mask, "mask", "", "the `VARIABLE` that is 1 where a sample has a view, or none")
+	flags.StringSliceVar(&o.Drop, "drop", nil, "variables or columns to leave out, as `A,B`: NAME, VIEW:NAME or last")
+	flags.Float64Var(&in.missingRate, "missing-rate", 0, "hide views from this `SHARE` of the samples, for experiments")
+}
+
+// reader is the ReadData of a Config or of a Model.
+type reader func(context.Context, []string, dataset.Options) (*dataset.Data, error)
+
+func (in *input) validate() error {
+	if axis := in.options.SamplesIn; axis != "" && axis != dataset.Rows && axis != dataset.Columns {
+		return usagef("--samples-in must be rows or columns, not %q", axis)
+	}
+	if !(in.missingRate >= 0 && in.missingRate <= 1) {
+		return usagef("--missing-rate is a share of the samples, from 0 to 1, not %g", in.missingRate)
+	}
+	return nil
+}
+
+// read reads the paths, and hides the views that seed picks.
+func (in *input) read(ctx context.Context, read reader, paths []string, seed uint64) (*dataset.Data, error) {
+	data, err := read(ctx, paths, in.options)
+	if err != nil {
+		return nil, err
+	}
+	return data.Hide(in.missingRate, seed)
+}
+
+func addMethodFlags(flags *pflag.FlagSet, config *facet.Config) {
+	flags.StringVar(&config.Method, "method", facet.DefaultMethod, "the method's `NAME`: see facet methods")
+	flags.StringVar(&config.Preset, "preset", "", "the `NAME` of a paper's views, scaling and settings for one data set")
+}
+
+func addSeedFlag(flags *pflag.FlagSet, seed *uint64) {
+	flags.Uint64Var(seed, "seed", 0, "the `N` that decides every random choice")
+}
+
+func addHardwareFlags(flags *pflag.FlagSet, h *facet.Hardware) {
+	flags.StringVar(&h.Device, "device", "cpu", "where to compute: `cpu|cuda`")
+	flags.StringVar(&h.Precision, "precision", "auto", "the precision of matrix products: `auto|f32|bf16` (bf16 needs a GPU)")
+	flags.IntVar(&h.Threads, "threads", 0, "use at most `N` cores (default all)")
+}
+
+// parseSettings reads the values of --set. The last one for a key wins.
+func parseSettings(assignments []string) (map[string]string, error) {
+	settings := make(map[string]string)
+	for _, assignment := range assignments {
+		key, value, ok := strings.Cut(assignment, "=")
+		if !ok {
+			return nil, usagef("--set needs KEY=VALUE, such as epochs=50, not %q", assignment)
+		}
+		settings[strings.TrimSpace(key)] = value
+	}
+	return settings, nil
+}
+
+// parseScales reads the values of --scale: KIND for all views, and VIEW=KIND for one.
+func parseScales(choices []string) (all string, byView map[string]string) {
+	byView = make(map[string]string)
+	for _, choice := range choices {
+		if i := strings.LastIndex(choice, "="); i >= 0 {
+			byView[choice[:i]] = choice[i+1:]
+		} else {
+			all = choice
+		}
+	}
+	return all, byView
+}

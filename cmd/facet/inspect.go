@@ -1,0 +1,66 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/facetclust/facet"
+	"github.com/facetclust/facet/internal/output"
+)
+
+// inspection is what inspect --json prints.
+type inspection struct {
+	Samples   int           `json:"samples"`
+	Views     []output.View `json:"views"`
+	Classes   int           `json:"classes,omitempty"`
+	Decisions []string      `json:"decisions,omitempty"`
+	Warnings  []string      `json:"warnings,omitempty"`
+}
+
+func inspectCommand(c *console) *cobra.Command {
+	var in input
+	// Nothing is fitted, so any valid k will do.
+	config := facet.Config{K: 2}
+	command := &cobra.Command{
+		Use:     "inspect INPUT...",
+		Short:   "Show how the input is understood, without training",
+		Example: "  facet inspect genes.csv proteins.csv",
+		Args:    needs(cobra.MinimumNArgs(1), "at least one INPUT file"),
+		RunE: func(command *cobra.Command, paths []string) error {
+			if err := cmp.Or(usage(config.Validate()), in.validate()); err != nil {
+				return err
+			}
+			data, err := in.read(command.Context(), config.ReadData, paths, config.Seed)
+			if err != nil {
+				return err
+			}
+			c.warn(data.Warnings...)
+			found := inspection{
+				Samples: data.Samples(), Views: output.Views(data), Classes: data.Classes(),
+				Decisions: data.Decisions, Warnings: data.Warnings,
+			}
+			return c.result(found, found.print)
+		},
+	}
+	flags := command.Flags()
+	flags.SortFlags = false
+	in.addFlags(flags)
+	addMethodFlags(flags, &config)
+	addSeedFlag(flags, &config.Seed)
+	return command
+}
+
+func (found inspection) print(w io.Writer) {
+	for _, decision := range found.Decisions {
+		fmt.Fprintln(w, printable(decision))
+	}
+	classes := "no known classes"
+	if found.Classes > 0 {
+		classes = fmt.Sprintf("%d known classes", found.Classes)
+	}
+	fmt.Fprintf(w, "%d samples, %s\n", found.Samples, classes)
+	printViews(w, found.Views)
+}

@@ -1,0 +1,96 @@
+// Facet clusters samples that are described in several ways at once.
+// Start with "facet demo", and see docs/cli.md.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+)
+
+const (
+	exitFailure     = 1
+	exitUsage       = 2
+	exitInterrupted = 130
+)
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	// A second Ctrl-C ends the process at once.
+	context.AfterFunc(ctx, stop)
+	os.Exit(run(ctx, os.Args[1:], &console{stdout: os.Stdout, stderr: os.Stderr}))
+}
+
+// run runs one command line, and returns its exit status.
+func run(ctx context.Context, args []string, c *console) int {
+	root := &cobra.Command{
+		Use:           "facet",
+		Short:         "Facet clusters samples that are described in several ways at once.",
+		Example:       "  facet demo\n  facet fit genes.csv proteins.csv -k 4",
+		Version:       version(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.PersistentFlags().BoolVar(&c.json, "json", false, "print the result as JSON, and nothing else, on standard output")
+	root.AddCommand(demoCommand(c), fitCommand(c), predictCommand(c), inspectCommand(c), scoreCommand(c), methodsCommand(c))
+	root.SetArgs(args)
+	root.SetOut(c.stdout)
+	root.SetErr(c.stderr)
+
+	// Whatever cobra refuses before it starts a command is wrong usage.
+	started := false
+	root.PersistentPreRun = func(*cobra.Command, []string) { started = true }
+	command, err := root.ExecuteContextC(ctx)
+	switch {
+	case err == nil:
+		return 0
+	case ctx.Err() != nil:
+		c.note("facet: interrupted")
+		return exitInterrupted
+	case !started:
+		c.note("facet: %s (see %s --help)", strings.Join(strings.Fields(err.Error()), " "), command.CommandPath())
+		return exitUsage
+	}
+	c.note("facet: %v", err)
+	if errors.As(err, new(usageError)) {
+		return exitUsage
+	}
+	return exitFailure
+}
+
+// usageError marks a mistake that shows in the command line alone.
+type usageError struct{ error }
+
+// usage marks err, unless it is nil.
+func usage(err error) error {
+	if err == nil {
+		return nil
+	}
+	return usageError{err}
+}
+
+func usagef(format string, args ...any) error { return usage(fmt.Errorf(format, args...)) }
+
+// needs makes cobra check the number of arguments, and say what they are for.
+func needs(check cobra.PositionalArgs, what string) cobra.PositionalArgs {
+	return func(command *cobra.Command, args []string) error {
+		if check(command, args) != nil {
+			return fmt.Errorf("%s needs %s", command.Name(), what)
+		}
+		return nil
+	}
+}
+
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}

@@ -1,0 +1,141 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/facetclust/facet"
+	"github.com/facetclust/facet/dataset"
+	"github.com/facetclust/facet/internal/output"
+	"github.com/facetclust/facet/metrics"
+)
+
+// predictJob is a prediction as the command line describes it.
+type predictJob struct {
+	input
+	seed     uint64
+	hardware facet.Hardware
+	// file receives the labels. Without one they are the result on stdout.
+	file string
+}
+
+// placement is what predict --json prints.
+type placement struct {
+	Samples    int             `json:"samples"`
+	Sizes      []int           `json:"sizes"`
+	Scores     *metrics.Scores `json:"scores,omitempty"`
+	IDs        []string        `json:"ids"`
+	Clusters   []int           `json:"clusters"`
+	Confidence []float32       `json:"confidence"`
+}
+
+func predictCommand(c *console) *cobra.Command {
+	var job predictJob
+	command := &cobra.Command{
+		Use:   "predict MODEL INPUT...",
+		Short: "Place new samples in the clusters of a fit",
+		Long: "Place new samples in the clusters of a fit.\n" +
+			"MODEL is a model file, or the folder that a fit wrote.",
+		Example: "  facet predict facet-out new-genes.csv new-proteins.csv -o new-labels.csv",
+		Args:    needs(cobra.MinimumNArgs(2), "a MODEL and at least one INPUT file"),
+		RunE: func(command *cobra.Command, args []string) error {
+			if err := cmp.Or(usage(job.hardware.Validate()), job.validate()); err != nil {
+				return err
+			}
+			return job.run(command.Context(), modelPath(args[0]), args[1:], c)
+		},
+	}
+	flags := command.Flags()
+	flags.SortFlags = false
+	flags.StringVarP(&job.file, "output", "o", "", "write the labels to `FILE`, and not to standard output")
+	job.addFlags(flags)
+	addSeedFlag(flags, &job.seed)
+	addHardwareFlags(flags, &job.hardware)
+	return command
+}
+
+func (job *predictJob) run(ctx context.Context, modelFile string, paths []string, c *console) error {
+	model, err := loadModel(modelFile)
+	if err != nil {
+		return err
+	}
+	if job.file != "" {
+		if err := cmp.Or(checkNotAmong(job.file, append([]string{modelFile}, paths...)), output.Check(true, job.file)); err != nil {
+			return err
+		}
+	}
+	data, err := job.read(ctx, model.ReadData, paths, job.seed)
+	if err != nil {
+		return err
+	}
+	c.explain(data)
+	prediction, err := model.Predict(ctx, data, job.hardware)
+	if err != nil {
+		return err
+	}
+	return job.report(data, prediction, model.K(), c)
+}
+
+func (job *predictJob) report(data *dataset.Data, p *facet.Prediction, k int, c *console) error {
+	scores, _, err := scoreKnown(data.Labels, p.Clusters)
+	if err != nil {
+		return err
+	}
+	labels := func(w io.Writer) error { return output.WriteLabels(w, data.IDs, p) }
+	switch {
+	case job.file != "":
+		if err := output.WriteAll(output.File{Path: job.file, Write: labels}); err != nil {
+			return err
+		}
+	case !c.json:
+		printScores(c.stderr, scores)
+		return labels(c.stdout)
+	}
+	placed := placement{
+		Samples: data.Samples(), Sizes: output.Sizes(p.Clusters, k), Scores: scores,
+		IDs: output.IDs(data.IDs, data.Samples()), Clusters: p.Clusters, Confidence: p.Confidence,
+	}
+	return c.result(placed, func(w io.Writer) {
+		printSizes(w, placed.Sizes)
+		printScores(w, scores)
+		fmt.Fprintf(w, "Wrote the clusters of %d samples to %s\n", placed.Samples, printable(job.file))
+	})
+}
+
+// modelPath returns the model file that a MODEL argument means.
+func modelPath(path string) string {
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return filepath.Join(path, output.ModelFile)
+	}
+	return path
+}
+
+func loadModel(path string) (*facet.Model, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, fmt.Errorf("%w: MODEL is a model file, or the folder that a fit wrote", err)
+	}
+	defer file.Close()
+	model, err := facet.Load(file)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return model, nil
+}
+
+// checkNotAmong refuses an output path that is one of the files being read.
+func checkNotAmong(path string, sources []string) error {
+	target, errTarget := os.Stat(path)
+	for _, source := range sources {
+		if info, err := os.Stat(source); errTarget == nil && err == nil && os.SameFile(target, info) {
+			return fmt.Errorf("-o would replace %s, which this command reads: choose another -o", source)
+		}
+	}
+	return nil
+}

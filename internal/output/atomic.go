@@ -1,0 +1,83 @@
+// Package output writes the files of a fit.
+package output
+
+import (
+	"bufio"
+	"cmp"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+// File is a file to write.
+type File struct {
+	Path  string
+	Write func(io.Writer) error
+}
+
+// WriteAll writes every file beside its path, and only then moves them all
+// into place. So no reader sees half a file, and a failure such as a full disk
+// leaves an earlier result whole.
+func WriteAll(files ...File) error {
+	drafts := make([]string, len(files))
+	for i, file := range files {
+		drafts[i] = draftOf(file.Path)
+		defer os.Remove(drafts[i])
+		if err := writeDraft(drafts[i], file.Write); err != nil {
+			return cannotWrite(file.Path, err)
+		}
+	}
+	for i, file := range files {
+		if err := os.Rename(drafts[i], file.Path); err != nil {
+			return cannotWrite(file.Path, err)
+		}
+	}
+	return nil
+}
+
+// Check reports before a long job whether WriteAll could write the paths after
+// it. It creates their folders. Without force, no path may exist.
+func Check(force bool, paths ...string) error {
+	for _, path := range paths {
+		info, err := os.Stat(path)
+		switch {
+		case err != nil:
+			// The trial below finds any cause other than that there is no such file.
+		case !info.Mode().IsRegular():
+			return fmt.Errorf("%s exists and is not a plain file: choose another -o", path)
+		case !force:
+			return fmt.Errorf("%s exists: use --force to replace it, or choose another -o", path)
+		}
+		draft := draftOf(path)
+		if err := cmp.Or(os.MkdirAll(filepath.Dir(path), 0o777), os.WriteFile(draft, nil, 0o666), os.Remove(draft)); err != nil {
+			return cannotWrite(path, err)
+		}
+	}
+	return nil
+}
+
+func draftOf(path string) string {
+	return filepath.Join(filepath.Dir(path), ".facet-"+rand.Text())
+}
+
+func writeDraft(path string, write func(io.Writer) error) error {
+	// Unlike os.CreateTemp, this leaves the permissions to the user's umask.
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return err
+	}
+	buffer := bufio.NewWriter(file)
+	return cmp.Or(write(buffer), buffer.Flush(), file.Sync(), file.Close())
+}
+
+// cannotWrite names the user's path, and not the draft's.
+func cannotWrite(path string, err error) error {
+	if onDraft, ok := errors.AsType[*fs.PathError](err); ok {
+		err = onDraft.Err
+	}
+	return fmt.Errorf("cannot write %s (%w): choose another -o", path, err)
+}

@@ -1,0 +1,138 @@
+package output
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/facetclust/facet"
+	"github.com/facetclust/facet/dataset"
+	"github.com/facetclust/facet/internal/format/npy"
+	"github.com/facetclust/facet/internal/matrix"
+	"github.com/facetclust/facet/metrics"
+)
+
+// The files in a fit's folder.
+const (
+	LabelsFile    = "labels.csv"
+	EmbeddingFile = "embedding.npy"
+	ModelFile     = "model.safetensors"
+	RunFile       = "run.json"
+)
+
+// Run is the content of run.json.
+type Run struct {
+	Method  string `json:"method"`
+	Preset  string `json:"preset,omitempty"`
+	K       int    `json:"k"`
+	Samples int    `json:"samples"`
+	// Sizes counts the samples of each cluster.
+	Sizes       []int           `json:"sizes"`
+	Views       []View          `json:"views"`
+	MissingRate float64         `json:"missing_rate,omitempty"`
+	Settings    map[string]any  `json:"settings"`
+	Seed        uint64          `json:"seed"`
+	Device      string          `json:"device"`
+	Precision   string          `json:"precision"`
+	Seconds     float64         `json:"seconds"`
+	Stages      []facet.Stage   `json:"stages"`
+	Scores      *metrics.Scores `json:"scores,omitempty"`
+	Version     string          `json:"version"`
+	Inputs      []Input         `json:"inputs"`
+}
+
+// View describes a view by its counts of columns and of samples.
+type View struct {
+	Name     string `json:"name"`
+	Features int    `json:"features"`
+	Present  int    `json:"present"`
+	Scale    string `json:"scale,omitempty"`
+}
+
+// Input identifies an input file.
+type Input struct {
+	Path   string `json:"path"`
+	SHA256 string `json:"sha256,omitempty"`
+}
+
+// Views describes the views of data, but for their scaling.
+func Views(data *dataset.Data) []View {
+	views := make([]View, len(data.Views))
+	for i, view := range data.Views {
+		views[i] = View{Name: view.Name, Features: view.Columns(), Present: view.Count()}
+	}
+	return views
+}
+
+// Sizes counts the samples of each of k clusters.
+func Sizes(clusters []int, k int) []int {
+	sizes := make([]int, k)
+	for _, cluster := range clusters {
+		sizes[cluster]++
+	}
+	return sizes
+}
+
+// Inputs identifies files by their SHA-256. A pipe gets none: it cannot be read twice.
+func Inputs(paths []string) ([]Input, error) {
+	inputs := make([]Input, len(paths))
+	for i, path := range paths {
+		inputs[i].Path = path
+		info, err := os.Stat(path)
+		if err == nil && info.Mode().IsRegular() {
+			inputs[i].SHA256, err = hashFile(path)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return inputs, nil
+}
+
+func hashFile(path string) (string, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	hash := sha256.New()
+	if _, err := io.Copy(hash, file); err != nil {
+		return "", err
+	}
+	return hex.EncodeToString(hash.Sum(nil)), nil
+}
+
+// CheckFit is Check for the files of a fit.
+func CheckFit(dir string, force bool) error {
+	var paths []string
+	for _, name := range []string{LabelsFile, EmbeddingFile, ModelFile, RunFile} {
+		paths = append(paths, filepath.Join(dir, name))
+	}
+	return Check(force, paths...)
+}
+
+// WriteFit writes the files of a fit into dir. ids may be nil.
+func WriteFit(dir string, ids []string, result *facet.Result, run Run) error {
+	return WriteAll(
+		File{filepath.Join(dir, LabelsFile), func(w io.Writer) error { return WriteLabels(w, ids, &result.Prediction) }},
+		File{filepath.Join(dir, EmbeddingFile), func(w io.Writer) error { return writeEmbedding(w, result.Embedding) }},
+		File{filepath.Join(dir, ModelFile), result.Model.Save},
+		File{filepath.Join(dir, RunFile), func(w io.Writer) error { return WriteJSON(w, run) }},
+	)
+}
+
+func writeEmbedding(w io.Writer, rows [][]float32) error {
+	return npy.Write(w, matrix.Dense{Rows: len(rows), Cols: len(rows[0]), Data: slices.Concat(rows...)})
+}
+
+// WriteJSON writes value as indented JSON.
+func WriteJSON(w io.Writer, value any) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(value)
+}
