@@ -55,7 +55,7 @@ func (r reader) sparse(x *hdf5.Object, encoding string, rows, cols int) (matrix.
 		}
 		shapeName = "h5sparse_shape"
 	}
-	var read func(x *hdf5.Object, m matrix.Sparse) (matrix.Sparse, error)
+	var read func(x *hdf5.Object, rows, cols int) (matrix.Sparse, error)
 	switch encoding {
 	case "csr_matrix", "csr":
 		read = compressedRows
@@ -71,45 +71,52 @@ func (r reader) sparse(x *hdf5.Object, encoding string, rows, cols int) (matrix.
 	if err := checkShape(x, shape, rows, cols); err != nil {
 		return nil, err
 	}
-	m := matrix.Sparse{Rows: rows, Cols: cols}
-	if m.Starts, err = readMember(x, "indptr", hdf5.Numbers[int]); err != nil {
-		return nil, err
-	}
-	if m.Values, err = readMember(x, "data", hdf5.Numbers[float32]); err != nil {
-		return nil, err
-	}
-	return read(x, m)
+	return read(x, rows, cols)
 }
 
-// compressedRows completes a matrix that the file holds in Facet's own form, without a copy.
-func compressedRows(x *hdf5.Object, m matrix.Sparse) (_ matrix.Sparse, err error) {
-	if m.Columns, err = readMember(x, "indices", hdf5.Numbers[int32]); err != nil {
-		return m, err
+// compressed reads the three arrays of a sparse matrix. The indices come before
+// the values, which if they are all ones would alone look like a decompression bomb.
+func compressed[T int | int32](x *hdf5.Object) (starts []int, indices []T, values []float32, err error) {
+	if starts, err = readMember(x, "indptr", hdf5.Numbers[int]); err != nil {
+		return nil, nil, nil, err
 	}
-	if len(m.Starts) != m.Rows+1 || m.Starts[0] != 0 || !slices.IsSorted(m.Starts) ||
-		len(m.Columns) != len(m.Values) || m.Starts[m.Rows] > len(m.Values) {
-		return m, format.Damaged("%s: the sparse matrix's offsets do not fit its size and its entries", x.Path)
+	if indices, err = readMember(x, "indices", hdf5.Numbers[T]); err != nil {
+		return nil, nil, nil, err
 	}
-	m.Columns, m.Values = m.Columns[:m.Starts[m.Rows]], m.Values[:m.Starts[m.Rows]]
-	for _, column := range m.Columns {
-		if column < 0 || int(column) >= m.Cols {
-			return m, format.Damaged("%s: an entry in column %d lies outside the %d×%d sparse matrix",
-				x.Path, int(column)+1, m.Rows, m.Cols)
+	if values, err = readMember(x, "data", hdf5.Numbers[float32]); err == nil && len(values) != len(indices) {
+		err = format.Damaged("%s has %d values and %d indices", x.Path, len(values), len(indices))
+	}
+	return starts, indices, values, err
+}
+
+// compressedRows reads a matrix that is already in the form of a matrix.Sparse, without a copy.
+func compressedRows(x *hdf5.Object, rows, cols int) (matrix.Sparse, error) {
+	starts, columns, values, err := compressed[int32](x)
+	if err != nil {
+		return matrix.Sparse{}, err
+	}
+	if len(starts) != rows+1 || starts[0] != 0 || !slices.IsSorted(starts) || starts[rows] > len(values) {
+		return matrix.Sparse{}, format.Damaged("%s has offsets that do not fit its size and its entries", x.Path)
+	}
+	columns, values = columns[:starts[rows]], values[:starts[rows]]
+	for _, column := range columns {
+		if column < 0 || int(column) >= cols {
+			return matrix.Sparse{}, format.Damaged("%s has an entry in column %d of %d", x.Path, int(column)+1, cols)
 		}
 	}
-	return m, nil
+	return matrix.Sparse{Rows: rows, Cols: cols, Starts: starts, Columns: columns, Values: values}, nil
 }
 
-// compressedColumns sorts into rows a matrix whose starts and values go by column.
-func (r reader) compressedColumns(x *hdf5.Object, m matrix.Sparse) (matrix.Sparse, error) {
-	rows, err := readMember(x, "indices", hdf5.Numbers[int])
+func (r reader) compressedColumns(x *hdf5.Object, rows, cols int) (matrix.Sparse, error) {
+	starts, indices, values, err := compressed[int](x)
 	if err != nil {
-		return m, err
+		return matrix.Sparse{}, err
 	}
-	defer r.file.Budget().Release(8*len(rows) + 4*len(m.Values))
-	m, err = packed.Compressed(r.file.Budget(), []int{m.Rows, m.Cols}, packed.ColumnMajor, m.Starts, rows, m.Values)
+	budget := r.file.Budget()
+	defer budget.Release(8*len(indices) + 4*len(values))
+	m, err := packed.Compressed(budget, []int{rows, cols}, packed.ColumnMajor, starts, indices, values)
 	if err != nil {
-		return m, fmt.Errorf("%s: %w", x.Path, err)
+		return matrix.Sparse{}, fmt.Errorf("%s: %w", x.Path, err)
 	}
 	return m, nil
 }

@@ -99,6 +99,7 @@ func (d *chunkedDataset) used(position []int) []int {
 // memory is set aside for it. It returns the number of elements that they cover.
 func (d *chunkedDataset) check() (written int, err error) {
 	slices.SortFunc(d.chunks, func(a, b chunk) int { return cmp.Compare(a.index, b.index) })
+	stored := 0
 	for i, k := range d.chunks {
 		if i > 0 && d.chunks[i-1].index == k.index {
 			return 0, format.Damaged("two chunks claim the same place")
@@ -110,12 +111,14 @@ func (d *chunkedDataset) check() (written int, err error) {
 		if err := format.CheckStored(int64(k.size)*inflation, d.chunkSize); err != nil {
 			return 0, err
 		}
+		stored += k.size
 		written += product(d.used(unravel(k.index, d.grid)))
 	}
-	if size := len(d.chunks) * d.chunkSize; (size-maxUnstored)/maxPadding > written*d.array.stride {
+	size := len(d.chunks) * d.chunkSize
+	if (size-maxUnstored)/maxPadding > written*d.array.stride {
 		return 0, unsupported("%d bytes of chunks for only %d values", size, written)
 	}
-	return written, d.array.file.spend(len(d.chunks), d.chunkSize)
+	return written, d.array.file.account(stored, size)
 }
 
 func (d *chunkedDataset) each(visit visitRun) error {

@@ -40,8 +40,8 @@ type File struct {
 	budget  *format.Budget
 	// metadata reads the headers and the global heap, which are cached and so read only once.
 	metadata *walk
-	// decodable is how many more bytes of elements the file can plausibly yield.
-	decodable int64
+	// stored and decoded total the bytes of the arrays read so far, in the file and out of it.
+	stored, decoded int64
 	// ignoreChecksums lets a fuzzer reach the code behind them.
 	ignoreChecksums bool
 }
@@ -80,7 +80,6 @@ func (f *File) open(r io.ReaderAt, size int64) error {
 	f.heap = globalHeap{}
 	f.budget = format.NewBudget()
 	f.metadata = f.newWalk()
-	f.decodable = f.data.Size()*format.MaxInflation + maxUnstored
 
 	root, err := f.readSuperblock()
 	if err != nil {

@@ -51,6 +51,8 @@ type survey struct {
 	errs    []error
 	// visits is how many more objects to look at: groups may form cycles.
 	visits int
+	// maxLength, if set, is the length of the arrays that are too slow to spell out.
+	maxLength int
 }
 
 func (s *survey) ok(err error) bool {
@@ -101,6 +103,11 @@ func (s *survey) describe(a *Array) string {
 			fmt.Fprintf(&text, "%s:%s", name, s.describe(must(a.Field(name))))
 		}
 		return text.String()
+	}
+	if s.maxLength > 0 && a.Len() >= s.maxLength {
+		_, err := a.locate()
+		s.ok(err)
+		return ""
 	}
 	fmt.Fprint(&text, a.Shape)
 	switch a.Class {

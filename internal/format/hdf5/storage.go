@@ -1,10 +1,6 @@
 package hdf5
 
-import (
-	"fmt"
-
-	"github.com/facetclust/facet/internal/format"
-)
+import "github.com/facetclust/facet/internal/format"
 
 const (
 	// maxUnstored bounds the bytes that a file may describe without storing
@@ -97,9 +93,13 @@ func (o *Object) contiguous(a *Array, layout *cursor, address uint64) (storage, 
 		fill, err := o.fillValue(a, 0)
 		return storage{each: func(visitRun) error { return nil }, fill: fill}, err
 	}
-	layout.fail(format.CheckStored(f.data.Size(), a.stride, a.Shape...))
-	layout.fail(f.checkExtent("dataset", address, a.count*a.stride))
-	layout.fail(f.spend(a.count, a.stride))
+	if err := format.CheckStored(f.data.Size(), a.stride, a.Shape...); err != nil {
+		return storage{}, err
+	}
+	size := a.count * a.stride
+	if err := f.checkExtent("dataset", address, size); err != nil {
+		return storage{}, err
+	}
 	each := func(visit visitRun) error {
 		step := min(max(runSize/a.stride, 1), a.count)
 		buffer := make([]byte, step*a.stride)
@@ -114,7 +114,7 @@ func (o *Object) contiguous(a *Array, layout *cursor, address uint64) (storage, 
 		}
 		return nil
 	}
-	return storage{each: each}, layout.err
+	return storage{each: each}, f.account(size, size)
 }
 
 // fillValue returns the value of the elements that were not written, or nil if all were.
@@ -123,10 +123,12 @@ func (o *Object) fillValue(a *Array, written int) ([]byte, error) {
 	if unwritten <= 0 {
 		return nil, nil
 	}
-	if unwritten > max(written, maxUnstored/max(a.stride, 8)) {
+	// An element may be read as a number of 8 bytes, however narrow it is stored.
+	size := max(a.stride, 8)
+	if unwritten > max(written, maxUnstored/size) {
 		return nil, format.Damaged("the header promises %d values where the file holds %d", a.count, written)
 	}
-	if err := o.file.spend(unwritten, a.stride); err != nil {
+	if err := o.file.account(0, unwritten*size); err != nil {
 		return nil, err
 	}
 	c := o.openFillValue()
@@ -167,13 +169,14 @@ func (o *Object) openFillValue() *cursor {
 	}
 }
 
-// spend accounts for count items of the given size that are about to be
-// decoded, so that many arrays that share their bytes cannot add up to a bomb.
-func (f *File) spend(count, size int) error {
-	if int64(count) > f.decodable/int64(size) {
-		return fmt.Errorf("the arrays expand to more than %d times the file's size, as in a decompression bomb; "+
-			"save the file again without compression", format.MaxInflation)
+// account adds to the totals an array that is about to be read, and refuses a
+// decompression bomb. It judges totals and not arrays, because a bomb may come
+// in many parts, while a sparse matrix of ones has one part that looks like a bomb.
+func (f *File) account(stored, decoded int) error {
+	// Arrays may share their bytes, which then count only once.
+	f.stored = min(f.stored+int64(stored), f.data.Size())
+	if f.decoded += int64(decoded); f.decoded <= maxUnstored {
+		return nil
 	}
-	f.decodable -= int64(count) * int64(size)
-	return nil
+	return f.budget.CheckInflation(f.stored, f.decoded)
 }

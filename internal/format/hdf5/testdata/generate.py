@@ -92,6 +92,9 @@ def write_layouts(file: h5py.File) -> None:
             create(f"{name}/{axes}", data=cube, chunks=(4, 3, 4), maxshape=limit, **options)
     noise = np.random.default_rng(0).integers(256, size=99, dtype="u1")
     create("lzf/incompressible", data=noise, chunks=(33,), compression="lzf", fletcher32=True)
+    checksum_first = h5py.h5p.create(h5py.h5p.DATASET_CREATE)
+    checksum_first.set_fletcher32()
+    create("checksum_first", data=ramp(9, dtype="f8"), dcpl=checksum_first, compression="gzip", shuffle=True)
     create("all_ones", data=np.full(8, 255, "u1"), fletcher32=True)
     create("shrunk", data=ramp(6, 6), chunks=(2, 2), maxshape=(None, 6)).resize((3, 3))
 
@@ -111,6 +114,15 @@ def write_crowds(file: h5py.File) -> None:
         patchy = file.create_dataset(name, (length,), "u2", chunks=(1,), maxshape=(limit,), fillvalue=7)
         for start in (0, 100, 240, 2040, length - 4000, length - 10):
             patchy[start % length : start % length + 10] = ramp(10) + start % 100
+
+
+def write_small_crowds(file: h5py.File) -> None:
+    """Reach the same structures in a file that is small enough to fuzz."""
+    target = file.create_dataset("tree", data=ramp(10, 10, dtype="u1"), chunks=(1, 1), maxshape=(None, None))
+    for i in range(12):
+        file[f"{i:040}"] = target if i == 0 else h5py.SoftLink("extensible")
+        file.attrs[f"attribute {i}"] = i
+    file.create_dataset("extensible", (300,), "u1", chunks=(1,), maxshape=(None,))[::140] = 1
 
 
 def write_refused(file: h5py.File) -> None:
@@ -137,6 +149,13 @@ def write_refused(file: h5py.File) -> None:
     for name, length, stored in (("bomb", 100, 1 << 22), ("short", 100, 50), ("thin", 1 << 29, 50)):
         lying = create(name, (length,), "u1", chunks=(length,), compression="gzip")
         lying.id.write_direct_chunk((0,), zlib.compress(bytes(stored)))
+    zeros = create("zeros", (1200, 1 << 20), "u1", chunks=(1, 1 << 20), compression="gzip")
+    megabyte = zlib.compress(bytes(1 << 20), 9)
+    for row in range(len(zeros)):
+        zeros.id.write_direct_chunk((row, 0), megabyte)
+    padded = create("padded", (200, 1), "u1", chunks=(1, 1 << 20), maxshape=(None, None), compression="gzip")
+    for row in range(len(padded)):
+        padded.id.write_direct_chunk((row, 0), megabyte)
 
 
 def describe(file: h5py.File, values: NDArray[Any], dtype: np.dtype[Any]) -> str:
@@ -187,6 +206,7 @@ def main() -> None:
         save(directory / f"{name}_old", write, libver="earliest")
         save(directory / f"{name}_new", write, libver="latest")
     save(directory / "types_user_block", write_types, userblock_size=1024, track_order=True)
+    save(directory / "small_crowds", write_small_crowds, libver="latest")
     save(directory / "refused", write_refused)
 
 
