@@ -7,7 +7,6 @@ package dataset
 import (
 	"errors"
 	"fmt"
-	"math"
 	"strconv"
 )
 
@@ -152,7 +151,7 @@ func (d *Data) checkShapes() error {
 func (d *Data) checkFinite(v View) error {
 	for i, row := range v.entries() {
 		for p, x := range row.values {
-			if math.Abs(float64(x)) <= math.MaxFloat32 {
+			if isFinite(x) {
 				continue
 			}
 			what := "infinite, or beyond the range of float32: correct it, or replace it with NA"

@@ -3,36 +3,183 @@ package dataset
 import (
 	"context"
 	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/facetclust/facet/internal/format"
 )
 
 // Load reads one file that holds several views, or one file a view, and lines
 // up their samples. Where two readings are possible it fails, and the error
 // names the option that settles it.
 func Load(ctx context.Context, paths []string, options Options) (*Data, error) {
-	return nil, errors.ErrUnsupported
+	if len(paths) == 0 {
+		return nil, errors.New("no input: give one file that holds the views, or one file a view")
+	}
+	l, err := newLoader(options)
+	if err != nil {
+		return nil, err
+	}
+	if err := l.findLabelSource(ctx); err != nil {
+		return nil, err
+	}
+	if err := l.readAll(ctx, paths); err != nil {
+		return nil, err
+	}
+	for _, step := range []func() error{
+		l.checkOptionsUsed, l.selectViews, l.orient, l.applyMasks, l.join, l.attachLabels, l.finish,
+	} {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		if err := step(); err != nil {
+			return nil, err
+		}
+	}
+	return l.data, nil
 }
 
-// Match returns a valid copy of d that has the wanted views, in their order
-// and with their columns. A view that d lacks is absent from every sample.
-func (d *Data) Match(want []Schema) (*Data, error) {
-	return nil, errors.ErrUnsupported
+// loader carries one Load from files to Data. Reading fills blocks and
+// annotations; the later steps turn them into data.
+type loader struct {
+	Options
+	table  format.TableOptions
+	labels labelRequest
+	// labelsOnly says that the file is read for its labels, and not for views.
+	labelsOnly bool
+
+	blocks      []*block
+	annotations []*annotation
+	// used holds the options that have matched something, so that a misspelt one is an error.
+	used map[option]bool
+
+	data *Data
 }
 
-// Labels holds a class for each sample of a label file.
-type Labels struct {
-	// IDs names the samples. It is nil if the file does not.
-	IDs []string
-	// Classes is "" for a sample whose class is unknown.
-	Classes []string
+// option is a flag with one of its values.
+type option struct{ flag, value string }
+
+func newLoader(options Options) (*loader, error) {
+	l := &loader{Options: options, used: make(map[option]bool), data: &Data{}}
+	var ok bool
+	if l.SamplesIn != "" && l.SamplesIn != Rows && l.SamplesIn != Columns {
+		return nil, fmt.Errorf("--samples-in is rows or columns, not %q", l.SamplesIn)
+	}
+	headers := map[string]format.Header{"": format.DetectHeader, "yes": format.WithHeader, "no": format.WithoutHeader}
+	if l.table.Header, ok = headers[l.Header]; !ok {
+		return nil, fmt.Errorf("--header is yes or no, not %q", l.Header)
+	}
+	if l.table.Decimal, ok = map[string]byte{"": 0, "point": '.', "comma": ','}[l.Decimal]; !ok {
+		return nil, fmt.Errorf("--decimal is point or comma, not %q", l.Decimal)
+	}
+	return l, nil
 }
 
-// ReadLabels reads the classes in source, which is FILE or FILE:COLUMN.
-func ReadLabels(ctx context.Context, source string) (Labels, error) {
-	return Labels{}, errors.ErrUnsupported
+func (l *loader) decide(line string, args ...any) {
+	l.data.Decisions = append(l.data.Decisions, fmt.Sprintf(line, args...))
 }
 
-// For returns the classes of n samples: by id if both sides have ids, and by
-// position otherwise. A sample that l does not list gets "".
-func (l Labels) For(ids []string, n int) ([]string, error) {
-	return nil, errors.ErrUnsupported
+func (l *loader) warn(line string, args ...any) {
+	l.data.Warnings = append(l.data.Warnings, fmt.Sprintf(line, args...))
+}
+
+func (l *loader) checkOptionsUsed() error {
+	given := []option{{"--id-column", l.IDColumn}, {"--mask", l.Mask}}
+	for _, name := range l.Drop {
+		given = append(given, option{"--drop", name})
+	}
+	for _, o := range given {
+		if o.value != "" && o.value != none && !l.used[o] {
+			return fmt.Errorf("%s %s: the input has no such variable or column; check its spelling", o.flag, o.value)
+		}
+	}
+	return nil
+}
+
+// dropsVariable reports whether --drop names a variable or sheet by any of its names.
+func (l *loader) dropsVariable(names ...string) bool {
+	dropped := false
+	for _, name := range names {
+		if name != "" && slices.Contains(l.Drop, name) {
+			l.used[option{"--drop", name}], dropped = true, true
+		}
+	}
+	return dropped
+}
+
+// selectViews keeps the blocks that --views names, or that a model expects.
+func (l *loader) selectViews() error {
+	if len(l.blocks) == 0 {
+		return errors.New("the input holds no matrix or table of numbers; labels go after --labels")
+	}
+	if l.Views != nil {
+		picked, err := pickViews(l.blocks, l.Views)
+		if err != nil {
+			return err
+		}
+		if len(picked) < len(l.blocks) {
+			l.decide("using %s, of the views %s", list(blockNames(picked)), list(blockNames(l.blocks)))
+		}
+		l.blocks = picked
+	} else if expected := filter(l.blocks, l.expects); len(l.Expect) > 0 && len(expected) == len(l.Expect) {
+		l.blocks = expected
+	}
+	if len(l.blocks) > format.MaxViews {
+		return fmt.Errorf("%d views are past the limit of %d; pick some with --views", len(l.blocks), format.MaxViews)
+	}
+	for _, b := range l.blocks {
+		if b.problem != nil {
+			return b.problem
+		}
+	}
+	return nil
+}
+
+func (l *loader) expects(b *block) bool {
+	return slices.ContainsFunc(l.Expect, func(s Schema) bool { return s.Name == b.name })
+}
+
+func pickViews(blocks []*block, keys []string) ([]*block, error) {
+	var picked []*block
+	for _, key := range keys {
+		found := filter(blocks, func(b *block) bool { return b.answersTo(key) })
+		if position, err := strconv.Atoi(key); len(found) == 0 && err == nil && position >= 1 && position <= len(blocks) {
+			found = blocks[position-1 : position]
+		}
+		if len(found) == 0 {
+			return nil, fmt.Errorf("--views %s: no such view; give names or positions from 1 to %d of %s",
+				key, len(blocks), list(blockNames(blocks)))
+		}
+		for _, b := range found {
+			if slices.Contains(picked, b) {
+				return nil, fmt.Errorf("--views names %s twice", b.name)
+			}
+			picked = append(picked, b)
+		}
+	}
+	return picked, nil
+}
+
+// finish deals with what is missing, and checks the result.
+func (l *loader) finish() (err error) {
+	if err := l.dropEmptySamples(); err != nil {
+		return err
+	}
+	if len(l.Expect) > 0 {
+		l.data, err = l.data.Match(l.Expect)
+		return err
+	}
+	for i, v := range l.data.Views {
+		if v.Count() == 0 {
+			return fmt.Errorf("%s: every value is missing; leave this view out", l.blocks[i].origin)
+		}
+		l.data.fillGaps(i, nil)
+		// Checked here, where the error can name the file.
+		if err := l.data.checkFinite(l.data.Views[i]); err != nil {
+			return fmt.Errorf("%s: %w", l.blocks[i].path, err)
+		}
+	}
+	l.warnOfClassColumn()
+	return l.data.checkShapes()
 }

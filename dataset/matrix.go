@@ -105,9 +105,15 @@ func stored(m Matrix, i int, buffer []float32) storedRow {
 	case matrix.Sparse:
 		from, to := m.Starts[i], m.Starts[i+1]
 		return storedRow{values: m.Values[from:to], columns: m.Columns[from:to]}
+	case pickedRows:
+		if m.rows[i] != absent {
+			return stored(m.source, m.rows[i], buffer)
+		}
 	}
 	m.CopyRow(buffer, i)
 	return storedRow{values: buffer}
 }
 
 func isNaN(x float32) bool { return math.IsNaN(float64(x)) }
+
+func isFinite(x float32) bool { return -math.MaxFloat32 <= x && x <= math.MaxFloat32 }

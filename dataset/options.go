@@ -43,3 +43,6 @@ type Options struct {
 	// new samples for that model, and returns them as Data.Match would.
 	Expect []Schema
 }
+
+// none, as an option's value, turns off what Load would otherwise look for.
+const none = "none"

@@ -23,14 +23,14 @@ func (d *Data) Schemas() []Schema {
 	return schemas
 }
 
-// means returns each column's mean over the present samples, NaN cells aside.
-// A column with no value has a mean of 0.
+// means returns each column's mean over the present samples, of its finite
+// values. A column with none has a mean of 0.
 func (v View) means() []float32 {
 	sums := make([]float64, v.Columns())
 	gaps := make([]int, v.Columns())
 	for _, row := range v.entries() {
 		for p, x := range row.values {
-			if isNaN(x) {
+			if !isFinite(x) {
 				gaps[row.column(p)]++
 			} else {
 				sums[row.column(p)] += float64(x)

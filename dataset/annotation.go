@@ -1,0 +1,143 @@
+package dataset
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/facetclust/facet/internal/format"
+)
+
+// annotation is a variable, column or row with one value a sample, which may be the labels.
+type annotation struct {
+	Labels
+	name, path string
+	rank       rank
+	isText     bool
+	// owner is the table that this is a column or row of, if that table is a
+	// view. The annotation describes samples only if they run along its axis.
+	owner *block
+	axis  Axis
+	// problem is an error that matters only if the annotation is used.
+	problem error
+}
+
+// rank says how likely an annotation is to be the labels.
+type rank int
+
+const (
+	unlikely  rank = iota
+	plausible      // its values look like classes
+	named          // its name says so
+	requested      // --labels says so
+)
+
+func (a *annotation) String() string {
+	if a.name == "" {
+		return a.path
+	}
+	return a.path + ":" + a.name
+}
+
+// ranked sets the rank from the values, and from the name or that of the enclosing cell array.
+func (a *annotation) ranked(cell string) *annotation {
+	switch discrete := a.isText || every(a.Classes, isWhole); {
+	case discrete && (means(a.name, labelName) || means(cell, labelName)):
+		a.rank = named
+	case discrete && looksLikeClasses(a.Classes):
+		a.rank = plausible
+	}
+	return a
+}
+
+func isWhole(class string) bool { return !strings.ContainsAny(class, ".I") }
+
+// looksLikeClasses reports whether there are several values, and they repeat.
+func looksLikeClasses(values []string) bool {
+	classes := setOf(values)
+	delete(classes, "")
+	return len(classes) >= 2 && 2*len(classes) <= len(values)
+}
+
+// asLabels reads a variable as labels: text, a vector, or a one-hot matrix.
+func (b *block) asLabels(v format.Variable, r rank) *annotation {
+	a := &annotation{name: b.variable, path: b.path, rank: r, isText: v.Numbers == nil}
+	switch {
+	case a.isText:
+		a.Classes = collect(v.Text, strings.TrimSpace)
+	case b.isVector():
+		rows, cols := v.Numbers.Dims()
+		row := make([]float32, cols)
+		for i := range rows {
+			v.Numbers.CopyRow(row, i)
+			for _, x := range row {
+				a.Classes = append(a.Classes, className(x))
+			}
+		}
+	default:
+		if a.Classes = oneHotClasses(v.Numbers); a.Classes == nil {
+			a.problem = fmt.Errorf("%s: %v is not one class a sample: give --labels a vector, or a one-hot matrix", b.path, b)
+		}
+	}
+	return a
+}
+
+// className writes a numeric class, and "" for NaN.
+func className(x float32) string {
+	if math.IsNaN(float64(x)) {
+		return ""
+	}
+	return strconv.FormatFloat(float64(x), 'f', -1, 32)
+}
+
+// textClasses cleans the cells of a table. pandas writes the class 1 as 1.0
+// where the column has a gap.
+func textClasses(cells []string) []string {
+	return collect(cells, func(cell string) string {
+		if format.IsMissing(cell) {
+			return ""
+		}
+		if whole, ok := strings.CutSuffix(cell, ".0"); ok && isInteger(whole) {
+			return whole
+		}
+		return cell
+	})
+}
+
+func isInteger(text string) bool {
+	digits := strings.TrimPrefix(text, "-")
+	return digits != "" && strings.Trim(digits, "0123456789") == ""
+}
+
+// oneHotClasses returns the column, from 1, of each row's only 1, or nil if m is not one-hot.
+func oneHotClasses(m Matrix) []string {
+	var classes []string
+	for _, row := range (View{Values: m}).entries() {
+		hot := slices.Index(row.values, 1)
+		if hot < 0 || len(filter(row.values, func(x float32) bool { return x != 0 })) != 1 {
+			return nil
+		}
+		classes = append(classes, strconv.Itoa(row.column(hot)+1))
+	}
+	return classes
+}
+
+// likelyLabels returns the label file if there is one, and otherwise the annotations of the highest rank.
+func (l *loader) likelyLabels(annotations []*annotation) []*annotation {
+	if l.labels.file != nil {
+		return []*annotation{l.labels.file}
+	}
+	best := plausible
+	for _, a := range annotations {
+		best = max(best, a.rank)
+	}
+	return filter(annotations, func(a *annotation) bool { return a.rank == best })
+}
+
+// labelCounts returns the numbers of samples that the likely labels suggest.
+func (l *loader) labelCounts(annotations []*annotation) []int {
+	counts := collect(l.likelyLabels(annotations), func(a *annotation) int { return len(a.Classes) })
+	return slices.Compact(counts)
+}

@@ -1,0 +1,110 @@
+package dataset
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/facetclust/facet/internal/matrix"
+)
+
+// block is a matrix on its way to becoming a view. Until it is oriented, its
+// rows and columns are the file's; afterwards its rows are samples.
+type block struct {
+	name string
+	// variable and cell are further names that --views may use.
+	variable, cell string
+	// path is the file, and origin the file and the place in it, for messages.
+	path, origin string
+
+	values Matrix
+	// shape is an array's shape, if it has more than two axes.
+	shape                 []int
+	rowNames, columnNames []string
+	// corner is the heading above rowNames.
+	corner string
+	// numbered says that rowNames only count the rows, as pandas and R do by default.
+	numbered bool
+	// axis is the way that samples run in the file, once it is known.
+	axis Axis
+
+	// masks holds the variables that may say which samples have this view, in their column maskColumn.
+	masks      []*block
+	maskColumn int
+	present    []bool
+
+	// problem is an error that matters only if the block is used.
+	problem error
+}
+
+func (b *block) answersTo(key string) bool {
+	return key != "" && (key == b.name || key == b.variable || key == b.cell || key == b.path)
+}
+
+// length returns the number of samples, were they to run along the axis. The
+// columns of an array with more than two axes are its last axis.
+func (b *block) length(axis Axis) int {
+	rows, cols := b.values.Dims()
+	switch {
+	case axis == Rows:
+		return rows
+	case b.shape != nil:
+		return b.shape[len(b.shape)-1]
+	}
+	return cols
+}
+
+// width returns the number of features, were samples to run along the axis.
+func (b *block) width(axis Axis) int {
+	rows, cols := b.values.Dims()
+	return rows * cols / max(b.length(axis), 1)
+}
+
+// fits reports whether the block could hold n samples.
+func (b *block) fits(n int) bool { return b.length(Rows) == n || b.length(Columns) == n }
+
+func (b *block) isVector() bool { return b.length(Rows) == 1 || b.width(Rows) == 1 }
+
+// names returns what the samples are called, were they to run along the axis.
+func (b *block) names(axis Axis) []string {
+	if axis == Rows {
+		return b.rowNames
+	}
+	return b.columnNames
+}
+
+// turn makes the block's columns its rows.
+func (b *block) turn() {
+	if dense, ok := b.values.(matrix.Dense); ok {
+		b.values = matrix.Dense{Rows: b.width(Columns), Cols: b.length(Columns), Data: dense.Data}
+	}
+	b.values, b.shape = transpose(b.values), nil
+	b.rowNames, b.columnNames = b.columnNames, b.rowNames
+	if b.numbered {
+		b.columnNames, b.numbered = nil, false
+	}
+}
+
+// String gives the block's name and size, for messages.
+func (b *block) String() string {
+	return fmt.Sprintf("%s (%d×%d)", b.name, b.length(Rows), b.width(Rows))
+}
+
+func blockNames(blocks []*block) []string {
+	return collect(blocks, func(b *block) string { return b.name })
+}
+
+func filter[T any](items []T, keep func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !keep(item) })
+}
+
+func every[T any](items []T, holds func(T) bool) bool {
+	return !slices.ContainsFunc(items, func(item T) bool { return !holds(item) })
+}
+
+func collect[T, U any](items []T, get func(T) U) []U {
+	out := make([]U, len(items))
+	for i, item := range items {
+		out[i] = get(item)
+	}
+	return out
+}

@@ -1,0 +1,201 @@
+package dataset
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// join lines up the rows of the blocks, and makes them the views.
+func (l *loader) join() error {
+	for _, b := range l.blocks {
+		l.findIDVariable(b)
+		if err := checkIDs(b.origin, b.rowNames); err != nil {
+			return err
+		}
+	}
+	if every(l.blocks, func(b *block) bool { return b.rowNames != nil }) && !every(l.blocks, func(b *block) bool { return b.numbered }) {
+		return l.joinByID()
+	}
+	return l.joinByPosition()
+}
+
+// findIDVariable names the samples of an array after a variable of its file:
+// the one that --id-column names, or the only text that differs for each sample.
+func (l *loader) findIDVariable(b *block) {
+	if b.variable == "" || l.IDColumn == none {
+		return
+	}
+	candidates := filter(l.annotations, func(a *annotation) bool {
+		if a.path != b.path || len(a.Classes) != b.length(Rows) {
+			return false
+		}
+		return a.name == l.IDColumn || l.IDColumn == "" && a.isText && a.rank == unlikely && allDifferent(a.Classes)
+	})
+	if candidates = prefer(candidates, func(a *annotation) bool { return namesIDs(a.name) }); len(candidates) != 1 {
+		return
+	}
+	b.rowNames = candidates[0].Classes
+	if candidates[0].IDs != nil {
+		return
+	}
+	l.decide("%s: the ids are %s", b.path, candidates[0].name)
+	for _, a := range l.annotations {
+		if a.path == b.path && len(a.Classes) == len(b.rowNames) {
+			a.IDs = b.rowNames
+		}
+	}
+}
+
+func checkIDs(origin string, ids []string) error {
+	seen := make(map[string]int, len(ids))
+	var repeated []string
+	for i, id := range ids {
+		if id == "" {
+			return fmt.Errorf("%s: sample %d has no id: fill it in, or name another column with --id-column", origin, i+1)
+		}
+		if seen[id]++; seen[id] == 2 {
+			repeated = append(repeated, id)
+		}
+	}
+	if repeated != nil {
+		return fmt.Errorf("%s: duplicate ids %s: keep one row a sample, or name another column with --id-column (or none)",
+			origin, examples(repeated))
+	}
+	return nil
+}
+
+func (l *loader) joinByPosition() error {
+	n := l.blocks[0].length(Rows)
+	if !every(l.blocks, func(b *block) bool { return b.length(Rows) == n }) {
+		return differentLengths(l.blocks)
+	}
+	withIDs := prefer(filter(l.blocks, func(b *block) bool { return b.rowNames != nil }), func(b *block) bool { return !b.numbered })
+	without := filter(l.blocks, func(b *block) bool { return b.rowNames == nil })
+	if len(withIDs) > 0 {
+		l.data.IDs = withIDs[0].rowNames
+	}
+	if len(withIDs) > 0 && !withIDs[0].numbered {
+		for _, b := range withIDs {
+			if !slices.Equal(b.rowNames, l.data.IDs) {
+				return fmt.Errorf("%s has no ids, and %s and %s list theirs differently: give it an id column, and name that with --id-column",
+					without[0].origin, withIDs[0].origin, b.origin)
+			}
+		}
+		l.warn("%s has no ids, so its rows are taken to be in the order of %s", without[0].origin, withIDs[0].origin)
+	} else if slices.ContainsFunc(l.blocks, func(b *block) bool { return b.path != l.blocks[0].path }) {
+		l.decide("no ids: the views are matched row by row")
+	}
+	for _, b := range l.blocks {
+		l.addView(b, b.values, b.present)
+	}
+	return nil
+}
+
+func differentLengths(blocks []*block) error {
+	a := blocks[0]
+	b := blocks[slices.IndexFunc(blocks, func(b *block) bool { return b.length(Rows) != a.length(Rows) })]
+	way := "give every view a row for every sample, or use tables with ids (--id-column)"
+	if a.axis == Rows && b.axis == Rows && (a.fits(b.length(Columns)) || b.fits(a.length(Columns))) {
+		way += "; if samples are columns, use --samples-in columns"
+	}
+	return fmt.Errorf("%s has %d %s but %s has %d: %s", a.origin, a.length(Rows), a.axis, b.origin, b.length(Rows), way)
+}
+
+// joinByID keeps every id of every block, in the order in which they first appear.
+func (l *loader) joinByID() error {
+	position := make(map[string]int)
+	var ids []string
+	for _, b := range l.blocks {
+		for _, id := range b.rowNames {
+			if _, ok := position[id]; !ok {
+				position[id] = len(ids)
+				ids = append(ids, id)
+			}
+		}
+	}
+	l.data.IDs = ids
+	rows := make([][]int, len(l.blocks))
+	for v, b := range l.blocks {
+		rows[v] = slices.Repeat([]int{absent}, len(ids))
+		present := make([]bool, len(ids))
+		for i, id := range b.rowNames {
+			rows[v][position[id]], present[position[id]] = i, b.present[i]
+		}
+		l.addView(b, pickRows(b.values, rows[v]), present)
+	}
+	if len(l.blocks) == 1 {
+		return nil
+	}
+	if stray := firstUnconnected(rows); stray != absent {
+		a, b := l.blocks[0], l.blocks[stray]
+		return fmt.Errorf("%s and %s have no id in common (%s against %s): spell the ids alike, or use --id-column or --samples-in",
+			a.origin, b.origin, examples(a.rowNames), examples(b.rowNames))
+	}
+	line := "joined on ids: " + counted(len(ids), "sample")
+	for _, b := range l.blocks {
+		if lacking := len(ids) - len(b.rowNames); lacking > 0 {
+			line += fmt.Sprintf("; %s lacks %d", b.name, lacking)
+		}
+	}
+	l.decide("%s", line)
+	l.warnOfNearMisses(rows)
+	return nil
+}
+
+func (l *loader) addView(b *block, values Matrix, present []bool) {
+	if !slices.Contains(present, false) {
+		present = nil
+	}
+	l.data.Views = append(l.data.Views, View{Name: b.name, Features: b.columnNames, Values: values, Present: present})
+}
+
+// firstUnconnected returns a view that no chain of shared samples links to the first, or absent.
+func firstUnconnected(rows [][]int) int {
+	linked := make([]bool, len(rows))
+	linked[0] = true
+	for queue := []int{0}; len(queue) > 0; queue = queue[1:] {
+		for v := range rows {
+			if !linked[v] && shareSample(rows[queue[0]], rows[v]) {
+				linked[v], queue = true, append(queue, v)
+			}
+		}
+	}
+	return slices.Index(linked, false)
+}
+
+func shareSample(a, b []int) bool {
+	for i := range a {
+		if a[i] != absent && b[i] != absent {
+			return true
+		}
+	}
+	return false
+}
+
+// warnOfNearMisses finds ids that are never in the same table and differ only
+// in case, punctuation or leading zeros, as happens when a spreadsheet or R rewrites them.
+func (l *loader) warnOfNearMisses(rows [][]int) {
+	first := make(map[string]int)
+	var pairs []string
+	for i, id := range l.data.IDs {
+		if every(rows, func(view []int) bool { return view[i] != absent }) {
+			continue
+		}
+		key := strings.TrimLeft(strings.Map(func(r rune) rune {
+			if unicode.IsLetter(r) || unicode.IsDigit(r) {
+				return unicode.ToLower(r)
+			}
+			return -1
+		}, id), "0")
+		if j, ok := first[key]; !ok {
+			first[key] = i
+		} else if every(rows, func(view []int) bool { return view[i] == absent || view[j] == absent }) {
+			pairs = append(pairs, fmt.Sprintf("%q and %q", l.data.IDs[j], id))
+		}
+	}
+	if pairs != nil {
+		l.warn("ids that look alike count as different samples: %s", firstFew(pairs, 3))
+	}
+}

@@ -1,0 +1,135 @@
+package dataset
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/facetclust/facet/internal/format"
+)
+
+// setMasksAside takes out of a.numeric the matrices of zeros and ones that have
+// a column for each view. Whether one really is a mask is settled once the
+// views are oriented.
+func (l *loader) setMasksAside(a *arrays) []*block {
+	if a.mask != nil {
+		return []*block{a.mask}
+	}
+	cells, loose := a.cells()
+	masks := filter(loose, func(m *block) bool {
+		views, n := min(m.length(Rows), m.width(Rows)), max(m.length(Rows), m.width(Rows))
+		if views > format.MaxViews || m.shape != nil || l.wants(m) || !isBinary(m.values) {
+			return false
+		}
+		others := filter(loose, func(b *block) bool { return b != m && b.fits(n) })
+		return len(others) == views || means(m.variable, maskName) && len(others) > views ||
+			slices.ContainsFunc(cells, func(cell []*block) bool { return len(cell) == views && cell[0].fits(n) })
+	})
+	a.numeric = filter(a.numeric, func(b *block) bool { return !slices.Contains(masks, b) })
+	if l.Mask == none {
+		a.others = append(a.others, blockNames(masks)...)
+		return nil
+	}
+	return masks
+}
+
+func isBinary(m Matrix) bool {
+	for _, row := range (View{Values: m}).entries() {
+		if !every(row.values, func(x float32) bool { return x == 0 || x == 1 }) {
+			return false
+		}
+	}
+	return true
+}
+
+// applyMasks marks the samples that each view lacks: those that a mask leaves
+// out, and those whose row is all NA.
+func (l *loader) applyMasks() error {
+	for i, b := range l.blocks {
+		if b.present == nil && len(b.masks) > 0 {
+			if err := l.applyMask(filter(l.blocks[i:], func(other *block) bool { return other.path == b.path })); err != nil {
+				return err
+			}
+		}
+	}
+	for _, b := range l.blocks {
+		l.markEmptyRows(b)
+	}
+	return nil
+}
+
+// applyMask applies the mask of one file to its views.
+func (l *loader) applyMask(views []*block) error {
+	candidates := prefer(views[0].masks, func(m *block) bool { return means(m.variable, maskName) })
+	mask, n := candidates[0], views[0].length(Rows)
+	if len(candidates) > 1 {
+		return fmt.Errorf("%s: %s could each say which samples have which view: choose with --mask NAME, or --mask none",
+			mask.path, list(blockNames(candidates)))
+	}
+	if !every(views, func(b *block) bool { return b.length(Rows) == n }) {
+		return differentLengths(views)
+	}
+	if mask.length(Rows) != n && mask.length(Columns) == n {
+		mask.turn()
+	}
+	lastColumn := slices.Max(collect(views, func(b *block) int { return b.maskColumn }))
+	if mask.length(Rows) != n || mask.width(Rows) <= lastColumn || !isBinary(mask.values) {
+		return fmt.Errorf("%s: %v is not a mask, which has a 0 or 1 for each of the %d samples and each view: name another with --mask",
+			mask.path, mask, n)
+	}
+
+	// The rows that a mask leaves out are usually blank, which shows what its ones mean.
+	var rows, blank [2]int
+	flags := make([]float32, mask.width(Rows))
+	for _, b := range views {
+		b.present = make([]bool, n)
+		for i, row := range (View{Values: b.values}).entries() {
+			mask.values.CopyRow(flags, i)
+			flag := int(flags[b.maskColumn])
+			b.present[i] = flag == 1
+			rows[flag]++
+			if every(row.values, func(x float32) bool { return x == 0 || isNaN(x) }) {
+				blank[flag]++
+			}
+		}
+	}
+	meaning := "has"
+	switch {
+	case rows[0] > 0 && blank[1] == rows[1] || rows[1] == 0:
+		meaning = "lacks"
+		for _, b := range views {
+			b.present = collect(b.present, func(flag bool) bool { return !flag })
+		}
+	case blank[0] < rows[0] && l.Mask == "" && !means(mask.variable, maskName):
+		return fmt.Errorf("%s: %v could be a view, or say which samples have which view: use --mask %s, --mask none, or name it in --views",
+			mask.path, mask, mask.variable)
+	}
+	l.decide("%s: %s is the mask, 1 where a sample %s a view", mask.path, mask.variable, meaning)
+	return nil
+}
+
+// markEmptyRows makes a row that is all NA a missing view.
+func (l *loader) markEmptyRows(b *block) {
+	masked := b.present != nil
+	n, width := b.values.Dims()
+	if !masked {
+		b.present = slices.Repeat([]bool{true}, n)
+	}
+	empty, zero := 0, 0
+	for i, row := range (View{Values: b.values, Present: b.present}).entries() {
+		switch {
+		case len(row.values) == width && every(row.values, isNaN):
+			b.present[i] = false
+			empty++
+		case every(row.values, func(x float32) bool { return x == 0 }):
+			zero++
+		}
+	}
+	if empty > 0 {
+		l.decide("%s: missing for %s whose values are all NA", b.origin, counted(empty, "sample"))
+	}
+	// Benchmarks often store a missing view as zeros, but a few empty rows are normal in counts.
+	if !masked && b.variable != "" && len(l.Expect) == 0 && width >= 10 && 10*zero >= n {
+		l.warn("%s: %d of %d samples are all zeros, and count as present; if they lack this view, use --mask or save them as NaN",
+			b.origin, zero, n)
+	}
+}

@@ -1,0 +1,114 @@
+package dataset
+
+import (
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+	"unicode"
+)
+
+// What names usually mean. Each pattern is matched against a name's letters, in lower case.
+var (
+	labelName = regexp.MustCompile(`^(y|ys|ytrue|gt|gnd|truth|groundtruth|targets?|class(es|id)?|celltypes?|subtypes?|(true|class|gt)?labels?)$`)
+	maskName  = regexp.MustCompile(`mask|miss|present|observed|avail|^ind(icator|ex)?s?$|^sn$`)
+	// sampleName heads a column of sample ids, and idName one of ids of any kind.
+	sampleName = regexp.MustCompile(`^((sample|patient|subject|participant|specimen|cell|obs)s?(ids?|names?|barcodes?)?|barcodes?)$`)
+	idName     = regexp.MustCompile(`^(ids?|names?|rownames?|index|key|uuid)$`)
+	// featureName heads a column of feature names, in a table whose columns are samples.
+	featureName = regexp.MustCompile(`^((gene|feature|probe|protein|transcript|metabolite|variable|otu|peak)s?(ids?|names?|symbols?)?|symbol|hugosymbol|idref)$`)
+	// genericName is a numbered column such as f1 or V2, which many unrelated tables share.
+	genericName = regexp.MustCompile(`^(|[fgvx]|feat|feature|gene|col|column|dim|pc|var|emb)$`)
+)
+
+// letters returns the letters of a name in lower case, so that Sample_ID is sampleid.
+func letters(name string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, name)
+}
+
+// means reports whether a name is of a kind. A numbered name, such as y2, is one of a series and of no kind.
+func means(name string, kind *regexp.Regexp) bool {
+	return !strings.ContainsFunc(name, unicode.IsDigit) && kind.MatchString(letters(name))
+}
+
+func namesIDs(name string) bool { return means(name, sampleName) || means(name, idName) }
+
+// numberedName splits view_12 into view_ and 12. The number is -1 if there is none.
+func numberedName(name string) (stem string, number int) {
+	stem = strings.TrimRightFunc(name, unicode.IsDigit)
+	number, err := strconv.Atoi(name[len(stem):])
+	if err != nil {
+		return name, -1
+	}
+	return stem, number
+}
+
+// isCounter reports whether the ids count up from 0 or from 1.
+func isCounter(ids []string) bool {
+	first := 0
+	if len(ids) > 0 && ids[0] == "1" {
+		first = 1
+	}
+	for i, id := range ids {
+		if id != strconv.Itoa(first+i) {
+			return false
+		}
+	}
+	return len(ids) > 0
+}
+
+// nameSet is a set of ids or of feature names.
+type nameSet map[string]bool
+
+func setOf(lists ...[]string) nameSet {
+	set := make(nameSet)
+	for _, names := range lists {
+		for _, name := range names {
+			set[name] = true
+		}
+	}
+	return set
+}
+
+// overlap returns the share of the smaller side that the other side has too.
+func (s nameSet) overlap(names []string) float64 {
+	shared := 0
+	for _, name := range names {
+		if s[name] {
+			shared++
+		}
+	}
+	return float64(shared) / float64(max(min(len(s), len(names)), 1))
+}
+
+func allDifferent(names []string) bool { return len(setOf(names)) == len(names) }
+
+// list joins items for a message, and cuts a long list short.
+func list(items []string) string { return firstFew(items, 8) }
+
+// examples quotes the first few names.
+func examples(names []string) string {
+	const shown = 3
+	quoted := collect(names[:min(len(names), shown)], strconv.Quote)
+	return firstFew(append(quoted, names[len(quoted):]...), shown)
+}
+
+func firstFew(items []string, most int) string {
+	if len(items) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(items[:most], ", "), len(items)-most)
+	}
+	return strings.Join(items, ", ")
+}
+
+// counted writes "1 cell" or "2 cells".
+func counted(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}

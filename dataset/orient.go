@@ -1,0 +1,199 @@
+package dataset
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/facetclust/facet/internal/format"
+)
+
+// orient decides whether each block has its samples in rows or in columns,
+// from the strongest evidence to the weakest, and turns those that need it.
+func (l *loader) orient() error {
+	reasons := make(map[*block]string)
+	for _, evidence := range []func(*block) (Axis, string){l.byOption, l.byModel, l.byKnownIDs, l.bySharedNames} {
+		for _, b := range l.blocks {
+			if b.axis == "" {
+				b.axis, reasons[b] = evidence(b)
+			}
+			if b.problem != nil {
+				return b.problem
+			}
+		}
+	}
+	undecided := filter(l.blocks, func(b *block) bool { return b.axis == "" })
+	reason := l.bySize(undecided)
+	for _, b := range undecided {
+		reasons[b] = reason
+	}
+	l.reportAxes(reasons)
+
+	for _, b := range l.blocks {
+		if b.axis == Columns {
+			b.turn()
+		}
+		if rows, cols := b.values.Dims(); rows > format.MaxSamples || cols > format.MaxFeatures {
+			return fmt.Errorf("%s: %d samples by %d features is past the limit of %d by %d; check --samples-in, or save a subset",
+				b.origin, rows, cols, format.MaxSamples, format.MaxFeatures)
+		}
+	}
+	return nil
+}
+
+func (l *loader) byOption(*block) (Axis, string) { return l.SamplesIn, "as --samples-in says" }
+
+// byModel looks for the features that a model expects.
+func (l *loader) byModel(b *block) (Axis, string) {
+	const reason = "to fit the model's features"
+	schemas := prefer(l.Expect, func(s Schema) bool { return s.Name == b.name })
+	features := setOf(collect(schemas, func(s Schema) []string { return s.Features })...)
+	if axis := likelier(features.overlap(b.columnNames), features.overlap(b.rowNames)); axis != "" && !b.numbered {
+		return axis, reason
+	}
+	fits := func(axis Axis) bool {
+		return slices.ContainsFunc(schemas, func(s Schema) bool { return s.Columns == b.width(axis) })
+	}
+	switch {
+	case b.columnNames != nil || fits(Rows) == fits(Columns):
+		return "", ""
+	case fits(Rows):
+		return Rows, reason
+	}
+	return Columns, reason
+}
+
+// byKnownIDs looks for the ids of the labels, and of views that are oriented.
+func (l *loader) byKnownIDs(b *block) (Axis, string) {
+	if means(b.corner, sampleName) {
+		return Rows, "by their ids"
+	}
+	if b.rowNames == nil && b.columnNames == nil {
+		return "", ""
+	}
+	var ids [][]string
+	for _, a := range l.likelyLabels(l.annotations) {
+		if a.owner == nil || a.rank > plausible {
+			ids = append(ids, a.IDs)
+		}
+	}
+	for _, other := range l.blocks {
+		if other.axis != "" {
+			ids = append(ids, other.names(other.axis))
+		}
+	}
+	// Counters prove nothing: a header of 0, 1, 2 is among the ids of any numbered rows.
+	known := setOf(filter(ids, func(names []string) bool { return !isCounter(names) })...)
+	inColumns := known.overlap(b.columnNames)
+	if isCounter(b.columnNames) {
+		inColumns = 0
+	}
+	return likelier(known.overlap(b.rowNames), inColumns), "by their ids"
+}
+
+func likelier(rows, columns float64) Axis {
+	switch {
+	case columns > rows:
+		return Columns
+	case rows > 0:
+		return Rows
+	}
+	return ""
+}
+
+// bySharedNames compares the names of a table's rows and columns with those of
+// the other tables. Where it answers Rows for want of evidence, and is wrong,
+// the join finds no id in common and says so.
+func (l *loader) bySharedNames(b *block) (Axis, string) {
+	if b.rowNames == nil && b.columnNames == nil {
+		return "", ""
+	}
+	others := filter(l.blocks, func(other *block) bool { return other != b })
+	rowNames := setOf(collect(others, func(o *block) []string { return o.rowNames })...)
+	columnNames := setOf(collect(others, func(o *block) []string { return o.columnNames })...)
+	rows := max(rowNames.overlap(b.rowNames), columnNames.overlap(b.rowNames))
+	columns := max(rowNames.overlap(b.columnNames), columnNames.overlap(b.columnNames))
+	generic := every(b.columnNames, func(name string) bool { return genericName.MatchString(letters(name)) })
+
+	const most = 0.5
+	switch {
+	case b.rowNames == nil:
+		return Rows, "under a header"
+	case means(b.corner, featureName) && (columns >= most || len(others) == 0):
+		return Columns, fmt.Sprintf("since each row is a %q", b.corner)
+	case generic || columns < most || rows >= most:
+		return Rows, "by their ids"
+	case rowNames.overlap(b.columnNames) >= most:
+		return Columns, "by their ids"
+	case rows > 0:
+		b.problem = fmt.Errorf("%s shares most of its column names and some of its row names with the other tables: say which are samples with --samples-in rows|columns",
+			b.origin)
+	case !namesIDs(b.corner) && !every(others, func(o *block) bool { return o.length(Rows) == b.length(Rows) }):
+		return Columns, "since the tables share the names of their columns"
+	}
+	return Rows, "by their ids"
+}
+
+// bySize orients blocks without names by the dimension that they share. Blocks
+// that share none are left as rows, for the join to refuse.
+func (l *loader) bySize(blocks []*block) (reason string) {
+	if len(blocks) == 0 {
+		return ""
+	}
+	share := func(axis Axis, n int) bool { return every(blocks, func(b *block) bool { return b.length(axis) == n }) }
+	set := func(axis Axis) {
+		for _, b := range blocks {
+			b.axis = axis
+		}
+	}
+	var counts []int
+	for _, b := range l.blocks {
+		if b.axis != "" {
+			counts = append(counts, b.length(b.axis))
+		}
+	}
+	fromViews := len(counts)
+	for i, n := range append(counts, l.labelCounts(l.annotations)...) {
+		if !every(blocks, func(b *block) bool { return b.fits(n) }) {
+			continue
+		}
+		turnAll := share(Columns, n) && !share(Rows, n)
+		for _, b := range blocks {
+			if b.axis = Rows; turnAll || b.length(Rows) != n {
+				b.axis = Columns
+			}
+		}
+		if i < fromViews {
+			return "to match the other views"
+		}
+		return fmt.Sprintf("to match the %d labels", n)
+	}
+
+	set(Rows)
+	switch rows, columns := share(Rows, blocks[0].length(Rows)), share(Columns, blocks[0].length(Columns)); {
+	case rows && columns:
+		return "by default; if not, use --samples-in columns"
+	case columns && fromViews == 0 && !looksLikeUnevenRows(blocks):
+		set(Columns)
+	}
+	return "the dimension that the views share"
+}
+
+// looksLikeUnevenRows reports whether blocks that share only their number of
+// columns, such as 100×5 and 99×5, more likely have rows missing than samples in columns.
+func looksLikeUnevenRows(blocks []*block) bool {
+	const fewSamples = 50
+	rows := collect(blocks, func(b *block) int { return b.length(Rows) })
+	n := blocks[0].length(Columns)
+	return slices.Min(rows) > n && (n < fewSamples || nearly(slices.Min(rows), slices.Max(rows)))
+}
+
+// reportAxes writes one line for each different decision.
+func (l *loader) reportAxes(reasons map[*block]string) {
+	decided := filter(l.blocks, func(b *block) bool { return reasons[b] != "" })
+	for len(decided) > 0 {
+		first := decided[0]
+		alike := func(b *block) bool { return b.axis == first.axis && reasons[b] == reasons[first] }
+		l.decide("%s: samples are %s, %s", list(blockNames(filter(decided, alike))), first.axis, reasons[first])
+		decided = slices.DeleteFunc(decided, alike)
+	}
+}

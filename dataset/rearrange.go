@@ -1,0 +1,174 @@
+package dataset
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/facetclust/facet/internal/matrix"
+)
+
+// A view may be most of the program's memory, so a dense one is rearranged in
+// place or as its rows are read, and never copied.
+
+// transpose returns the transpose of a dense or sparse matrix, which it may overwrite.
+func transpose(m Matrix) Matrix {
+	if sparse, ok := m.(matrix.Sparse); ok {
+		return transposeSparse(sparse)
+	}
+	return transposeDense(m.(matrix.Dense))
+}
+
+// transposeDense follows each cycle of the permutation, at a bit of memory an element.
+func transposeDense(m matrix.Dense) matrix.Dense {
+	moved := make([]uint64, len(m.Data)/64+1)
+	for start := range m.Data {
+		carried := m.Data[start]
+		for at := start; moved[at/64]&(1<<(at%64)) == 0; {
+			moved[at/64] |= 1 << (at % 64)
+			at = at%m.Cols*m.Rows + at/m.Cols
+			m.Data[at], carried = carried, m.Data[at]
+		}
+	}
+	return matrix.Dense{Rows: m.Cols, Cols: m.Rows, Data: m.Data}
+}
+
+func transposeSparse(m matrix.Sparse) matrix.Sparse {
+	t := matrix.Sparse{
+		Rows: m.Cols, Cols: m.Rows, Starts: make([]int, m.Cols+1),
+		Columns: make([]int32, len(m.Columns)), Values: make([]float32, len(m.Values)),
+	}
+	for _, j := range m.Columns[:m.Starts[m.Rows]] {
+		t.Starts[j+1]++
+	}
+	for j := range m.Cols {
+		t.Starts[j+1] += t.Starts[j]
+	}
+	next := slices.Clone(t.Starts)
+	for i := range m.Rows {
+		for p := m.Starts[i]; p < m.Starts[i+1]; p++ {
+			j := m.Columns[p]
+			t.Columns[next[j]], t.Values[next[j]] = int32(i), m.Values[p]
+			next[j]++
+		}
+	}
+	return t
+}
+
+// keepColumns overwrites m with the given columns, which must ascend.
+func keepColumns(m matrix.Dense, columns []int) matrix.Dense {
+	if len(columns) == m.Cols {
+		return m
+	}
+	kept := m.Data[:0]
+	for i := range m.Rows {
+		row := m.Row(i)
+		for _, j := range columns {
+			kept = append(kept, row[j])
+		}
+	}
+	return matrix.Dense{Rows: m.Rows, Cols: len(columns), Data: kept}
+}
+
+// absent, in a list of rows or of views, stands for one that is not there.
+const absent = -1
+
+// pickedRows has the source's rows in another order. An absent row is zeros.
+type pickedRows struct {
+	source Matrix
+	rows   []int
+}
+
+func pickRows(m Matrix, rows []int) Matrix {
+	if n, _ := m.Dims(); isIdentity(rows, n) {
+		return m
+	}
+	return pickedRows{m, rows}
+}
+
+func (m pickedRows) Dims() (rows, cols int) {
+	_, cols = m.source.Dims()
+	return len(m.rows), cols
+}
+
+func (m pickedRows) CopyRow(dst []float32, i int) {
+	if m.rows[i] == absent {
+		clear(dst)
+		return
+	}
+	m.source.CopyRow(dst, m.rows[i])
+}
+
+// pickedColumns has some of the source's columns, in any order.
+type pickedColumns struct {
+	source  Matrix
+	columns []int
+	buffers *sync.Pool
+}
+
+func pickColumns(m Matrix, columns []int) Matrix {
+	_, cols := m.Dims()
+	if isIdentity(columns, cols) {
+		return m
+	}
+	return pickedColumns{m, columns, &sync.Pool{New: func() any { return new(make([]float32, cols)) }}}
+}
+
+func (m pickedColumns) Dims() (rows, cols int) {
+	rows, _ = m.source.Dims()
+	return rows, len(m.columns)
+}
+
+func (m pickedColumns) CopyRow(dst []float32, i int) {
+	whole := m.buffers.Get().(*[]float32)
+	defer m.buffers.Put(whole)
+	m.source.CopyRow(*whole, i)
+	for j, from := range m.columns {
+		dst[j] = (*whole)[from]
+	}
+}
+
+func isIdentity(order []int, n int) bool {
+	for i, from := range order {
+		if i != from {
+			return false
+		}
+	}
+	return len(order) == n
+}
+
+// stacked is matrices of one width, one below the other.
+type stacked []Matrix
+
+func (m stacked) Dims() (rows, cols int) {
+	for _, part := range m {
+		r, c := part.Dims()
+		rows, cols = rows+r, c
+	}
+	return rows, cols
+}
+
+func (m stacked) CopyRow(dst []float32, i int) {
+	for _, part := range m {
+		rows, _ := part.Dims()
+		if i < rows {
+			part.CopyRow(dst, i)
+			return
+		}
+		i -= rows
+	}
+}
+
+// filled is a matrix whose NaN cells read as their column's fill.
+type filled struct {
+	Matrix
+	fill []float32
+}
+
+func (m filled) CopyRow(dst []float32, i int) {
+	m.Matrix.CopyRow(dst, i)
+	for j, x := range dst {
+		if isNaN(x) {
+			dst[j] = m.fill[j]
+		}
+	}
+}

@@ -1,0 +1,249 @@
+package dataset
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/facetclust/facet/internal/format"
+)
+
+// lastColumn names the last column of any table.
+const lastColumn = "last"
+
+// sheet is a table whose columns are being sorted into ids, labels and features.
+type sheet struct {
+	format.Table
+	name, path, origin string
+	// id is the column of ids, and index one that only numbers the rows beside it. Either may be absent.
+	id, index int
+	dropped   map[int]bool
+}
+
+// tableOptions tells a reader which cells must be kept as typed.
+func (l *loader) tableOptions(path string) format.TableOptions {
+	options := l.table
+	key := l.labels.keyIn(path)
+	options.Verbatim = func(position int, name string) bool {
+		given := func(k string) bool { return k != "" && (k == name || k == strconv.Itoa(position+1)) }
+		return given(l.IDColumn) || given(key) || position < 2 && namesIDs(name) || means(name, sampleName)
+	}
+	// A table with samples in columns has its labels in a row. A number could be the start of any row.
+	rows := append([]string{"label", "labels", "class", "Label", "Labels", "Class", key}, l.Drop...)
+	options.TextRows = filter(rows, func(name string) bool { return letters(name) != "" && name != lastColumn })
+	return options
+}
+
+// column finds a column by its name, as "last", or by its position from 1.
+func (s *sheet) column(key string) (int, error) {
+	if key == "" {
+		return absent, nil
+	}
+	byName := func(c format.Column) bool { return c.Name == key }
+	if j := slices.IndexFunc(s.Columns, byName); j >= 0 {
+		if other := slices.IndexFunc(s.Columns[j+1:], byName); other >= 0 {
+			return absent, fmt.Errorf("%s: columns %d and %d are both called %q: rename one, or say %q for the last column",
+				s.origin, j+1, j+other+2, key, lastColumn)
+		}
+		return j, nil
+	}
+	if key == lastColumn {
+		return len(s.Columns) - 1, nil
+	}
+	if position, err := strconv.Atoi(key); err == nil && position >= 1 && position <= len(s.Columns) {
+		return position - 1, nil
+	}
+	return absent, nil
+}
+
+// title names column j in a message.
+func (s *sheet) title(j int) string {
+	if name := s.Columns[j].Name; name != "" && !isInteger(name) {
+		return strconv.Quote(name)
+	}
+	return strconv.Itoa(j + 1)
+}
+
+// key names column j as a flag would.
+func (s *sheet) key(j int) string {
+	if name := s.Columns[j].Name; name != "" {
+		return name
+	}
+	return strconv.Itoa(j + 1)
+}
+
+// cells returns column j as text, or nil if it is neither text nor numeric.
+func (s *sheet) cells(j int) []string {
+	c := s.Columns[j]
+	if c.Text != nil || c.Number < 0 {
+		return c.Text
+	}
+	cells := make([]string, s.Numbers.Rows)
+	for i := range cells {
+		cells[i] = className(s.Numbers.Row(i)[c.Number])
+	}
+	return cells
+}
+
+// dropColumns applies --drop.
+func (l *loader) dropColumns(s *sheet) error {
+	s.dropped = make(map[int]bool)
+	for _, given := range l.Drop {
+		j, err := s.column(strings.TrimPrefix(given, s.name+":"))
+		if err != nil {
+			return err
+		}
+		if j != absent {
+			s.dropped[j], l.used[option{"--drop", given}] = true, true
+			l.decide("%s: dropped column %s", s.origin, s.title(j))
+		}
+	}
+	return nil
+}
+
+// addTable makes a block of a table's features, and annotations of its other columns.
+func (l *loader) addTable(s *sheet) error {
+	label, err := s.column(l.labels.keyIn(s.path))
+	if err != nil {
+		return err
+	}
+	b := &block{name: s.name, cell: s.Sheet, path: s.path, origin: s.origin}
+	if s.id != absent {
+		b.rowNames, b.corner = s.cells(s.id), s.Columns[s.id].Name
+		b.numbered = l.IDColumn == "" && s.HasIndex && s.id == 0 && !namesIDs(b.corner) && isCounter(b.rowNames)
+	}
+	var rest []int
+	for j := range s.Columns {
+		if j != s.id && j != s.index && !s.dropped[j] {
+			rest = append(rest, j)
+		}
+	}
+
+	var features []int
+	var annotations []*annotation
+	for _, j := range rest {
+		if a := l.annotateColumn(s, j, j == label, len(rest) == 1); a != nil {
+			a.IDs = b.rowNames
+			annotations = append(annotations, a)
+		} else if s.Columns[j].Number >= 0 {
+			features = append(features, j)
+		} else if b.problem == nil {
+			b.problem = s.notANumber(j)
+		}
+	}
+	if len(features) == 0 && b.problem == nil {
+		return l.addLabelTable(s, annotations)
+	}
+
+	l.annotations = append(l.annotations, l.annotateRows(s, b, features)...)
+	var text []string
+	for _, a := range annotations {
+		if a.owner, a.axis = b, Rows; a.rank <= plausible && !l.labelsOnly {
+			a.rank, text = unlikely, append(text, a.name)
+		} else if l.Labels != "" && a.rank < requested {
+			l.decide("%s: column %q looks like labels, so it is not a feature", s.origin, a.name)
+		}
+	}
+	if text != nil {
+		l.warn("%s: left out %s of text, %s; to score against one use --labels, and to cluster on one code it as numbers",
+			s.origin, counted(len(text), "column"), examples(text))
+	}
+	if s.HasHeader {
+		b.columnNames = collect(features, func(j int) string { return s.Columns[j].Name })
+	}
+	b.values = keepColumns(s.Numbers, collect(features, func(j int) int { return s.Columns[j].Number }))
+	l.annotations, l.blocks = append(l.annotations, annotations...), append(l.blocks, b)
+	return nil
+}
+
+// numberLike matches text that was probably meant as a number, such as 5%, <0.1 or $1,200.
+var numberLike = regexp.MustCompile(`^[-−+(<>~=\p{Sc}\s]*[.,]?\d`)
+
+// annotateColumn returns column j as an annotation, or nil if it is meant to be a feature.
+func (l *loader) annotateColumn(s *sheet, j int, isLabels, only bool) *annotation {
+	c := s.Columns[j]
+	a := &annotation{name: s.key(j), path: s.path, isText: c.Number < 0}
+	if only && c.Name == "" {
+		a.name = ""
+	}
+	saysLabels := means(c.Name, labelName) ||
+		l.labelsOnly && letters(c.Name) == "cluster" ||
+		l.labels.file != nil && len(letters(c.Name)) > 1 && c.Name == l.labels.file.name
+	// A lone column is labels if it comes without a name, or from a file that is named or given as labels.
+	alone := only && (l.labelsOnly || sameFile(s.path, l.labels.path) || means(s.name, labelName) || !s.HasHeader)
+	isWords := a.isText && !c.MostlyNumbers && !numberLike.MatchString(c.NonNumber.Value)
+	if !isLabels && !saysLabels && !alone && !isWords && (!l.labelsOnly || len(s.Columns) > maxLabelColumns) {
+		return nil
+	}
+	cells := s.cells(j)
+	if cells == nil {
+		return nil
+	}
+	a.Classes = textClasses(cells)
+	a.ranked("")
+	switch {
+	case isLabels:
+		a.rank = requested
+	case isWords && !saysLabels || l.labelsOnly && !saysLabels:
+	case a.rank == unlikely && !a.isText && !l.labelsOnly && !sameFile(s.path, l.labels.path):
+		return nil
+	case len(letters(c.Name)) == 1 && !a.isText && !looksLikeClasses(a.Classes) && !l.labelsOnly:
+		// A column y of integers that hardly repeat is a coordinate.
+		return nil
+	default:
+		a.rank = named
+	}
+	return a
+}
+
+// maxLabelColumns is the width up to which any column of a label file is a
+// candidate. A wider table is features, among which the labels must be named.
+const maxLabelColumns = 50
+
+func (s *sheet) notANumber(j int) error {
+	cell := s.Columns[j].NonNumber
+	way := fmt.Sprintf("correct it, write NA if it is missing, or leave the column out with --drop %s", strconv.Quote(s.key(j)))
+	if j == 0 {
+		way += "; if the column holds ids, use --id-column 1"
+	}
+	return fmt.Errorf("%s: %s, column %s: %q is not a number: %s", s.origin, cell.Place, s.title(j), cell.Value, way)
+}
+
+// addLabelTable adds a table that has no features.
+func (l *loader) addLabelTable(s *sheet, annotations []*annotation) error {
+	likely := filter(annotations, func(a *annotation) bool { return a.rank > unlikely })
+	switch {
+	case len(likely) == 1:
+		likely[0].rank = max(likely[0].rank, named)
+	case len(likely) == 0 && s.Sheet == "" && !l.labelsOnly:
+		return fmt.Errorf("%s has no column of numbers: check its separator and decimal mark (--decimal), or leave the file out", s.origin)
+	}
+	l.annotations = append(l.annotations, annotations...)
+	l.decide("%s has no features, so it is not a view", s.origin)
+	return nil
+}
+
+// annotateRows returns the rows that the reader set aside, which label the
+// samples if those are columns.
+func (l *loader) annotateRows(s *sheet, b *block, features []int) []*annotation {
+	var annotations []*annotation
+	for _, row := range s.TextRows {
+		if l.dropsVariable(row[0]) {
+			l.decide("%s: dropped row %q", s.origin, row[0])
+			continue
+		}
+		a := &annotation{name: row[0], path: s.path, rank: named, isText: true, owner: b, axis: Columns}
+		a.Classes = textClasses(pick(row, features))
+		if s.HasHeader {
+			a.IDs = collect(features, func(j int) string { return s.Columns[j].Name })
+		}
+		if row[0] == l.labels.keyIn(s.path) {
+			a.rank = requested
+		}
+		l.decide("%s: row %q is labels, not data", s.origin, row[0])
+		annotations = append(annotations, a)
+	}
+	return annotations
+}
