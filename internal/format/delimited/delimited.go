@@ -40,7 +40,7 @@ func read(file io.ReaderAt, options format.TableOptions) (format.Table, error) {
 }
 
 const (
-	sampleMinLines = 12
+	sampleMinLines = 8
 	sampleMaxLines = 100
 	sampleBytes    = 256 << 10
 	// maxLines leaves room for a blank line after every row.

@@ -1,6 +1,9 @@
 package grid
 
-import "fmt"
+import (
+	"bytes"
+	"fmt"
+)
 
 // Locale is what the kind of file says about its decimal mark.
 type Locale int
@@ -12,9 +15,22 @@ const (
 	LikelyPoint
 	// AssumePoint takes 1.234 for a fraction, unless other numbers have decimal commas.
 	AssumePoint
-	// OnlyPoint is for a file that stores its numbers itself: a cell with a comma is text.
-	OnlyPoint
+	// StoredPoint is for a sheet. Its own numbers have a point, and say nothing
+	// of the mark of those that were typed as text.
+	StoredPoint
 )
+
+// parseStored is parseCell for the locale StoredPoint.
+func parseStored(cell []byte, mark byte) (value float32, k kind, ok bool) {
+	if bytes.ContainsRune(cell, ',') {
+		return parseCell(cell, mark)
+	}
+	value, k, ok = parseCell(cell, '.')
+	if k == doubtPoint && mark == ',' {
+		return 0, k, false // it may be stored as a fraction or typed as thousands
+	}
+	return value, min(k, whole), ok
+}
 
 // provenMark returns the decimal mark that most numbers need, or 0 if none needs one.
 func provenMark(columns []column) byte {

@@ -39,6 +39,7 @@ type filler struct {
 	layout      *layout
 	options     format.TableOptions
 	budget      *format.Budget
+	parse       func(cell []byte, mark byte) (float32, kind, bool)
 	mark        byte
 	markIsFixed bool
 	columns     []column
@@ -72,12 +73,13 @@ func newFiller(source Source, layout *layout, options format.TableOptions, budge
 		return nil, err
 	}
 	f := &filler{
-		source: source, layout: layout, options: options, budget: budget, mark: '.',
+		source: source, layout: layout, options: options, budget: budget, parse: parseCell, mark: '.',
 		columns: make([]column, width), values: make([]float32, size),
 	}
-	if source.Locale == OnlyPoint {
-		f.markIsFixed = true
-	} else if options.Decimal != 0 {
+	if source.Locale == StoredPoint {
+		f.parse = parseStored
+	}
+	if options.Decimal != 0 {
 		f.mark, f.markIsFixed = options.Decimal, true
 	}
 	for j := range f.columns {
@@ -211,10 +213,7 @@ func (f *filler) add(row Row) error {
 	values := f.values[f.rows*len(cells):][:len(cells)]
 	for j, cell := range cells {
 		c := &f.columns[j]
-		value, k, ok := parseCell(cell, f.mark)
-		if f.source.Locale == OnlyPoint && bytes.ContainsRune(cell, ',') {
-			k, ok = word, false
-		}
+		value, k, ok := f.parse(cell, f.mark)
 		values[j] = value
 		c.kinds[k]++
 		if !ok {

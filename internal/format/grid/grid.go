@@ -35,7 +35,7 @@ var ErrEmpty = errors.New("there are no rows of data; check that this is the rig
 
 // The layout is decided from the first rows: many of a narrow table, a few of a wide one.
 const (
-	previewMinRows = 12
+	previewMinRows = 8
 	previewMaxRows = 1000
 	previewCells   = 100_000
 )
@@ -102,8 +102,9 @@ func readPreview(source Source) ([]Row, error) {
 
 func (r Row) clone() Row {
 	cells := make([][]byte, len(r.Cells))
+	text := bytes.Join(r.Cells, nil)
 	for i, cell := range r.Cells {
-		cells[i] = bytes.Clone(cell)
+		cells[i], text = text[:len(cell):len(cell)], text[len(cell):]
 	}
 	return Row{Number: r.Number, Cells: cells}
 }

@@ -12,7 +12,7 @@ import (
 // profile describes the cells of one column that lie below the candidate header.
 type profile struct {
 	words, numbers, fractions int
-	// cells holds the cells that are not missing, for the columns whose values are compared.
+	// cells holds the words, and in the first column the numbers too.
 	cells [][]byte
 }
 

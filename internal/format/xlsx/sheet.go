@@ -31,7 +31,7 @@ func readSheet(book *excelize.File, sheet string, options format.TableOptions, b
 			}
 		}
 	}
-	return grid.Read(grid.Source{Rows: rows, MaxRows: len(stored), Unit: "row", Locale: grid.OnlyPoint}, options, budget)
+	return grid.Read(grid.Source{Rows: rows, MaxRows: len(stored), Unit: "row", Locale: grid.StoredPoint}, options, budget)
 }
 
 // formatProbeRows is how far to look for a cell whose format matters. Applying

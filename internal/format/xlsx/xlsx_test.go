@@ -22,7 +22,8 @@ func TestEachVisibleSheetIsATable(t *testing.T) {
 		`plain: id=["007" "Zoë"] x=[0.123456 NaN] y=[NaN 1.234]`,
 		`report: id=["a" "b"] x=[1 2]`,
 		`formats: id=["007"] day=["2024-01-02"] share=[0.256]`,
-		`typed: id=["a" "b" "c"] x=!row 3:1,234`,
+		`typed: id=["a" "b" "c"] x=[1.5 2.25 2]`,
+		`doubtful: id=["a" "b" "c"] x=!row 3:1.234`,
 	}
 	if !slices.Equal(got, want) {
 		t.Errorf("got\n%s\nwant\n%s", strings.Join(got, "\n"), strings.Join(want, "\n"))

@@ -9,7 +9,8 @@ SHEETS: dict[str, list[list[object]]] = {
     "plain": [["id", "x", "y"], ["007", 0.123456, None], ["Zoë", "#N/A", 1.234]],
     "report": [["Results"], [], [None, "id", "x"], [None, "a", 1], [], [None, "b", 2]],
     "formats": [["id", "day", "share"], [7, date(2024, 1, 2), 0.256]],
-    "typed": [["id", "x"], ["a", 1.5], ["b", "1,234"], ["c", "2"]],
+    "typed": [["id", "x"], ["a", 1.5], ["b", "2,25"], ["c", "2"]],
+    "doubtful": [["id", "x"], ["a", "0,5"], ["b", "1.234"], ["c", 2]],
     "empty": [],
     "hidden": [["id", "x"], ["a", 1]],
 }
