@@ -45,11 +45,7 @@ func Fit(ctx context.Context, data *dataset.Data, config Config) (*Result, error
 		return nil, err
 	}
 	model.numbers = numberBySize(placed.Clusters, model.k)
-	prediction, err := model.publish(placed, data)
-	if err != nil {
-		return nil, err
-	}
-	return &Result{Prediction: *prediction, Model: model, Stages: recorder.stages}, nil
+	return &Result{Prediction: *model.publish(placed), Model: model, Stages: recorder.stages}, nil
 }
 
 // newModel checks that config and data go together, and returns a model that

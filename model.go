@@ -3,8 +3,6 @@ package facet
 import (
 	"context"
 	"errors"
-	"fmt"
-	"math"
 	"slices"
 
 	"github.com/facetclust/facet/dataset"
@@ -84,7 +82,7 @@ func (m *Model) Predict(ctx context.Context, data *dataset.Data, hardware Hardwa
 	if err != nil {
 		return nil, err
 	}
-	return m.publish(placed, data)
+	return m.publish(placed), nil
 }
 
 var errNotFitted = errors.New("the model is empty: get one from Fit or Load")
@@ -105,19 +103,12 @@ func (m *Model) job(data *dataset.Data, device backend.Device, threads int) meth
 	}
 }
 
-// publish renumbers the method's clusters. It refuses a sample whose values
-// overflowed in the network, since its cluster would be arbitrary.
-func (m *Model) publish(placed method.Prediction, data *dataset.Data) (*Prediction, error) {
-	n := data.Samples()
+// publish renumbers the method's clusters, and splits its embedding into rows.
+func (m *Model) publish(placed method.Prediction) *Prediction {
+	n := len(placed.Clusters)
 	p := &Prediction{Clusters: make([]int, n), Confidence: placed.Confidence, Embedding: make([][]float32, n)}
 	for i, cluster := range placed.Clusters {
-		p.Embedding[i] = slices.Clip(placed.Embedding.Row(i))
-		if notFinite(p.Confidence[i]) || slices.ContainsFunc(p.Embedding[i], notFinite) {
-			return nil, fmt.Errorf("the values of sample %d are too large for the model: correct them, or fit with another --scale", i+1)
-		}
-		p.Clusters[i] = m.numbers[cluster]
+		p.Clusters[i], p.Embedding[i] = m.numbers[cluster], slices.Clip(placed.Embedding.Row(i))
 	}
-	return p, nil
+	return p
 }
-
-func notFinite(x float32) bool { return math.IsNaN(float64(x)) || math.IsInf(float64(x), 0) }

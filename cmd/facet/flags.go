@@ -2,6 +2,8 @@ package main
 
 import (
 	"context"
+	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -21,19 +23,35 @@ func (in *input) addFlags(flags *pflag.FlagSet) {
 	flags.StringSliceVar(&o.Views, "views", nil, "which views, as `A,B`: names, or positions from 1")
 	flags.StringVar(&o.Labels, "labels", "", "`SOURCE` of known classes, for scoring only: a variable or column, FILE, FILE:COLUMN or none")
 	flags.StringVar(&o.IDColumn, "id-column", "", "the `COLUMN` of sample ids: a name, a position from 1, or none")
-	flags.StringVar((*string)(&o.SamplesIn), "samples-in", "", "whether samples are `rows|columns`")
+	flags.Var(choice{(*string)(&o.SamplesIn), []string{"rows", "columns"}}, "samples-in", "whether samples are rows or columns")
 	flags.StringVar(&o.Mask, "mask", "", "the `VARIABLE` that is 1 where a sample has a view, or none")
 	flags.StringSliceVar(&o.Drop, "drop", nil, "variables or columns to leave out, as `A,B`: NAME, VIEW:NAME or last")
+	flags.Var(choice{&o.Header, []string{"yes", "no"}}, "header", "whether the first row of a table names its columns")
+	flags.Var(choice{&o.Decimal, []string{"point", "comma"}}, "decimal", "the decimal mark of text tables")
 	flags.Float64Var(&in.missingRate, "missing-rate", 0, "hide views from this `SHARE` of the samples, for experiments")
+}
+
+// choice is a flag that takes one of a few words.
+type choice struct {
+	value *string
+	words []string
+}
+
+func (c choice) String() string { return *c.value }
+func (c choice) Type() string   { return strings.Join(c.words, "|") }
+
+func (c choice) Set(word string) error {
+	if !slices.Contains(c.words, word) {
+		return fmt.Errorf("use %s", strings.Join(c.words, " or "))
+	}
+	*c.value = word
+	return nil
 }
 
 // reader is the ReadData of a Config or of a Model.
 type reader func(context.Context, []string, dataset.Options) (*dataset.Data, error)
 
 func (in *input) validate() error {
-	if axis := in.options.SamplesIn; axis != "" && axis != dataset.Rows && axis != dataset.Columns {
-		return usagef("--samples-in must be rows or columns, not %q", axis)
-	}
 	if !(in.missingRate >= 0 && in.missingRate <= 1) {
 		return usagef("--missing-rate is a share of the samples, from 0 to 1, not %g", in.missingRate)
 	}

@@ -1,0 +1,111 @@
+package main
+
+import (
+	"bufio"
+	"encoding/json"
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+	"github.com/vbauerster/mpb/v8"
+
+	"github.com/facetclust/facet"
+)
+
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){"facet": main})
+}
+
+// tinyFlags make a fit take a moment.
+const tinyFlags = "--set hidden=8 --set latent=4 --set predictor=4 --set epochs=2"
+
+// TestScripts runs the scripts in testdata. Each starts with the demo's tables in
+// its folder: shape.csv, colour.csv and classes.csv.
+func TestScripts(t *testing.T) {
+	testscript.Run(t, testscript.Params{
+		Dir:                 "testdata",
+		RequireExplicitExec: true,
+		Setup: func(env *testscript.Env) error {
+			_, _, err := writeDemoData(env.WorkDir, false)
+			return err
+		},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"tinyfit": tinyFit, "fails": fails, "json": isJSON},
+	})
+}
+
+// tinyFit is the script command "tinyfit ARGS...": a quick facet fit that succeeds.
+func tinyFit(ts *testscript.TestScript, _ bool, args []string) {
+	ts.Check(ts.Exec("facet", append(strings.Fields("fit "+tinyFlags), args...)...))
+}
+
+// fails is "fails STATUS ARGS...": facet ARGS ends with that status, no result,
+// and an error that is the last line of stderr.
+func fails(ts *testscript.TestScript, _ bool, args []string) {
+	exit, ok := errors.AsType[*exec.ExitError](ts.Exec("facet", args[1:]...))
+	if !ok || strconv.Itoa(exit.ExitCode()) != args[0] {
+		ts.Fatalf("got %v, want exit status %s", exit, args[0])
+	}
+	lines := strings.Split(strings.TrimSuffix(ts.ReadFile("stderr"), "\n"), "\n")
+	if ts.ReadFile("stdout") != "" || !strings.HasPrefix(lines[len(lines)-1], "facet: ") {
+		ts.Fatalf("want no result, and a one-line error")
+	}
+}
+
+// isJSON is "json FILE": the file holds one JSON value and nothing else.
+func isJSON(ts *testscript.TestScript, _ bool, args []string) {
+	ts.Check(json.Unmarshal([]byte(ts.ReadFile(args[0])), new(any)))
+}
+
+func TestInterruptExitsWith130AndWritesNothing(t *testing.T) {
+	views, _, err := writeDemoData(t.TempDir(), false)
+	if err != nil {
+		t.Fatal(err)
+	}
+	dir := filepath.Join(t.TempDir(), "out")
+	command := exec.CommandContext(t.Context(), "facet",
+		append(strings.Fields("fit -k 4 "+tinyFlags+" --set epochs=300"), "-o", dir, views[0], views[1])...)
+	stderr, err := command.StderrPipe()
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := command.Start(); err != nil {
+		t.Fatal(err)
+	}
+	var last string
+	for lines := bufio.NewScanner(stderr); lines.Scan(); last = lines.Text() {
+		if strings.Contains(lines.Text(), "epoch 30/300") {
+			if err := command.Process.Signal(os.Interrupt); err != nil {
+				t.Fatal(err)
+			}
+		}
+	}
+	if err := command.Wait(); command.ProcessState.ExitCode() != exitInterrupted || last != "facet: interrupted" {
+		t.Errorf("the fit ended with %v and %q", err, last)
+	}
+	if files, _ := os.ReadDir(dir); len(files) > 0 {
+		t.Errorf("the fit left %v", files)
+	}
+}
+
+func TestBarsCloseAfterUnfinishedAndEmptyStages(t *testing.T) {
+	var screen strings.Builder
+	display := &progressBars{bars: mpb.New(mpb.WithOutput(&screen), mpb.WithAutoRefresh())}
+	for _, p := range []facet.Progress{
+		{Stage: "skipped"},
+		{Stage: "pretrain", Epochs: 1}, {Stage: "pretrain", Epoch: 1, Epochs: 1},
+		{Stage: "contrast", Epochs: 9}, {Stage: "contrast", Epoch: 1, Epochs: 9},
+	} {
+		display.update(p)
+	}
+	display.close()
+	for _, want := range []string{"pretrain", "1/1", "done", "contrast", "1/9"} {
+		if !strings.Contains(screen.String(), want) {
+			t.Errorf("the screen lacks %q:\n%s", want, &screen)
+		}
+	}
+}

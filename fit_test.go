@@ -1,0 +1,133 @@
+package facet_test
+
+import (
+	"math"
+	"reflect"
+	"slices"
+	"testing"
+
+	"github.com/facetclust/facet"
+	"github.com/facetclust/facet/dataset"
+	"github.com/facetclust/facet/internal/synthetic"
+)
+
+func TestValidateNamesTheCauseAndTheWayOut(t *testing.T) {
+	for want, config := range map[string]facet.Config{
+		"at least 2, not 0":                          {},
+		`unknown method "pca": use one of`:           {K: 2, Method: "pca"},
+		`no preset "scene": use one of scene15`:      {K: 2, Preset: "scene"},
+		`did you mean "epochs"`:                      {K: 2, Settings: map[string]string{"epoch": "1"}},
+		"epochs must be a whole number":              {K: 2, Settings: map[string]string{"epochs": "many"}},
+		`unknown scaling "robust": use one of auto,`: {K: 2, Scale: "robust"},
+		`unknown scaling "z"`:                        {K: 2, ScaleOf: map[string]string{"1": "z"}},
+		"use cpu or cuda":                            {K: 2, Hardware: facet.Hardware{Device: "tpu"}},
+		"use auto, f32 or bf16":                      {K: 2, Hardware: facet.Hardware{Precision: "f16"}},
+		"the CPU computes in f32 only":               {K: 2, Hardware: facet.Hardware{Precision: "bf16"}},
+		"--threads must be at least 1":               {K: 2, Hardware: facet.Hardware{Threads: -1}},
+	} {
+		t.Run(want, func(t *testing.T) {
+			expectError(t, config.Validate(), want)
+			_, err := facet.Fit(t.Context(), example(), config)
+			expectError(t, err, want)
+		})
+	}
+}
+
+func TestFitRefusesBadData(t *testing.T) {
+	uneven, absent := example(), example()
+	uneven.Views[1] = synthetic.Data(299, 1).Views[1]
+	absent.Views[1].Present = make([]bool, absent.Samples())
+	for want, data := range map[string]*dataset.Data{
+		"the data is nil":                      nil,
+		"no views":                             {},
+		"has 299":                              uneven,
+		"the data has 1":                       {Views: example().Views[:1]},
+		"no sample has view 2":                 absent,
+		"-k is 4 but there are only 3 samples": synthetic.Data(3, 1),
+		"infinite":                             rewrite(example(), 1, func(int, int, float32) float32 { return float32(math.Inf(1)) }),
+	} {
+		t.Run(want, func(t *testing.T) {
+			_, err := facet.Fit(t.Context(), data, tiny(t, facet.DefaultMethod))
+			expectError(t, err, want)
+		})
+	}
+}
+
+func TestTheMostSpecificScalingWins(t *testing.T) {
+	data := rewrite(synthetic.Data(40, 1), 1, func(_, _ int, x float32) float32 { return x - 0.5 })
+	for name, c := range map[string]struct {
+		preset, scale string
+		scaleOf       map[string]string
+		want          []string
+	}{
+		"the method's":        {want: []string{"none", "minmax"}},
+		"the preset's":        {preset: "caltech101-20", scale: "auto", want: []string{"minmax-view", "minmax-view"}},
+		"for all views":       {preset: "caltech101-20", scale: "l2", want: []string{"l2", "l2"}},
+		"by name":             {scale: "l2", scaleOf: map[string]string{"colour": "log"}, want: []string{"l2", "log"}},
+		"auto, by a position": {scale: "l2", scaleOf: map[string]string{"1": "auto"}, want: []string{"none", "l2"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			config := tiny(t, "mcmvc-m")
+			config.Preset, config.Scale, config.ScaleOf = c.preset, c.scale, c.scaleOf
+			if got := load(t, save(t, fit(t, data, config).Model)).Scalings(); !slices.Equal(got, c.want) {
+				t.Errorf("got %v, want %v", got, c.want)
+			}
+		})
+	}
+}
+
+func TestScaleOfMustNameEachViewOnce(t *testing.T) {
+	for want, scaleOf := range map[string]map[string]string{
+		`view "size", but the views are ["shape" "colour"]`: {"size": "l2"},
+		`view "3"`:           {"3": "l2"},
+		`view "shape" twice`: {"1": "l2", "shape": "log"},
+	} {
+		_, err := facet.Fit(t.Context(), example(), facet.Config{K: 2, ScaleOf: scaleOf})
+		expectError(t, err, want)
+	}
+}
+
+func TestProgressAndStagesFollowTheEpochs(t *testing.T) {
+	config := tiny(t, "mcmvc-m")
+	var epochs []int
+	config.Progress = func(p facet.Progress) {
+		epochs = append(epochs, p.Epoch)
+		if p.Epochs != 2 || (p.Epoch > 0) != (len(p.Loss) > 0) {
+			t.Errorf("got %+v", p)
+		}
+	}
+	stages := fit(t, example(), config).Stages
+	if !slices.Equal(epochs, []int{0, 1, 2}) || len(stages) != 1 || stages[0].Epochs != 2 {
+		t.Errorf("got epochs %v and stages %+v", epochs, stages)
+	}
+}
+
+// The conformance suite's networks are too small for every product to be split among threads.
+func TestAWideNetworkGivesTheSameBytesAtAnyThreadCount(t *testing.T) {
+	s := subject{data: hide(t, example()), config: tiny(t, "mcmvc-i")}
+	s.config.Settings["hidden"], s.config.Settings["latent"] = "300,520", "70"
+	s.result = fit(t, s.data, s.config)
+	sameBytesAtAnyThreadCount(t, s)
+}
+
+func TestPredictMatchesViewsByName(t *testing.T) {
+	result := fit(t, example(), tiny(t, facet.DefaultMethod))
+	swapped := example()
+	slices.Reverse(swapped.Views)
+	if !reflect.DeepEqual(*predict(t, result.Model, swapped), result.Prediction) {
+		t.Error("the order of named views changed the prediction")
+	}
+}
+
+func TestPredictRefusesWhatItCannotPlace(t *testing.T) {
+	config := tiny(t, "mcmvc-m")
+	config.Scale = "minmax"
+	model := fit(t, example(), config).Model
+	huge := rewrite(example(), 0, func(int, int, float32) float32 { return math.MaxFloat32 })
+	for want, data := range map[string]*dataset.Data{"the data is nil": nil, "not finite": huge, "prediction": hide(t, example())} {
+		_, err := model.Predict(t.Context(), data, hardware)
+		expectError(t, err, want)
+	}
+	_, err := new(facet.Model).Predict(t.Context(), example(), hardware)
+	expectError(t, err, "Fit or Load")
+}
