@@ -43,28 +43,31 @@ const (
 	sampleMinLines = 8
 	sampleMaxLines = 100
 	sampleBytes    = 256 << 10
-	// maxLines leaves room for a blank line after every row.
-	maxLines = 2 * (format.MaxSamples + 1)
+	// maxEmptyRun is the most empty lines in a row: twice the height of a spreadsheet.
+	maxEmptyRun = 2 << 20
 )
 
 // survey counts the lines that are not empty, and returns the first of them.
 func survey(lines iter.Seq2[[]byte, error]) (sample [][]byte, count int, err error) {
-	number, size := 0, 0
+	number, lastFilled, size := 0, 0, 0
 	for line, err := range lines {
 		if err != nil {
 			return nil, 0, err
 		}
-		if number++; number > maxLines {
-			return nil, 0, fmt.Errorf("its lines are past the limit of %d samples; save a subset", format.MaxSamples)
+		if number++; len(line) == 0 {
+			if number-lastFilled > maxEmptyRun {
+				return nil, 0, fmt.Errorf("over %d empty lines follow line %d; remove them", maxEmptyRun, lastFilled)
+			}
+			continue
+		}
+		if count > format.MaxSamples {
+			return nil, 0, fmt.Errorf("line %d is past the limit of %d samples; save a subset", number, format.MaxSamples)
 		}
 		if bytes.IndexByte(line, 0) >= 0 {
 			return nil, 0, fmt.Errorf("line %d has a zero byte, so this is not text in UTF-8 or marked UTF-16; "+
 				"save the table as CSV in UTF-8", number)
 		}
-		if len(line) == 0 {
-			continue
-		}
-		count++
+		count, lastFilled = count+1, number
 		wanted := len(sample) < sampleMinLines || len(sample) < sampleMaxLines && size < sampleBytes
 		if wanted && len(trim(line)) > 0 {
 			sample, size = append(sample, bytes.Clone(line)), size+len(line)

@@ -126,6 +126,7 @@ func TestErrorsNameTheCause(t *testing.T) {
 		{"x,y\n0.5,1,2\n1.5,3,4\n", "line 1 has 2 fields where the table has 3"},
 		{rows + "\"c,5,6\nd,7,8\n", "line 4 opens a quote"},
 		{rows + "Zo\xeb,5,6\n", `line 4: "Zo\xeb" is not UTF-8`},
+		{gzipped(rows + strings.Repeat("\n", maxEmptyRun+1)), "empty lines follow line 3"},
 		{"i\x00d\x00", "line 1 has a zero byte"},
 		{gzipped(rows)[:25], "damaged or cut short"},
 		{"id;x\na;1.234\nb;5.678\n", `line 2: "1.234" may be a fraction`},

@@ -73,7 +73,7 @@ func (s *fieldSplitter) split(row []byte) (cells [][]byte, closed bool) {
 	for more := len(row) > 0; more && len(s.cells) <= maxFields; {
 		row = s.skipPadding(row)
 		var cell []byte
-		end := 0
+		var end int
 		if len(row) > 0 && row[0] == '"' {
 			if cell, end, closed = s.quoted(row); !closed {
 				return nil, false

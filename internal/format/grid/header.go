@@ -104,7 +104,7 @@ func (l *layout) detectHeader(cells [][]byte, body []profile, place string) (boo
 	if len(cells[0]) == 0 && ids.fractions == 0 && ids.distinct() && (ids.words > 0 || counts(ids.cells) > 1) {
 		return true, nil
 	}
-	isHeader := false
+	var isHeader bool
 	if slices.ContainsFunc(body, profile.numeric) {
 		var sure bool
 		if isHeader, sure = numbersAreNames(cells, body); !sure {

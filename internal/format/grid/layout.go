@@ -105,23 +105,25 @@ func (l *layout) isTitle(row Row, below []Row) bool {
 		return false
 	}
 	next := below[0]
-	aboveHeader := func() bool {
-		return l.fits(next) && namesNumbers(l.cells(next), l.profile(below[1:])) || next.comment()
-	}
 	setApart := next.Number > row.Number+1
 	prose := bytes.ContainsAny(row.Cells[start], " =") || row.comment()
 	switch {
 	case l.width() == 1:
-		return !l.fits(row) || row.comment() || prose && (setApart || aboveHeader())
+		return !l.fits(row) || row.comment() || prose && (setApart || l.startsWithHeader(below))
 	case l.isShort(row):
-		return aboveHeader() || row.comment() || row.lone() != nil && (setApart || prose || isIDName(next.Cells[0]))
+		return l.startsWithHeader(below) || row.comment() || row.lone() != nil && (setApart || prose || isIDName(next.Cells[0]))
 	case !l.fits(row):
 		return true
 	case row.lone() != nil:
 		// Two columns whose second alone has a name are a pandas Series.
 		return start == l.left || l.width() > 2
 	}
-	return (row.comment() || setApart || 2*(end-start) <= l.width()) && aboveHeader()
+	return (row.comment() || setApart || 2*(end-start) <= l.width()) && l.startsWithHeader(below)
+}
+
+// startsWithHeader reports whether the first of rows is plainly a header, or a comment that may lead to one.
+func (l *layout) startsWithHeader(rows []Row) bool {
+	return rows[0].comment() || l.fits(rows[0]) && namesNumbers(l.cells(rows[0]), l.profile(rows[1:]))
 }
 
 // isShort reports whether row is one field short, as R writes a header.
