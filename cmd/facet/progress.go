@@ -20,8 +20,11 @@ type progress interface {
 }
 
 func newProgress(w io.Writer) progress {
-	if file, ok := w.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
-		return &progressBars{bars: mpb.New(mpb.WithOutput(w), mpb.WithWidth(40))}
+	if file, ok := w.(*os.File); ok {
+		// Some terminals, such as those of batch systems, have no room for a bar.
+		if width, _, err := term.GetSize(int(file.Fd())); err == nil && width > 0 {
+			return &progressBars{bars: mpb.New(mpb.WithOutput(w), mpb.WithWidth(40))}
+		}
 	}
 	return &progressLines{w: w}
 }

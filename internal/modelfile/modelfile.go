@@ -3,6 +3,7 @@
 package modelfile
 
 import (
+	"bufio"
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/hex"
@@ -58,7 +59,13 @@ func Write(w io.Writer, f File) error {
 
 // Read reads what Write wrote. It refuses a foreign, newer or damaged file.
 func Read(r io.Reader) (File, error) {
-	content, err := io.ReadAll(r)
+	// A header of JSON follows its 8-byte size. Looking first spares reading a
+	// large data file that was given by mistake.
+	buffered := bufio.NewReader(r)
+	if start, err := buffered.Peek(9); err == nil && start[8] != '{' {
+		return File{}, errors.New("not a model file: use the model.safetensors of a fit")
+	}
+	content, err := io.ReadAll(buffered)
 	if err != nil {
 		return File{}, err
 	}

@@ -19,13 +19,13 @@ type File struct {
 	Write func(io.Writer) error
 }
 
-// WriteAll writes every file beside its path, and only then moves them all
-// into place. So no reader sees half a file, and a failure such as a full disk
-// leaves an earlier result whole.
+// WriteAll writes every file beside its path, creating folders as needed, and
+// only then moves them all into place. So no reader sees half a file, and a
+// failure such as a full disk leaves an earlier result whole.
 func WriteAll(files ...File) error {
 	drafts := make([]string, len(files))
 	for i, file := range files {
-		drafts[i] = draftOf(file.Path)
+		drafts[i] = draftIn(filepath.Dir(file.Path))
 		defer os.Remove(drafts[i])
 		if err := writeDraft(drafts[i], file.Write); err != nil {
 			return cannotWrite(file.Path, err)
@@ -40,7 +40,7 @@ func WriteAll(files ...File) error {
 }
 
 // Check reports before a long job whether WriteAll could write the paths after
-// it. It creates their folders. Without force, no path may exist.
+// it. It leaves nothing behind. Without force, no path may exist.
 func Check(force bool, paths ...string) error {
 	for _, path := range paths {
 		info, err := os.Stat(path)
@@ -52,19 +52,28 @@ func Check(force bool, paths ...string) error {
 		case !force:
 			return fmt.Errorf("%s exists: use --force to replace it, or choose another -o", path)
 		}
-		draft := draftOf(path)
-		if err := cmp.Or(os.MkdirAll(filepath.Dir(path), 0o777), os.WriteFile(draft, nil, 0o666), os.Remove(draft)); err != nil {
+		trial := draftIn(nearestExisting(filepath.Dir(path)))
+		if err := cmp.Or(os.WriteFile(trial, nil, 0o666), os.Remove(trial)); err != nil {
 			return cannotWrite(path, err)
 		}
 	}
 	return nil
 }
 
-func draftOf(path string) string {
-	return filepath.Join(filepath.Dir(path), ".facet-"+rand.Text())
+// nearestExisting returns path if it exists, and otherwise the nearest folder above it that does.
+func nearestExisting(path string) string {
+	if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) && filepath.Dir(path) != path {
+		return nearestExisting(filepath.Dir(path))
+	}
+	return path
 }
 
+func draftIn(dir string) string { return filepath.Join(dir, ".facet-"+rand.Text()) }
+
 func writeDraft(path string, write func(io.Writer) error) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return err
+	}
 	// Unlike os.CreateTemp, this leaves the permissions to the user's umask.
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
