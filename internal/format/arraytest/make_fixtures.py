@@ -3,20 +3,20 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
 import h5py
 import numpy as np
 import oracle
 import scipy.io
 import scipy.sparse
+from oracle import Array
 
 FORMATS = Path(__file__).resolve().parent.parent
 INTEGERS = ["i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8"]
 rng = np.random.default_rng(0)
 
 
-def extremes(dtype: str) -> Any:
+def extremes(dtype: str) -> Array:
     """Return a 2 by 3 matrix that reaches the ends of its type's range."""
     if np.dtype(dtype).kind == "f":
         return np.array([[np.nan, -np.inf, 6e-8], [-1.5, 0.1, 65504]], dtype)
@@ -24,12 +24,12 @@ def extremes(dtype: str) -> Any:
     return np.array([[info.min, 1, 2], [3, 4, info.max]], dtype)
 
 
-def sparse() -> Any:
+def sparse() -> scipy.sparse.csc_array:
     """Return a small sparse matrix that is not square."""
     return scipy.sparse.random_array((6, 9), density=0.25, format="csc", rng=rng)
 
 
-def cell(*elements: Any, rows: int = 1) -> Any:
+def cell(*elements: object, rows: int = 1) -> Array:
     """Return a cell array, filled row by row."""
     cells = np.empty(len(elements), object)
     for i, element in enumerate(elements):
@@ -37,7 +37,7 @@ def cell(*elements: Any, rows: int = 1) -> Any:
     return cells.reshape(rows, -1)
 
 
-def matlab_variables() -> dict[str, Any]:
+def matlab_variables() -> dict[str, object]:
     """Return one variable of every kind."""
     return {dtype: extremes(dtype) for dtype in [*INTEGERS, "f4", "f8"]} | {
         "images": rng.integers(0, 256, (3, 5, 4, 2), "u1"),
@@ -61,7 +61,7 @@ def matlab_variables() -> dict[str, Any]:
 
 
 @contextmanager
-def create_v73(path: Path) -> Iterator[Any]:
+def create_v73(path: Path) -> Iterator[h5py.File]:
     """Create an HDF5 file behind a MAT-file's header."""
     with h5py.File(path, "w", userblock_size=512) as file:
         yield file
@@ -69,18 +69,18 @@ def create_v73(path: Path) -> Iterator[Any]:
         raw.write(b"MATLAB 7.3 MAT-file".ljust(124) + b"\x00\x02IM")
 
 
-def as_stored(value: Any) -> Any:
+def as_stored(value: Array) -> Array:
     """Return numbers in the type that MATLAB gives them in HDF5."""
     if value.dtype.kind == "c":
         return np.ascontiguousarray(value).view([("real", "f8"), ("imag", "f8")])
     return value.astype("u1") if value.dtype == bool else value
 
 
-def save_v73(group: Any, name: str, value: Any) -> Any:
+def save_v73(group: h5py.Group, name: str, value: object) -> h5py.HLObject:
     """Store a value as MATLAB does."""
     if isinstance(value, dict):
         node, matlab_class = group.create_group(name), "struct"
-    elif scipy.sparse.issparse(value):
+    elif isinstance(value, scipy.sparse.csc_array):
         node, matlab_class = group.create_group(name), "double"
         node.attrs["MATLAB_sparse"] = np.uint64(value.shape[0])
         node["jc"] = value.indptr.astype("u8")
@@ -92,7 +92,7 @@ def save_v73(group: Any, name: str, value: Any) -> Any:
     return node
 
 
-def save_array_v73(group: Any, name: str, value: Any) -> tuple[Any, str]:
+def save_array_v73(group: h5py.Group, name: str, value: Array) -> tuple[h5py.Dataset, str]:
     """Store a dense, character or cell array, and return it with its class."""
     classes = {"U": "char", "O": "cell", "b": "logical", "f": "double", "c": "double"}
     matlab_class = classes.get(value.dtype.kind, value.dtype.name)
@@ -140,7 +140,7 @@ def write_numpy(folder: Path) -> None:
         for name, order in [("little", "<"), ("big", ">")]
         for dtype in [*INTEGERS, "f2", "f4", "f8"]
     }
-    np.savez_compressed(folder / "types.npz", **arrays)
+    np.savez_compressed(folder / "types.npz", allow_pickle=False, **arrays)
     np.savez(
         folder / "kinds.npz",
         mask=np.array([[True, False], [False, False]]),

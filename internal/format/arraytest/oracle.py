@@ -1,6 +1,6 @@
 """Describe array files as SciPy, NumPy and h5py read them, for the Go tests.
 
-    python oracle.py DIR PATTERN... > oracle.json
+python oracle.py DIR PATTERN... > oracle.json
 """
 
 import hashlib
@@ -8,17 +8,20 @@ import json
 import sys
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import h5py
 import numpy as np
 import scipy.io
 import scipy.sparse
+from numpy.typing import NDArray
 
-Summary = dict[str, Any]
+Array: TypeAlias = NDArray[Any]
+Matrix: TypeAlias = Array | scipy.sparse.sparray
+Summary: TypeAlias = dict[str, object]
 
 
-def digest(values: Any) -> str:
+def digest(values: Array) -> str:
     """Hash float32 values in row-major order, with one form of NaN and of zero."""
     flat = np.asarray(values).astype("<f4").ravel()
     flat[np.isnan(flat)] = np.nan
@@ -31,7 +34,7 @@ def text_digest(strings: list[str]) -> Summary:
     return {"text": hashlib.sha256("".join(s + "\n" for s in strings).encode()).hexdigest()[:16]}
 
 
-def exact_digits(value: Any) -> Summary:
+def exact_digits(value: Array) -> Summary:
     """Give the text that goes with a vector of whole numbers that float32 rounds."""
     if value.size != max(value.shape):
         return {}
@@ -42,11 +45,11 @@ def exact_digits(value: Any) -> Summary:
     return {}
 
 
-def describe(value: Any) -> Summary:
+def describe(value: Matrix | None) -> Summary:
     """Summarize a sparse matrix, or an array of numbers or strings."""
     if value is None or value.dtype.kind not in "biufSU" or value.dtype == np.longdouble:
         return {"kind": "skipped"}
-    if scipy.sparse.issparse(value):
+    if not isinstance(value, np.ndarray):
         return {"kind": "sparse", "shape": value.shape, "digest": digest(value.toarray())}
     value = np.atleast_1d(value)
     if value.dtype.kind in "SU":
@@ -54,10 +57,10 @@ def describe(value: Any) -> Summary:
     return {"kind": "dense", "shape": value.shape, "digest": digest(value), **exact_digits(value)}
 
 
-def describe_matlab(name: str, value: Any, cell: str = "") -> Iterator[Summary]:
+def describe_matlab(name: str, value: Matrix | None, cell: str = "") -> Iterator[Summary]:
     """Summarize a MATLAB array whose characters are one to an element."""
-    place = {"name": name, "cell": cell} if cell else {"name": name}
-    if value is None or value.dtype.kind not in "UO":
+    place: Summary = {"name": name, "cell": cell} if cell else {"name": name}
+    if not isinstance(value, np.ndarray) or value.dtype.kind not in "UO":
         yield place | describe(value)
     elif value.dtype.kind == "U" and value.ndim == 2:
         rows = ["".join(row).rstrip() for row in value] if value.size else []
@@ -71,7 +74,7 @@ def describe_matlab(name: str, value: Any, cell: str = "") -> Iterator[Summary]:
             yield from describe_matlab(f"{name}{{{i}}}", element, name)
 
 
-def join_cells(cells: Any) -> Any:
+def join_cells(cells: Array) -> Array | None:
     """Make one array of cells that are all strings or all single numbers."""
     flat = cells.ravel()
     if not all(isinstance(c, np.ndarray) for c in flat):
@@ -84,7 +87,7 @@ def join_cells(cells: Any) -> Any:
     return None
 
 
-def from_hdf5(node: Any) -> Any:
+def from_hdf5(node: h5py.HLObject) -> Matrix | None:
     """Return an array of a version 7.3 file as loadmat would, or None for a struct or object."""
     matlab_class = node.attrs["MATLAB_class"].decode()
     if "MATLAB_sparse" in node.attrs:

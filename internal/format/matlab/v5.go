@@ -2,12 +2,13 @@ package matlab
 
 import (
 	"bufio"
-	"compress/zlib"
 	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
 	"math"
+
+	"github.com/klauspost/compress/zlib"
 
 	"github.com/facetclust/facet/internal/format"
 	"github.com/facetclust/facet/internal/format/packed"

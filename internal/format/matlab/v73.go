@@ -32,7 +32,7 @@ func readV73(content *io.SectionReader) ([]format.Variable, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := v73Reader{file: file, budget: format.NewBudget(), seen: map[hdf5.Reference]bool{}}
+	r := v73Reader{file: file, budget: file.Budget(), seen: map[hdf5.Reference]bool{}}
 	var variables []format.Variable
 	for _, name := range names {
 		if strings.HasPrefix(name, "#") { // #refs# and #subsystem# hold the insides of cells and objects.
@@ -175,8 +175,8 @@ func (r *v73Reader) readCell(data *hdf5.Array, shape []int, depth int) (array, e
 }
 
 func (r *v73Reader) readDense(data *hdf5.Array, shape []int) (array, error) {
-	// The column-major original lives as long as it takes to reorder it.
-	count, err := r.budget.Reserve(2*4, shape...)
+	// There is a second copy for as long as it takes to reorder the values.
+	count, err := r.budget.Reserve(4, shape...)
 	if err != nil {
 		return array{}, err
 	}
@@ -195,6 +195,7 @@ func readVectorV73[T int64 | float64](budget *format.Budget, data *hdf5.Array, s
 	if err != nil {
 		return array{}, err
 	}
+	defer budget.Release(8 * len(values))
 	variable, err := packed.Vector(budget, shape, values)
 	return array{Variable: variable}, err
 }
@@ -225,6 +226,7 @@ func (r *v73Reader) readSparse(group *hdf5.Object) (array, error) {
 	if err != nil {
 		return array{}, err
 	}
+	defer r.budget.Release(8*len(rows) + 8*len(starts) + 4*len(values))
 	m, err := packed.Compressed(r.budget, shape, packed.ColumnMajor, starts, rows, values)
 	return array{Variable: format.Variable{Shape: shape, Numbers: m}}, err
 }

@@ -8,6 +8,8 @@ import (
 	"io"
 	"strings"
 
+	"github.com/klauspost/compress/flate"
+
 	"github.com/facetclust/facet/internal/format"
 )
 
@@ -48,6 +50,7 @@ func openArchive(file *io.SectionReader) (*archive, error) {
 	if len(directory.File) > format.MaxVariables {
 		return nil, fmt.Errorf("more than %d arrays; save only the views and the labels", format.MaxVariables)
 	}
+	directory.RegisterDecompressor(zip.Deflate, flate.NewReader) // faster than the standard library's
 	z := &archive{members: map[string]*zip.File{}, budget: format.NewBudget()}
 	unclaimed := uint64(file.Size())
 	for _, member := range directory.File {
