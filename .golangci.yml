@@ -26,6 +26,10 @@ linters:
     presets:
       # Errors from printing, and from closing what was only read.
       - std-error-handling
+    rules:
+      # Avo is meant to be dot-imported, so that a generator reads like assembly.
+      - path: _generate/
+        text: "^dot-imports:"
 
 formatters:
   enable:
