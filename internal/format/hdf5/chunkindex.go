@@ -156,10 +156,21 @@ func (d *chunkedDataset) readLinearIndex(address uint64) error {
 		return d.walk.fixedArray(address, visit)
 	case extensibleArrayIndex:
 		return d.walk.extensibleArray(address, visit)
+	default:
+		return d.listImplicit(address, grid, add)
 	}
-	// An implicit index is no structure at all: every chunk is stored, in order.
-	err := format.CheckStored(d.array.file.data.Size(), d.chunkSize, grid...)
-	for i, count := 0, product(grid); i < count && err == nil; i++ {
+}
+
+// listImplicit stands in for an index where every chunk of the grid is stored, in order.
+func (d *chunkedDataset) listImplicit(address uint64, grid []int, add func(index int, k chunk) error) error {
+	// Listing a chunk may take far more memory than the chunk takes of the file.
+	const bytesEach = 128
+	f := d.array.file
+	if err := format.CheckStored(f.data.Size(), d.chunkSize, grid...); err != nil {
+		return err
+	}
+	count, err := f.budget.Reserve(bytesEach, grid...)
+	for i := 0; i < count && err == nil; i++ {
 		err = add(i, chunk{extent: extent{address + uint64(i*d.chunkSize), d.chunkSize}})
 	}
 	return err

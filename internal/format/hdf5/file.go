@@ -25,6 +25,8 @@ const (
 	minUserBlock = 512
 	// maxSuperblock is enough bytes for the superblock of any version.
 	maxSuperblock = 128
+	// openForWriting is a flag of the superblock.
+	openForWriting = 1 << 0
 )
 
 // File is an open HDF5 file. It is not safe for concurrent use.
@@ -115,7 +117,12 @@ func (f *File) readSuperblock() (root uint64, err error) {
 		c.fail(unsupported("addresses of %d bytes with lengths of %d", f.addressSize, f.lengthSize))
 		return 0, c.err
 	}
-	c.skip([]int{9, 13, 1, 1}[version]) // B-tree ranks and consistency flags
+	if version < 2 {
+		c.skip(9 + 4*version) // B-tree ranks and unused flags
+	} else if c.u8()&openForWriting != 0 && version == 3 {
+		// Chunks that the writer has not yet saved would be read as zeros.
+		c.fail(errors.New("the file is open for writing, or its writer crashed; close it, or save it again"))
+	}
 
 	base := c.address()
 	c.address() // free space, or the superblock extension

@@ -155,7 +155,7 @@ func (p *pipeline) inflate(dst, src []byte) (_ []byte, err error) {
 		}
 		var n int
 		n, err = p.inflater.Read(dst[filled:])
-		if filled += n; err == io.EOF {
+		if filled += n; errors.Is(err, io.EOF) {
 			return dst[:filled], nil
 		}
 	}

@@ -56,7 +56,7 @@ func (w *walk) fractalHeap(address uint64) (*fractalHeap, error) {
 	c.verifyChecksum()
 
 	if !isPowerOfTwo(h.width) || !isPowerOfTwo(h.startSize) || !isPowerOfTwo(h.maxDirect) ||
-		offsetBits > 64 || log2(h.startSize)+log2(h.width)+rows >= bits.UintSize {
+		h.startSize > h.maxDirect || offsetBits > 64 || log2(h.startSize)+log2(h.width)+rows >= bits.UintSize {
 		c.damaged("describes an impossible table")
 	}
 	if c.err != nil {

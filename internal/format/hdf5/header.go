@@ -75,8 +75,7 @@ func (h *header) read(f *File, address uint64) error {
 	if err := h.readMessages(first); err != nil {
 		return err
 	}
-	// Each block may add to the list of continuations.
-	for i := 0; i < len(h.messages[continuationMessage]); i++ {
+	for i := 0; i < len(h.messages[continuationMessage]); i++ { //nolint:intrange // Each block may add continuations.
 		c := f.cursor("header continuation", h.messages[continuationMessage][i].data)
 		address, size := c.address(), c.length()
 		if c.err != nil {

@@ -121,6 +121,14 @@ func TestOtherAndTruncatedFilesAreRefused(t *testing.T) {
 	}
 }
 
+func TestFileThatWasNeverClosedIsRefused(t *testing.T) {
+	const flagsAt = 11
+	data := fixture("types_new")
+	data[flagsAt] = openForWriting
+	_, err := openBytes(data)
+	wantError(t, err, "open for writing")
+}
+
 // readErrors reads all of a file, and returns all that went wrong.
 func readErrors(data []byte) error {
 	f, err := openBytes(data)
@@ -149,20 +157,9 @@ func TestDamagedMetadataFailsItsChecksum(t *testing.T) {
 
 func TestDamagedChunkFailsItsChecksum(t *testing.T) {
 	data := fixture("layouts_old")
-	allOnes := bytes.Repeat([]byte{0xff}, 8+checksumSize)
-	o := must(must(openBytes(data)).Root().Child("all_ones"))
-	tree := readChunkLayout(skipped(o.header.open(o.file, layoutMessage, ""), 2), 3).address
-	chunk := binary.LittleEndian.Uint64(data[tree+48:])
-	if !bytes.HasPrefix(data[chunk:], allOnes) {
-		t.Fatal("the chunk is not where it was expected")
-	}
-	data[chunk] = 0
-	wantError(t, readErrors(data), "/all_ones", "Fletcher-32")
-}
-
-func skipped(c *cursor, n int) *cursor {
-	c.skip(n)
-	return c
+	stored := []byte("checked!")
+	data[bytes.Index(data, stored)] ^= 1
+	wantError(t, readErrors(data), "/checked", "Fletcher-32")
 }
 
 func TestCycleInATreeIsRefused(t *testing.T) {

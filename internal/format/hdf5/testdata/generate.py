@@ -95,6 +95,7 @@ def write_layouts(file: h5py.File) -> None:
     checksum_first = h5py.h5p.create(h5py.h5p.DATASET_CREATE)
     checksum_first.set_fletcher32()
     create("checksum_first", data=ramp(9, dtype="f8"), dcpl=checksum_first, compression="gzip", shuffle=True)
+    create("checked", data=np.frombuffer(b"checked!", "u1"), fletcher32=True)
     create("all_ones", data=np.full(8, 255, "u1"), fletcher32=True)
     create("shrunk", data=ramp(6, 6), chunks=(2, 2), maxshape=(None, 6)).resize((3, 3))
 
