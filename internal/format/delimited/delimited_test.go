@@ -97,6 +97,7 @@ func TestLayouts(t *testing.T) {
 		{"labels", "diet\nlin\nsun\nlin\n", `diet=["lin" "sun" "lin"]`},
 		{"labels under a title", "The diets, by mouse\n\ndiet\nlin\nsun\n", `diet=["lin" "sun"]`},
 		{"labels, no header", "lin\nsun\nlin\n", `["lin" "sun" "lin"]`},
+		{"labels, hint and spaces", "sep=,\ndiet\nlin\n  \nsun\n", `diet=["lin" "sun"]`},
 		{"numbered labels", "1\n1\n2\n", `["1" "1" "2"]`},
 		{"labels with spaces", "type\nLuminal A\nLuminal B\nLuminal A\n", `type=["Luminal A" "Luminal B" "Luminal A"]`},
 		{"ids and labels, no header", "s1,A\ns2,B\ns3,C\n", `["s1" "s2" "s3"] ["A" "B" "C"]`},
@@ -150,6 +151,10 @@ func TestOptions(t *testing.T) {
 		{format.TableOptions{Decimal: '.'}, "id;x\na;1.234\n", `id=["a"] x=[1.234]`},
 		{format.TableOptions{Header: format.WithHeader}, "7,8\n0.5,1\n", `7=[0.5] 8=[1]`},
 		{format.TableOptions{Header: format.WithoutHeader}, "0,1,2\n0.5,1,2\n", `[0 0.5] [1 1] [2 2]`},
+		{
+			format.TableOptions{Header: format.WithHeader}, "w,x,y,z\n0.5,1\n1.5,2\n",
+			"error: line 1 has 4 fields where the table has 2; remove the extra field, or quote the text that holds the separator",
+		},
 		{format.TableOptions{Verbatim: second}, "x,code\n0.5,007\n", `x=[0.5] code=["007"]`},
 	} {
 		if got := describe(test.text, test.options); got != test.want {

@@ -67,7 +67,8 @@ type fieldSplitter struct {
 // whether all of its quotes are closed.
 func (s *fieldSplitter) split(row []byte) (cells [][]byte, closed bool) {
 	s.cells, s.unescaped = s.cells[:0], s.unescaped[:0]
-	if s.separator == ' ' {
+	// A line of spaces is an empty line, but a line of tabs may be empty cells.
+	if s.separator == ' ' || len(s.skipPadding(row)) == 0 {
 		row = trim(row)
 	}
 	for more := len(row) > 0; more && len(s.cells) <= maxFields; {

@@ -39,9 +39,10 @@ func findLayout(rows []Row, unit string, header format.Header) (*layout, error) 
 	if err := l.findHeader(first, body, header); err != nil {
 		return nil, err
 	}
+	// With no header to be seen below it, a row of several cells may be a damaged header or damaged data.
+	headerSeen := header == format.DetectHeader && l.names != nil || l.startsWithHeader(rows[titles:])
 	for _, title := range rows[:titles] {
-		// With no header below it, a row of several cells may be a damaged header or damaged data.
-		if l.names == nil && header == format.DetectHeader && title.lone() == nil && !title.comment() {
+		if !headerSeen && header != format.WithoutHeader && title.lone() == nil && !title.comment() {
 			return nil, l.misfit(title)
 		}
 	}
@@ -106,8 +107,10 @@ func (l *layout) isTitle(row Row, below []Row) bool {
 	}
 	next := below[0]
 	setApart := next.Number > row.Number+1
-	prose := bytes.ContainsAny(row.Cells[start], " =") || row.comment()
+	prose := bytes.ContainsRune(row.Cells[start], ' ')
 	switch {
+	case bytes.HasPrefix(row.lone(), []byte("sep=")): // a hint for Excel
+		return true
 	case l.width() == 1:
 		return !l.fits(row) || row.comment() || prose && (setApart || l.startsWithHeader(below))
 	case l.isShort(row):
