@@ -13,6 +13,8 @@ type MatMul struct {
 	Bias           Matrix
 	TransA, TransB bool
 	ReLU           bool
+	// SparseA and SparseB are hints that about half of an operand is zeros.
+	SparseA, SparseB bool
 	// Exact asks for float32 arithmetic, whatever the device's precision.
 	Exact bool
 }

@@ -25,6 +25,8 @@ type Set struct {
 	prefetch func(x []float32)
 	// left and right pack the two operands of a product.
 	left, right packer
+	// sparse is nil for AVX-512, whose panel would not fit in the first-level cache.
+	sparse *sparseKernels
 }
 
 // Available lists the sets that this CPU can run, the fastest first.

@@ -5,7 +5,6 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
-	"sync/atomic"
 	"testing"
 )
 
@@ -106,6 +105,11 @@ func randomProduct(t *testing.T, random *rand.Rand, rows, cols, depth int) Produ
 	}
 	p := Product{TransA: random.IntN(2) == 0, TransB: random.IntN(2) == 0, ReLU: random.IntN(2) == 0}
 	p.C, p.A, p.B = matrix(rows, cols, false), matrix(rows, depth, p.TransA), matrix(depth, cols, p.TransB)
+	p.SparseA, p.SparseB = random.IntN(2) == 0, random.IntN(2) == 0
+	maxGo(p.A.Data, p.A.Data, make([]float32, len(p.A.Data)))
+	maxGo(p.B.Data, p.B.Data, make([]float32, len(p.B.Data)))
+	affineGo(p.B.Data, p.B.Data, 8/float32(depth), 0)
+	p.A.Data[0] = -float32(depth) // So that the ReLU has work.
 	if random.IntN(2) == 0 {
 		p.Bias = matrix(1, cols, false).Data
 	}
@@ -147,24 +151,29 @@ func TestProductMatchesThePlainLoopAtAnyThreadCount(t *testing.T) {
 		t.Run(set.Name, func(t *testing.T) {
 			random := rand.New(rand.NewPCG(3, 4))
 			serial, threaded := set.NewMultiplier(one), set.NewMultiplier(three)
-			shapes := [][3]int{{1, 1, 1}, {12, 128, 256}, {blockRows + 7, 19, 21}, {141, 300, 530}}
+			shapes := [][3]int{{1, 1, 1}, {12, 128, 256}, {blockRows + 7, 19, 21}, {65, blockRows + 7, 70}, {141, 300, 530}, {7, 200, (keptBlocks + 1) * blockDepth}}
 			for range 60 {
-				shapes = append(shapes, [3]int{1 + random.IntN(40), 1 + random.IntN(150), 1 + random.IntN(300)})
+				shapes = append(shapes, [3]int{1 + random.IntN(140), 1 + random.IntN(150), 1 + random.IntN(300)})
 			}
 			for _, shape := range shapes {
 				p := randomProduct(t, random, shape[0], shape[1], shape[2])
 				want := plainProduct(p, shape[2])
 				serial.Multiply(p)
-				if !slices.EqualFunc(p.C.Data, want, func(g, w float32) bool { return near(g, w, 1e-4) }) {
+				if !slices.EqualFunc(p.C.Data, want, func(g, w float32) bool { return near(g, w, 2e-5+1e-5*math.Abs(float64(w))) }) {
 					t.Fatalf("shape %v, transposes %v %v: wrong product", shape, p.TransA, p.TransB)
 				}
 				first := slices.Clone(p.C.Data)
-				var finished atomic.Int64
-				p.ThenReads = []Matrix{p.C}
-				p.Then = func(_, _, count int) { finished.Add(int64(count)) }
+				handed := Matrix{slices.Clone(first), p.C.Rows, p.C.Cols, p.C.Stride}
+				for row := range handed.Rows {
+					clear(handed.Row(row))
+				}
+				p.ThenReads = []Matrix{handed}
+				p.Then = func(row, col int, values []float32) {
+					addGo(handed.Row(row)[col:][:len(values)], handed.Row(row)[col:], values)
+				}
 				threaded.Multiply(p)
-				if !slices.Equal(p.C.Data, first) || int(finished.Load()) != shape[0]*shape[1] {
-					t.Fatalf("shape %v: three threads differ from one, or Then saw %d elements", shape, finished.Load())
+				if !slices.Equal(handed.Data, first) {
+					t.Fatalf("shape %v: three threads hand on other values than one stores", shape)
 				}
 			}
 		})
@@ -188,14 +197,15 @@ func BenchmarkProduct(b *testing.B) {
 	matrix := func(rows, cols int) Matrix {
 		m := Matrix{Alloc(rows * cols), rows, cols, cols}
 		for i := range m.Data {
-			m.Data[i] = rand.Float32()
+			m.Data[i] = max(0, rand.Float32()-0.5)
 		}
 		return m
 	}
 	x, y, w := matrix(256, 1024), matrix(256, 1024), matrix(1024, 1024)
-	products := []Product{{C: y, A: x, B: w, TransB: true}, {C: y, A: x, B: w}, {C: w, A: y, B: x, TransA: true}}
+	products := []Product{{C: y, A: x, B: w, TransB: true}, {C: y, A: x, B: w}, {C: w, A: y, B: x, TransA: true},
+		{C: y, A: x, B: w, TransB: true, SparseA: true}, {C: w, A: y, B: x, TransA: true, SparseB: true}}
 	for threads := 1; threads <= 2; threads++ {
-		for i, name := range []string{"forward", "input-gradient", "weight-gradient"} {
+		for i, name := range []string{"forward", "input-gradient", "weight-gradient", "sparse-forward", "sparse-weight-gradient"} {
 			b.Run(fmt.Sprintf("%s/threads=%d", name, threads), func(b *testing.B) {
 				pool := NewPool(threads)
 				defer pool.Close()

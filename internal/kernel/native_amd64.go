@@ -2,7 +2,7 @@ package kernel
 
 import "golang.org/x/sys/cpu"
 
-var packLeft = packer{width: tileRows, rows: packRows6, columns: packColumns6, group: tileRows}
+var packLeft = packer{width: tileRows, rows: packRows6AVX2, columns: packColumns6, group: tileRows}
 
 var avx512 = &Set{
 	Name: "avx512",
@@ -11,7 +11,7 @@ var avx512 = &Set{
 	MulAdd: mulAddAVX512, Affine: affineAVX512, Gate: gateAVX512,
 	Sum: sumAVX512, Largest: largestAVX512, Adam: adamAVX512,
 	tile: tileAVX512, prefetch: prefetch,
-	left: packLeft, right: packer{width: 64, rows: packRows64, columns: packColumns8, group: 8},
+	left: packLeft, right: packer{width: 64, rows: packRows64AVX512, columns: packColumns8, group: 8},
 }
 
 var avx2 = &Set{
@@ -21,11 +21,12 @@ var avx2 = &Set{
 	MulAdd: mulAddAVX2, Affine: affineAVX2, Gate: gateAVX2,
 	Sum: sumAVX2, Largest: largestAVX2, Adam: adamAVX2,
 	tile: tileAVX2, prefetch: prefetch,
-	left: packLeft, right: packer{width: 16, rows: packRows16, columns: packColumns8, group: 8},
+	left: packLeft, right: packer{width: 16, rows: packRows16AVX2, columns: packColumns8, group: 8},
+	sparse: &sparseKernels{compressAVX2, sparseRowsAVX2, packer{width: sparseSide, rows: packRows64AVX2, columns: packColumns8, group: 8}},
 }
 
 func native() (sets []*Set) {
-	if !cpu.X86.HasAVX2 || !cpu.X86.HasFMA {
+	if !cpu.X86.HasAVX2 || !cpu.X86.HasFMA || !cpu.X86.HasPOPCNT {
 		return nil
 	}
 	if cpu.X86.HasAVX512F && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512VL {

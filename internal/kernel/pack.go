@@ -25,6 +25,8 @@ func (o operand) from(line, step int) operand {
 	return o
 }
 
+func (o operand) transposed() operand { return operand{o.data, o.depthStride, o.lineStride} }
+
 // pack fills dst with the first lines×depth of src, and pads the last panel with zeros.
 func (p *packer) pack(dst []float32, src operand, lines, depth int) {
 	panel, whole := depth*p.width, lines/p.width
@@ -58,6 +60,19 @@ func (p *packer) packPlain(panel []float32, src operand, lines, from, to int) {
 		row, at := panel[k*p.width:][:lines], k*src.depthStride
 		for line := range row {
 			row[line] = src.data[at+line*src.lineStride]
+		}
+	}
+}
+
+// transpose fills dst from its transpose src.
+func (p *packer) transpose(dst Matrix, src []float32, srcStride int) {
+	col := 0
+	for ; p.columns != nil && dst.Rows%4 == 0 && col+p.group <= dst.Cols; col += p.group {
+		p.columns(&dst.Data[col], &src[col*srcStride], srcStride, dst.Stride, dst.Rows/4)
+	}
+	for ; col < dst.Cols; col++ {
+		for row := range dst.Rows {
+			dst.Data[row*dst.Stride+col] = src[col*srcStride+row]
 		}
 	}
 }

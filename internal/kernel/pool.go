@@ -6,26 +6,51 @@ import (
 	"time"
 )
 
-// spinTime is how long a worker polls before it sleeps. A training step hands out
-// work every few microseconds, and waking a thread takes tens of them.
-const spinTime = 200 * time.Microsecond
+// spinTime is how long a thread polls before it sleeps. It outlasts a task, since
+// waking a thread can take as long as one, above all in a virtual machine.
+const spinTime = time.Millisecond
 
 // Pool shares tasks among the calling goroutine and workers that stay alive
 // between calls. Tasks run with denormal numbers flushed to zero.
+//
+// Each thread starts on its own run of tasks, and only then helps with the others'.
+// So the same columns stay with the same core from one operation to the next, which
+// matters where cores share no cache.
 type Pool struct {
 	threads int
 	wake    chan struct{}
-	// job and tasks are written only while no task is unfinished.
-	job                   func(task, thread int)
-	tasks                 int
-	unclaimed, unfinished atomic.Int64
-	asleep                atomic.Int64
+	shares  []share
+	// job is written only while no task is unfinished.
+	job                       func(task, thread int)
+	round, unfinished, asleep atomic.Int64
+}
+
+// share is a run of unclaimed tasks: the first in the low 32 bits, the end in the high.
+type share struct {
+	bounds atomic.Uint64
+	_      [120]byte // A cache line of its own.
+}
+
+// claim takes the first task or the last.
+func (s *share) claim(first bool) (task int, ok bool) {
+	for {
+		bounds := s.bounds.Load()
+		from, to := uint32(bounds), uint32(bounds>>32)
+		switch {
+		case from == to:
+			return 0, false
+		case first && s.bounds.CompareAndSwap(bounds, bounds+1):
+			return int(from), true
+		case !first && s.bounds.CompareAndSwap(bounds, bounds-1<<32):
+			return int(to - 1), true
+		}
+	}
 }
 
 // NewPool starts a pool. Close ends it.
 func NewPool(threads int) *Pool {
 	p := &Pool{threads: max(threads, 1)}
-	p.wake = make(chan struct{}, p.threads-1)
+	p.wake, p.shares = make(chan struct{}, p.threads-1), make([]share, p.threads)
 	for thread := 1; thread < p.threads; thread++ {
 		go p.serve(thread)
 	}
@@ -48,9 +73,12 @@ func (p *Pool) Run(tasks int, job func(task, thread int)) {
 		job(0, 0)
 		return
 	}
-	p.job, p.tasks = job, tasks
+	p.job = job
 	p.unfinished.Store(int64(tasks))
-	p.unclaimed.Store(int64(tasks))
+	for i := range p.shares {
+		p.shares[i].bounds.Store(uint64(ceilDiv(tasks*i, p.threads)) | uint64(ceilDiv(tasks*(i+1), p.threads))<<32)
+	}
+	p.round.Add(1)
 	// A worker that misses this call only costs time: the caller takes what is left.
 	for range min(int(p.asleep.Load()), tasks-1) {
 		select {
@@ -59,26 +87,31 @@ func (p *Pool) Run(tasks int, job func(task, thread int)) {
 		}
 	}
 	p.work(0)
-	for !spinUntil(func() bool { return p.unfinished.Load() == 0 }, 10*spinTime) {
+	for !spinUntil(func() bool { return p.unfinished.Load() == 0 }) {
 		time.Sleep(time.Microsecond) // A worker has lost its CPU: let it have ours.
 	}
 }
 
 func (p *Pool) work(thread int) {
-	for left := p.unclaimed.Load(); left > 0; left = p.unclaimed.Load() {
-		if p.unclaimed.CompareAndSwap(left, left-1) {
-			p.job(p.tasks-int(left), thread)
-			p.unfinished.Add(-1)
+	finished := int64(0)
+	for i := range p.threads {
+		s := &p.shares[(thread+i)%p.threads]
+		for task, ok := s.claim(i == 0); ok; task, ok = s.claim(i == 0) {
+			p.job(task, thread)
+			finished++
 		}
 	}
+	p.unfinished.Add(-finished)
 }
 
 func (p *Pool) serve(thread int) {
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
 	defer restoreDenormals(flushDenormals())
+	seen := int64(0)
 	for open := true; open; {
-		for spinUntil(func() bool { return p.unclaimed.Load() > 0 }, spinTime) {
+		for spinUntil(func() bool { return p.round.Load() != seen }) {
+			seen = p.round.Load()
 			p.work(thread)
 		}
 		p.asleep.Add(1)
@@ -87,10 +120,10 @@ func (p *Pool) serve(thread int) {
 	}
 }
 
-// spinUntil polls a condition for at most about the given time.
-func spinUntil(condition func() bool, limit time.Duration) bool {
+// spinUntil polls a condition for about spinTime.
+func spinUntil(condition func() bool) bool {
 	for start := time.Now(); !condition(); {
-		if time.Since(start) > limit {
+		if time.Since(start) > spinTime {
 			return false
 		}
 	}

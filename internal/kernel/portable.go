@@ -15,6 +15,7 @@ var portable = &Set{
 	Sum: sumGo, Largest: largestGo, Adam: adamGo,
 	tile: tileGo, prefetch: func([]float32) {},
 	left: packer{width: tileRows}, right: packer{width: portableTileCols},
+	sparse: &sparseKernels{compressGo, sparseRowsGo, packer{width: sparseSide}},
 }
 
 func addGo(dst, a, b []float32) {
@@ -147,4 +148,35 @@ func tileGo(depth int, a, b, c *float32, cStride int, start *float32, startStrid
 			cs[row*cStride+col] = max(floor, starts[row*startStride+col]+sum)
 		}
 	}
+}
+
+func compressGo(values *float32, steps, counts *uint8, src *float32, rows int) int {
+	size := rows * sparseSide
+	vs, ss, cs := unsafe.Slice(values, size), unsafe.Slice(steps, size), unsafe.Slice(counts, rows)
+	clear(cs)
+	total := 0
+	for i, x := range unsafe.Slice(src, size) {
+		if x != 0 {
+			vs[total], ss[total] = x, uint8(i%sparseSide)
+			cs[i/sparseSide]++
+			total++
+		}
+	}
+	return total
+}
+
+func sparseRowsGo(values *float32, steps, counts *uint8, b, c *float32, rows int) int {
+	bs, cs := unsafe.Slice(b, sparseSide*sparseSide), unsafe.Slice(c, rows*sparseSide)
+	total := 0
+	for row, count := range unsafe.Slice(counts, rows) {
+		from := total
+		total += int(count)
+		vs, ss, sums := unsafe.Slice(values, total), unsafe.Slice(steps, total), (*[sparseSide]float32)(cs[row*sparseSide:])
+		for i := from; i < total; i++ {
+			for j, y := range (*[sparseSide]float32)(bs[int(ss[i])*sparseSide:]) {
+				sums[j] += vs[i] * y
+			}
+		}
+	}
+	return total
 }

@@ -1,10 +1,5 @@
 package kernel
 
-import (
-	"math"
-	"unsafe"
-)
-
 // Matrix is a row-major window on a slice.
 type Matrix struct {
 	Data               []float32
@@ -21,9 +16,11 @@ type Product struct {
 	// Bias has an element for each column of C, or is nil.
 	Bias []float32
 	ReLU bool
-	// Then, if set, is called on each part of a row of C as soon as that is final.
+	// SparseA and SparseB say that about half of an operand is zeros, which may be skipped.
+	SparseA, SparseB bool
+	// Then, if set, takes each part of a row of the result while it is in cache, and C is only working memory.
 	// ThenReads lists the matrices, shaped like C, to bring into cache for it.
-	Then      func(row, col, count int)
+	Then      func(row, col int, values []float32)
 	ThenReads []Matrix
 }
 
@@ -35,9 +32,9 @@ const (
 	maxTileCols = 64
 	blockDepth  = 256
 	blockCols   = 128
-	// blockRows bounds the rows of A that are packed at once, and packRows those of one task.
-	blockRows = 342 * tileRows
-	packRows  = 22 * tileRows
+	blockRows   = 342 * tileRows
+	// keptBlocks bounds the packed blocks of A that a thread keeps for its next task.
+	keptBlocks = 16
 	// serialWork is the number of multiplications below which threads cost more than they save.
 	serialWork = 1 << 19
 )
@@ -47,25 +44,34 @@ var zeros [maxTileCols]float32
 // Multiplier computes products, and keeps their working memory between them. It is
 // not safe for concurrent use.
 type Multiplier struct {
-	set     *Set
-	pool    *Pool
-	packedA []float32
-	spaces  []workspace
+	set    *Set
+	pool   *Pool
+	spaces []workspace
 	// The jobs are bound once, since binding a method allocates.
-	packJob, blockJob func(task, thread int)
+	denseJob, sparseJob func(task, thread int)
 
-	// The product under way, and the rows of it that packedA holds.
-	product            Product
-	a, b               operand
-	depth              int
-	firstRow, rows     int
-	taskRows, taskCols int
+	// The product under way, its number, and the part of C in one task.
+	product                   Product
+	a, b                      operand
+	rows, cols, depth, number int
+	taskRows, taskCols        int
+	// swapped says that the tasks compute Cᵀ = Bᵀ·Aᵀ, since only the left operand can be sparse.
+	swapped bool
 }
 
-// workspace is one thread's memory.
+// workspace is one thread's memory. Threads pack their own copies of A: that costs
+// less than sharing one between cores that have no cache in common.
 type workspace struct {
-	packedB []float32
-	edge    [tileRows * maxTileCols]float32
+	packedA       [keptBlocks]packedBlock
+	packedB, sums []float32
+	edge          [tileRows * maxTileCols]float32
+}
+
+type packedBlock struct {
+	panels []float32
+	lists  [blockDepth / sparseSide]entryList
+	// The number of the product that it belongs to, and its place in that.
+	number, row, step int
 }
 
 // NewMultiplier returns a multiplier that runs on a pool.
@@ -74,7 +80,7 @@ func (s *Set) NewMultiplier(pool *Pool) *Multiplier {
 	for i := range m.spaces {
 		m.spaces[i].packedB = Alloc(blockDepth * blockCols)
 	}
-	m.packJob, m.blockJob = m.packA, m.multiplyBlock
+	m.denseJob, m.sparseJob = m.multiplyDense, m.multiplySparse
 	return m
 }
 
@@ -90,109 +96,52 @@ func (m *Multiplier) Multiply(p Product) {
 	if p.TransB {
 		m.b = operand{p.B.Data, p.B.Stride, 1}
 	}
-	for m.firstRow = 0; m.firstRow < p.C.Rows; m.firstRow += blockRows {
-		m.rows = min(blockRows, p.C.Rows-m.firstRow)
-		if size := roundUp(m.rows, tileRows) * m.depth; len(m.packedA) < size {
-			m.packedA = Alloc(size)
-		}
-		threads := m.pool.Threads()
-		if m.rows*p.C.Cols*m.depth < serialWork {
-			threads = 1
-		}
-		// Split by columns first, so that no two threads pack the same part of B.
-		m.taskCols = min(blockCols, roundUp(ceilDiv(p.C.Cols, threads), m.set.right.width))
-		across := ceilDiv(p.C.Cols, m.taskCols)
-		m.taskRows = roundUp(ceilDiv(m.rows, ceilDiv(threads, across)), tileRows)
-		m.pool.Run(ceilDiv(m.rows, packRows)*ceilDiv(m.depth, blockDepth), m.packJob)
-		m.pool.Run(ceilDiv(m.rows, m.taskRows)*across, m.blockJob)
+	m.number++
+	m.rows, m.cols = p.C.Rows, p.C.Cols
+	// Listing entries pays only if each is used for a whole panel.
+	worthListing := func(uses int) bool { return m.set.sparse != nil && uses >= sparseSide && m.depth >= sparseSide }
+	m.swapped = p.SparseB && worthListing(m.rows)
+	if m.swapped {
+		m.a, m.b, m.rows, m.cols = m.b, m.a, m.cols, m.rows
 	}
+
+	threads := m.pool.Threads()
+	if m.rows*m.cols*m.depth < serialWork {
+		threads = 1
+	}
+	// Split by columns where there are enough, so that no two threads pack the same part of B.
+	job := m.denseJob
+	m.taskCols = min(blockCols, roundUp(max(ceilDiv(m.cols, threads), blockCols/2), m.set.right.width))
+	if m.swapped || p.SparseA && worthListing(m.cols) {
+		job, m.taskCols = m.sparseJob, sparseSide
+	}
+	across := ceilDiv(m.cols, m.taskCols)
+	m.taskRows = min(blockRows, roundUp(ceilDiv(m.rows, ceilDiv(threads, across)), tileRows))
+	m.pool.Run(ceilDiv(m.rows, m.taskRows)*across, job)
 }
 
-// panelsOfA returns the packed panels from a row on, for the block that starts at a step of depth.
-func (m *Multiplier) panelsOfA(row, step int) []float32 {
-	return m.packedA[step*roundUp(m.rows, tileRows)+row*min(blockDepth, m.depth-step):]
+// part returns the place and the size of a task's part of the result.
+func (m *Multiplier) part(task int) (top, left, rows, cols int) {
+	across := ceilDiv(m.cols, m.taskCols)
+	top, left = task/across*m.taskRows, task%across*m.taskCols
+	return top, left, min(m.taskRows, m.rows-top), min(m.taskCols, m.cols-left)
 }
 
-func (m *Multiplier) packA(task, _ int) {
-	down := ceilDiv(m.rows, packRows)
-	row, step := task%down*packRows, task/down*blockDepth
-	m.set.left.pack(m.panelsOfA(row, step), m.a.from(m.firstRow+row, step), min(packRows, m.rows-row), min(blockDepth, m.depth-step))
+// blockOfA returns the place for the block of A at (row, step), and whether an
+// earlier task has packed it there. If not, the caller must.
+func (m *Multiplier) blockOfA(space *workspace, row, step int) (block *packedBlock, packed bool) {
+	block = &space.packedA[step/blockDepth%keptBlocks]
+	packed = block.number == m.number && block.row == row && block.step == step
+	block.number, block.row, block.step = m.number, row, step
+	return block, packed
 }
 
-// multiplyBlock computes one task's rows and columns of C.
-func (m *Multiplier) multiplyBlock(task, thread int) {
-	p, space, width := &m.product, &m.spaces[thread], m.set.right.width
-	across := ceilDiv(p.C.Cols, m.taskCols)
-	top, left := task/across*m.taskRows, task%across*m.taskCols
-	bottom, cols := min(top+m.taskRows, m.rows), min(m.taskCols, p.C.Cols-left)
-	for step := 0; step < m.depth; step += blockDepth {
-		depth := min(blockDepth, m.depth-step)
-		first, last := step == 0, step+depth == m.depth
-		m.set.right.pack(space.packedB, m.b.from(left, step), cols, depth)
-		nextB := m.nextBlockOfB(left, step)
-		for row := top; row < bottom; row += tileRows {
-			t := tile{
-				depth: depth, a: &m.panelsOfA(row, step)[0], first: first, last: last,
-				row: m.firstRow + row, rows: min(tileRows, bottom-row),
-			}
-			for col := 0; col < cols; col += width {
-				nextB.fetchRow(m.set)
-				if last {
-					m.fetchForThen(&t, left, cols, col/width)
-				}
-				t.b, t.col, t.cols = &space.packedB[col*depth], left+col, min(width, cols-col)
-				m.multiplyTile(&t, space)
-			}
-			if last && p.Then != nil {
-				for i := range t.rows {
-					p.Then(t.row+i, left, cols)
-				}
-			}
-		}
-	}
-}
-
-// tile is one call of the tile kernel: rows×cols of C at (row, col), over one block of depth.
-type tile struct {
-	a, b                        *float32
-	depth, row, col, rows, cols int
-	first, last                 bool
-}
-
-func (m *Multiplier) multiplyTile(t *tile, space *workspace) {
-	p, width := &m.product, m.set.right.width
-	c := p.C.Data[t.row*p.C.Stride+t.col:]
-	start, startStride := c, p.C.Stride
-	if t.first {
-		start, startStride = zeros[:], 0
-		if p.Bias != nil {
-			start = p.Bias[t.col:]
-		}
-	}
-	floor := float32(math.Inf(-1))
-	if t.last && p.ReLU {
-		floor = 0
-	}
-	if t.rows == tileRows && t.cols == width {
-		m.set.tile(t.depth, t.a, t.b, &c[0], p.C.Stride, &start[0], startStride, floor)
-		return
-	}
-	// A tile that hangs over the edge of C goes through a whole one.
-	edge := space.edge[:]
-	for i := range t.rows {
-		copy(edge[i*width:], start[i*startStride:][:t.cols])
-	}
-	m.set.tile(t.depth, t.a, t.b, &edge[0], width, &edge[0], width, floor)
-	for i := range t.rows {
-		copy(c[i*p.C.Stride:][:t.cols], edge[i*width:])
-	}
-}
-
-// upcoming is memory to bring into cache a row at a time, behind the arithmetic.
+// upcoming is memory to bring into cache bit by bit, behind the arithmetic.
 type upcoming Matrix
 
-func (u *upcoming) fetchRow(set *Set) {
-	if u.Rows > 0 {
+// fetch prefetches whole rows, of at least the given number of elements together.
+func (u *upcoming) fetch(set *Set, elements int) {
+	for ; u.Rows > 0 && elements > 0; elements -= u.Cols {
 		u.Rows--
 		set.prefetch(u.Data[u.Rows*u.Stride:][:u.Cols])
 	}
@@ -200,35 +149,17 @@ func (u *upcoming) fetchRow(set *Set) {
 
 // nextBlockOfB guesses the block that this thread packs after the one at (col, step).
 func (m *Multiplier) nextBlockOfB(col, step int) upcoming {
-	p := &m.product
 	if step += blockDepth; step >= m.depth {
-		col, step = col+m.taskCols*m.pool.Threads(), 0
+		col, step = col+m.taskCols, 0
 	}
-	if col >= p.C.Cols {
+	if col >= m.cols {
 		return upcoming{}
 	}
-	rows, cols := min(blockDepth, m.depth-step), min(m.taskCols, p.C.Cols-col)
-	if p.TransB {
-		rows, cols = cols, rows
+	b, depth, cols := m.b.from(col, step), min(blockDepth, m.depth-step), min(m.taskCols, m.cols-col)
+	if b.lineStride == 1 {
+		return upcoming{b.data, depth, cols, b.depthStride}
 	}
-	return upcoming{m.b.from(col, step).data, rows, cols, p.B.Stride}
-}
-
-// fetchForThen prefetches the share of one tile, by its number in the row of tiles, of what Then reads.
-func (m *Multiplier) fetchForThen(t *tile, left, cols, number int) {
-	for i := number; i < t.rows; i += ceilDiv(cols, m.set.right.width) {
-		for j := range m.product.ThenReads {
-			m.set.prefetch(m.product.ThenReads[j].Row(t.row + i)[left:][:cols])
-		}
-	}
-}
-
-// Alloc returns zeros that start on a cache line.
-func Alloc(size int) []float32 {
-	const line = 16
-	data := make([]float32, size+line-1)
-	skip := -int(uintptr(unsafe.Pointer(&data[0]))/4) & (line - 1)
-	return data[skip:][:size:size]
+	return upcoming{b.data, cols, depth, b.lineStride}
 }
 
 func ceilDiv(a, b int) int { return (a + b - 1) / b }

@@ -6,7 +6,7 @@ package kernel
 func tileAVX2(depth int, a *float32, b *float32, c *float32, cStride int, start *float32, startStride int, floor float32)
 
 //go:noescape
-func packRows16(dst *float32, src *float32, srcStride int, dstStride int, count int)
+func packRows16AVX2(dst *float32, src *float32, srcStride int, dstStride int, count int)
 
 //go:noescape
 func addAVX2(dst []float32, a []float32, b []float32)
@@ -54,7 +54,7 @@ func adamAVX2(w []float32, g []float32, m []float32, v []float32, rate float32, 
 func tileAVX512(depth int, a *float32, b *float32, c *float32, cStride int, start *float32, startStride int, floor float32)
 
 //go:noescape
-func packRows64(dst *float32, src *float32, srcStride int, dstStride int, count int)
+func packRows64AVX512(dst *float32, src *float32, srcStride int, dstStride int, count int)
 
 //go:noescape
 func addAVX512(dst []float32, a []float32, b []float32)
@@ -99,13 +99,22 @@ func largestAVX512(a []float32) float32
 func adamAVX512(w []float32, g []float32, m []float32, v []float32, rate float32, correction float32, gain1 float32, gain2 float32, epsilon float32)
 
 //go:noescape
-func packRows6(dst *float32, src *float32, srcStride int, dstStride int, count int)
+func packRows6AVX2(dst *float32, src *float32, srcStride int, dstStride int, count int)
 
 //go:noescape
 func packColumns6(dst *float32, src *float32, srcStride int, dstStride int, count int)
 
 //go:noescape
 func packColumns8(dst *float32, src *float32, srcStride int, dstStride int, count int)
+
+//go:noescape
+func packRows64AVX2(dst *float32, src *float32, srcStride int, dstStride int, count int)
+
+//go:noescape
+func compressAVX2(values *float32, steps *uint8, counts *uint8, src *float32, rows int) int
+
+//go:noescape
+func sparseRowsAVX2(values *float32, steps *uint8, counts *uint8, b *float32, c *float32, rows int) int
 
 //go:noescape
 func prefetch(x []float32)

@@ -104,7 +104,9 @@ func (t *Tensor) AtLeast(floor float64) *Tensor {
 // LeakyReLU multiplies negative elements by slope.
 func (t *Tensor) LeakyReLU(slope float64) *Tensor {
 	gate := func(x *Tensor) *Tensor { return x.apply(backend.Gate, t, 0, slope) }
-	return gate(t).unary(t, gate)
+	out := gate(t)
+	out.sparse = slope == 0
+	return out.unary(t, gate)
 }
 
 // Softplus returns log(1 + eᵗ), without overflow.

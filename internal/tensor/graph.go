@@ -44,6 +44,8 @@ type Tensor struct {
 	// parameter is the variable that this tensor reads, if its gradient is wanted.
 	parameter *Variable
 	grad      *Tensor
+	// sparse marks what has passed a ReLU, and so is about half zeros.
+	sparse bool
 }
 
 // NewGraph starts a graph.
@@ -145,7 +147,11 @@ func (g *Graph) Adam(parameter, m, v *Variable, grad, step *Tensor) {
 func (g *Graph) emit(op backend.Op) { g.ops = append(g.ops, op) }
 
 func (g *Graph) scratch(rows, cols int) *Tensor {
-	return &Tensor{graph: g, m: backend.Matrix{Buffer: &backend.Buffer{Size: rows * cols}, Rows: rows, Cols: cols, Stride: cols}}
+	stride := cols
+	if rows > 1 && cols%256 == 0 {
+		stride += 16 // Rows a power of two apart would crowd into a few sets of the cache.
+	}
+	return &Tensor{graph: g, m: backend.Matrix{Buffer: &backend.Buffer{Size: rows * stride}, Rows: rows, Cols: cols, Stride: stride}}
 }
 
 func (g *Graph) copy(dst, src backend.Matrix) {

@@ -16,10 +16,12 @@ func (t *Tensor) Linear(weight, bias *Tensor, relu bool) *Tensor {
 	g := t.graph
 	exact := g.Exact
 	requireShape(bias.m, 1, weight.Rows())
-	out := g.matMul(backend.MatMul{A: t.m, B: weight.m, TransB: true, Bias: bias.m, ReLU: relu, Exact: exact})
+	out := g.matMul(backend.MatMul{A: t.m, B: weight.m, TransB: true, Bias: bias.m, ReLU: relu, SparseA: t.sparse, Exact: exact})
+	out.sparse = relu
 	return out.derive(func(grad *Tensor) {
 		if relu {
 			grad = grad.apply(backend.Gate, out, 0, 0)
+			grad.sparse = true
 		}
 		t.addGrad(func() *Tensor { return product(grad, weight, false, false, exact) })
 		bias.addGrad(func() *Tensor { return grad })
@@ -29,7 +31,7 @@ func (t *Tensor) Linear(weight, bias *Tensor, relu bool) *Tensor {
 }
 
 func product(a, b *Tensor, transA, transB, exact bool) *Tensor {
-	out := a.graph.matMul(backend.MatMul{A: a.m, B: b.m, TransA: transA, TransB: transB, Exact: exact})
+	out := a.graph.matMul(backend.MatMul{A: a.m, B: b.m, TransA: transA, TransB: transB, SparseA: a.sparse, SparseB: b.sparse, Exact: exact})
 	return out.binary(a, b, func(grad *Tensor) *Tensor {
 		if transA {
 			return product(b, grad, transB, true, exact)

@@ -27,7 +27,7 @@ type compiler struct {
 }
 
 func (d *device) Compile(ops []backend.Op) (backend.Program, error) {
-	scratch, err := placeScratch(ops)
+	scratch, lastUse, err := placeScratch(ops)
 	if err != nil {
 		return nil, err
 	}
@@ -37,7 +37,7 @@ func (d *device) Compile(ops []backend.Op) (backend.Program, error) {
 		switch op := ops[i].(type) {
 		case backend.MatMul:
 			product := c.product(op)
-			if update, ok := followingUpdate(op, ops[i+1:]); ok {
+			if update, ok := followingUpdate(op, ops[i+1:]); ok && lastUse[op.Out.Buffer] == i+1 {
 				product.Then, product.ThenReads = c.adam(update)
 				i++
 			}
@@ -56,7 +56,8 @@ func (d *device) Compile(ops []backend.Op) (backend.Program, error) {
 			p = append(p, c.dropMask(op))
 		case backend.Adam:
 			update, _ := c.adam(op)
-			p = append(p, c.eachRow(op.Param, func(row, _ int) { update(row, 0, op.Param.Cols) }))
+			grad := c.matrix(op.Grad)
+			p = append(p, c.eachRow(op.Param, func(row, _ int) { update(row, 0, grad.Row(row)) }))
 		default:
 			return nil, fmt.Errorf("the CPU has no operation %T", op)
 		}
@@ -77,9 +78,9 @@ func followingUpdate(op backend.MatMul, later []backend.Op) (backend.Adam, bool)
 
 // placeScratch gives each scratch buffer memory. Buffers of one size take turns in
 // the same memory, the most recently used first, which keeps a step within the cache.
-func placeScratch(ops []backend.Op) (map[*backend.Buffer][]float32, error) {
+func placeScratch(ops []backend.Op) (placed map[*backend.Buffer][]float32, lastUse map[*backend.Buffer]int, err error) {
 	uses := make([][]*backend.Buffer, len(ops))
-	lastUse := map[*backend.Buffer]int{}
+	lastUse = map[*backend.Buffer]int{}
 	for i, op := range ops {
 		for _, m := range slices.Concat(op.Operands()) {
 			if b := m.Buffer; b != nil && b.Memory == nil && !slices.Contains(uses[i], b) {
@@ -90,14 +91,13 @@ func placeScratch(ops []backend.Op) (map[*backend.Buffer][]float32, error) {
 	placed, idle := map[*backend.Buffer][]float32{}, map[int][][]float32{}
 	for i, buffers := range uses {
 		for _, b := range buffers {
-			var err error
 			switch free := idle[b.Size]; {
 			case placed[b] != nil:
 			case len(free) > 0:
 				placed[b], idle[b.Size] = free[len(free)-1], free[:len(free)-1]
 			default:
 				if placed[b], err = alloc(b.Size); err != nil {
-					return nil, err
+					return nil, nil, err
 				}
 			}
 		}
@@ -107,7 +107,7 @@ func placeScratch(ops []backend.Op) (map[*backend.Buffer][]float32, error) {
 			}
 		}
 	}
-	return placed, nil
+	return placed, lastUse, nil
 }
 
 // matrix finds an operand's memory.
@@ -128,7 +128,7 @@ func (c compiler) vector(m backend.Matrix) []float32 { return c.matrix(m).Data[:
 func (c compiler) product(op backend.MatMul) kernel.Product {
 	return kernel.Product{
 		C: c.matrix(op.Out), A: c.matrix(op.A), B: c.matrix(op.B), Bias: c.vector(op.Bias),
-		TransA: op.TransA, TransB: op.TransB, ReLU: op.ReLU,
+		TransA: op.TransA, TransB: op.TransB, ReLU: op.ReLU, SparseA: op.SparseA, SparseB: op.SparseB,
 	}
 }
 
@@ -147,7 +147,7 @@ func (c compiler) eachRow(shape backend.Matrix, do func(row, thread int)) func()
 }
 
 // stripCols is the most columns in a strip, for work that runs down columns.
-const stripCols = 256
+const stripCols = 128
 
 // eachStrip returns a closure that shares out strips of a matrix's columns.
 func (c compiler) eachStrip(shape backend.Matrix, do func(from, to, thread int)) func() {

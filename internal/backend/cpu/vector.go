@@ -88,10 +88,10 @@ func (c compiler) dropMask(op backend.DropMask) func() {
 }
 
 // adam returns the update of a part of a row, and the matrices that it changes.
-func (c compiler) adam(op backend.Adam) (update func(row, col, count int), changed []kernel.Matrix) {
-	w, g, m, v, step := c.matrix(op.Param), c.matrix(op.Grad), c.matrix(op.M), c.matrix(op.V), c.vector(op.Step)
-	return func(row, col, count int) {
-		c.kernels.Adam(w.Row(row)[col:col+count], g.Row(row)[col:], m.Row(row)[col:], v.Row(row)[col:],
+func (c compiler) adam(op backend.Adam) (update func(row, col int, grad []float32), changed []kernel.Matrix) {
+	w, m, v, step := c.matrix(op.Param), c.matrix(op.M), c.matrix(op.V), c.vector(op.Step)
+	return func(row, col int, grad []float32) {
+		c.kernels.Adam(w.Row(row)[col:][:len(grad)], grad, m.Row(row)[col:], v.Row(row)[col:],
 			step[0], step[1], 1-backend.AdamBeta1, 1-backend.AdamBeta2, backend.AdamEpsilon)
 	}, []kernel.Matrix{w, m, v}
 }

@@ -112,7 +112,7 @@ func packLoop(name string, rows, srcAdvance int, body func(dst reg.Register, dst
 
 // packRows copies 8 rows into count panels of the given width, dstStride apart.
 func (s isa) packRows(width int) {
-	packLoop(fmt.Sprint("packRows", width), 8, 4*width, func(dst, dstStride reg.Register, src []Mem) {
+	packLoop(fmt.Sprint("packRows", width, s.name), 8, 4*width, func(dst, dstStride reg.Register, src []Mem) {
 		for k, row := range src {
 			for col := 0; col < width; {
 				value, move, moved := reg.Register(s.vector()), VMOVUPS, s.lanes

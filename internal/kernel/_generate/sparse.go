@@ -1,0 +1,111 @@
+package main
+
+import (
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+)
+
+// sparseSide is the depth and the width of a panel of the sparse product.
+const sparseSide = 64
+
+// setLanes returns a table of the numbers of the set bits of each byte, one to a byte.
+func setLanes() Mem {
+	table := GLOBL("set_lanes", RODATA|NOPTR)
+	for mask := range 256 {
+		var lanes uint64
+		for lane := 7; lane >= 0; lane-- {
+			if mask>>lane&1 == 1 {
+				lanes = lanes<<8 | uint64(lane)
+			}
+		}
+		DATA(8*mask, U64(lanes))
+	}
+	return table
+}
+
+func compress() {
+	const notEqual = 0x04 // True for NaN, which so spreads as in the dense product.
+	lanesOf := setLanes()
+	avx2.function("compress", "func(values *float32, steps, counts *uint8, src *float32, rows int) int")
+	values, steps := Load(Param("values"), GP64()), Load(Param("steps"), GP64())
+	counts, src, rows := Load(Param("counts"), GP64()), Load(Param("src"), GP64()), Load(Param("rows"), GP64())
+	table, total, eights, zero := GP64(), GP64(), GP64(), YMM()
+	LEAQ(lanesOf, table)
+	XORQ(total, total)
+	MOVQ(U64(0x0808080808080808), eights)
+	VXORPS(zero, zero, zero)
+
+	Label("row")
+	before, firstStep := GP64(), GP64()
+	MOVQ(total, before)
+	XORQ(firstStep, firstStep)
+	for col := 0; col < sparseSide; col += 8 {
+		x, order, mask, lanes := YMM(), YMM(), GP64(), GP64()
+		VMOVUPS(Mem{Base: src, Disp: 4 * col}, x)
+		VCMPPS(U8(notEqual), zero, x, order)
+		VMOVMSKPS(order, mask.As32())
+		entry := Mem{Base: table, Index: mask, Scale: 8}
+		VPMOVZXBD(entry, order)
+		VPERMPS(x, order, x)
+		VMOVUPS(x, Mem{Base: values, Index: total, Scale: 4})
+		MOVQ(entry, lanes)
+		ADDQ(firstStep, lanes)
+		MOVQ(lanes, Mem{Base: steps, Index: total, Scale: 1})
+		ADDQ(eights, firstStep)
+		POPCNTQ(mask, mask)
+		ADDQ(mask, total)
+	}
+	SUBQ(total, before)
+	NEGQ(before)
+	MOVB(before.As8(), Mem{Base: counts})
+	INCQ(counts)
+	ADDQ(U32(4*sparseSide), src)
+	DECQ(rows)
+	JNZ(LabelRef("row"))
+	Store(total, ReturnIndex(0))
+	finish()
+}
+
+func sparseRows() {
+	avx2.function("sparseRows", "func(values *float32, steps, counts *uint8, b, c *float32, rows int) int")
+	values, steps, counts := Load(Param("values"), GP64()), Load(Param("steps"), GP64()), Load(Param("counts"), GP64())
+	b, c, rows := Load(Param("b"), GP64()), Load(Param("c"), GP64()), Load(Param("rows"), GP64())
+	at, end := GP64(), GP64()
+	XORQ(at, at)
+
+	Label("row")
+	MOVBQZX(Mem{Base: counts}, end)
+	ADDQ(at, end)
+	CMPQ(at, end)
+	JE(LabelRef("next"))
+	sums := make([]vector, sparseSide/8)
+	for j := range sums {
+		sums[j] = YMM()
+		VMOVUPS(Mem{Base: c, Disp: 32 * j}, sums[j])
+	}
+	for offset := 0; offset < 4*sparseSide; offset += 64 {
+		PREFETCHT0(Mem{Base: c, Disp: 2*4*sparseSide + offset})
+	}
+	Label("entry")
+	row := GP64()
+	MOVBQZX(Mem{Base: steps, Index: at, Scale: 1}, row)
+	SHLQ(U8(8), row) // A row of b is 256 bytes.
+	ADDQ(b, row)
+	value := avx2.broadcast(Mem{Base: values, Index: at, Scale: 4})
+	for j, sum := range sums {
+		VFMADD231PS(Mem{Base: row, Disp: 32 * j}, value, sum)
+	}
+	INCQ(at)
+	CMPQ(at, end)
+	JNE(LabelRef("entry"))
+	for j, sum := range sums {
+		VMOVUPS(sum, Mem{Base: c, Disp: 32 * j})
+	}
+	Label("next")
+	INCQ(counts)
+	ADDQ(U32(4*sparseSide), c)
+	DECQ(rows)
+	JNZ(LabelRef("row"))
+	Store(at, ReturnIndex(0))
+	finish()
+}

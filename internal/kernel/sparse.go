@@ -1,0 +1,107 @@
+package kernel
+
+// The output of a ReLU is about half zeros. The sparse product lists the other
+// entries of each row, and adds a row of B for each. That takes a load for every
+// multiplication, so the panel of B is small enough for the first-level cache.
+
+const (
+	// sparseSide is the depth and the width of a panel of B.
+	sparseSide = 64
+	// sparseRun is how many rows one call of the kernel takes, between prefetches.
+	sparseRun = 16
+	// sparseSlack is how far compress may write past the last entry.
+	sparseSlack = 8
+)
+
+// sparseKernels work on rows of sparseSide elements. Both return a number of entries.
+type sparseKernels struct {
+	// compress lists the entries of src that are not zero: their values, their
+	// columns as steps, and how many each row has.
+	compress func(values *float32, steps, counts *uint8, src *float32, rows int) int
+	// multiply adds, for each entry, its value times that step's row of b to its row of c.
+	multiply func(values *float32, steps, counts *uint8, b, c *float32, rows int) int
+	panels   packer
+}
+
+// entryList is a compressed block of A, sparseSide deep.
+type entryList struct {
+	values        []float32
+	steps, counts []uint8
+}
+
+// compressA fills a block's lists from the rows×depth of A at (row, step).
+func (m *Multiplier) compressA(block *packedBlock, space *workspace, a operand, rows, depth int) {
+	const chunk = blockCols
+	kernels := m.set.sparse
+	var filled [len(block.lists)]int
+	for row := 0; row < rows; row += chunk {
+		count := min(chunk, rows-row)
+		// Packing the transpose gives panels whose rows are sparseSide steps of a row of A.
+		kernels.panels.pack(space.packedB, a.from(row, 0).transposed(), depth, count)
+		for i := range ceilDiv(depth, sparseSide) {
+			list := &block.lists[i]
+			if len(list.counts) < rows {
+				size := rows*sparseSide + sparseSlack
+				*list = entryList{Alloc(size), make([]uint8, size), make([]uint8, rows)}
+			}
+			filled[i] += kernels.compress(&list.values[filled[i]], &list.steps[filled[i]], &list.counts[row], &space.packedB[i*count*sparseSide], count)
+		}
+	}
+}
+
+// multiplySparse computes one task's part of C.
+func (m *Multiplier) multiplySparse(task, thread int) {
+	space, kernels := &m.spaces[thread], m.set.sparse
+	top, left, rows, cols := m.part(task)
+	if len(space.sums) < rows*sparseSide {
+		space.sums = Alloc(rows * sparseSide)
+	}
+	sums := Matrix{space.sums, rows, cols, sparseSide}
+	clear(sums.Data[:rows*sparseSide])
+	for step := 0; step < m.depth; step += blockDepth {
+		depth := min(blockDepth, m.depth-step)
+		block, packed := m.blockOfA(space, top, step)
+		if !packed {
+			m.compressA(block, space, m.a.from(top, step), rows, depth)
+		}
+		kernels.panels.pack(space.packedB, m.b.from(left, step), cols, depth)
+		nextB := m.nextBlockOfB(left, step)
+		for i := range ceilDiv(depth, sparseSide) {
+			list, panel, at := &block.lists[i], &space.packedB[i*sparseSide*sparseSide], 0
+			for row := 0; row < rows; row += sparseRun {
+				nextB.fetch(m.set, sparseRun*16)
+				at += kernels.multiply(&list.values[at], &list.steps[at], &list.counts[row], panel, &sums.Data[row*sparseSide], min(sparseRun, rows-row))
+			}
+		}
+	}
+	if !m.swapped {
+		m.finishRows(sums, top, left)
+		return
+	}
+	// The sums are a part of Cᵀ. A few whole rows of C at a time suit Then's stream through memory.
+	const strip = 8
+	for col := 0; col < cols; col += strip {
+		transposed := Matrix{space.packedB, min(strip, cols-col), rows, rows}
+		kernels.panels.transpose(transposed, sums.Data[col:], sparseSide)
+		m.finishRows(transposed, left+col, top)
+	}
+}
+
+// finishRows applies the bias and the ReLU to the sums of C at (top, left), and hands them on.
+func (m *Multiplier) finishRows(sums Matrix, top, left int) {
+	p := &m.product
+	for i := range sums.Rows {
+		row := sums.Row(i)
+		if p.Bias != nil {
+			m.set.Add(row, row, p.Bias[left:])
+		}
+		if p.ReLU {
+			m.set.Gate(row, row, row, 0, 0)
+		}
+		if p.Then != nil {
+			p.Then(top+i, left, row)
+		} else {
+			copy(p.C.Row(top + i)[left:], row)
+		}
+	}
+}
