@@ -7,6 +7,9 @@ import (
 
 	"github.com/facetclust/facet/internal/method"
 	"github.com/facetclust/facet/internal/method/biview"
+	"github.com/facetclust/facet/internal/method/dsimvc"
+	"github.com/facetclust/facet/internal/method/gcfagg"
+	"github.com/facetclust/facet/internal/method/multilevel"
 	"github.com/facetclust/facet/internal/setting"
 )
 
@@ -19,6 +22,13 @@ var methods = []method.Method{
 	biview.Completer,
 	biview.MCMVCM,
 	biview.MCMVCI,
+	multilevel.MFLVC,
+	multilevel.MFLVCPlus,
+	multilevel.MCMVCPlus,
+	multilevel.MCMVCPlusPlus,
+	gcfagg.GCFAgg,
+	dsimvc.DSIMVC,
+	dsimvc.DSIMVCPlusPlus,
 }
 
 // Method describes a way to cluster.

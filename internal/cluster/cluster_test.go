@@ -80,7 +80,7 @@ func TestLloydReseedsAnEmptyCluster(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	s := search{cloud: c}
+	s := search{c, newMultiplier()}
 	if inertia := s.lloyd(t.Context(), matrix.Dense{Rows: 2, Cols: 1, Data: []float32{0, 100}}); inertia > 1e-5 {
 		t.Errorf("the inertia is %v, want 0", inertia)
 	}

@@ -33,7 +33,7 @@ func KMeans(ctx context.Context, points matrix.Dense, k int, options KMeansOptio
 	centres := make([]matrix.Dense, max(options.Restarts, 1))
 	inertias := make([]float64, len(centres))
 	err = forEach(ctx, len(centres), options.Threads, func(restart int) {
-		s := search{cloud: c}
+		s := search{c, newMultiplier()}
 		centres[restart] = s.seed(ctx, k, rand.New(rand.NewPCG(options.Seed, uint64(restart))))
 		inertias[restart] = s.lloyd(ctx, centres[restart])
 	})

@@ -21,7 +21,7 @@ const (
 // with results that mean nothing.
 type search struct {
 	*cloud
-	multiplier
+	*multiplier
 }
 
 // eachPoint calls visit with every point's squared distances to the centres.

@@ -14,7 +14,7 @@ func Neighbours(ctx context.Context, queries, candidates matrix.Dense, count, th
 	neighbours := make([][]int, queries.Rows)
 	blocks := (queries.Rows + blockRows - 1) / blockRows
 	err := forEach(ctx, blocks, threads, func(b int) {
-		var m multiplier
+		m := newMultiplier()
 		asking := block(queries, b*blockRows)
 		lists := make([]shortlist, asking.Rows)
 		for start := 0; start < candidates.Rows && ctx.Err() == nil; start += blockRows {

@@ -1,33 +1,37 @@
 package cluster
 
-import "github.com/facetclust/facet/internal/matrix"
+import (
+	"github.com/facetclust/facet/internal/kernel"
+	"github.com/facetclust/facet/internal/matrix"
+)
 
 // blockRows is how many rows' inner products are held at once.
 const blockRows = 192
 
-// multiplier computes inner products on one thread, and reuses its memory.
+// multiplier computes inner products on the calling thread, and reuses its memory.
 type multiplier struct {
-	out []float32
+	kernel *kernel.Multiplier
+	out    []float32
+}
+
+func newMultiplier() *multiplier {
+	// A pool of one has no workers, and so needs no Close.
+	return &multiplier{kernel: kernel.Best().NewMultiplier(kernel.NewPool(1))}
 }
 
 // products returns a·bᵀ, which is valid until the next call.
 func (m *multiplier) products(a, b matrix.Dense) matrix.Dense {
 	size := a.Rows * b.Rows
 	if size > len(m.out) {
-		m.out = make([]float32, size)
+		m.out = kernel.Alloc(size)
 	}
 	out := matrix.Dense{Rows: a.Rows, Cols: b.Rows, Data: m.out[:size]}
-	for i := range a.Rows {
-		for j := range b.Rows {
-			var sum float32
-			other := b.Row(j)
-			for c, x := range a.Row(i) {
-				sum += x * other[c]
-			}
-			out.Row(i)[j] = sum
-		}
-	}
+	m.kernel.Multiply(kernel.Product{C: operand(out), A: operand(a), B: operand(b), TransB: true})
 	return out
+}
+
+func operand(m matrix.Dense) kernel.Matrix {
+	return kernel.Matrix{Data: m.Data, Rows: m.Rows, Cols: m.Cols, Stride: m.Cols}
 }
 
 // block returns up to blockRows rows of m from start on, sharing its memory.

@@ -1,0 +1,101 @@
+// Package dsimvc holds DSIMVC and DSIMVC++, for any number of views, some of them missing.
+// A missing view is imputed from a sample's neighbours, and a small network learns to
+// trust an imputed sample as far as training on it helps the complete ones.
+package dsimvc
+
+import (
+	"context"
+
+	"github.com/facetclust/facet/internal/matrix"
+	"github.com/facetclust/facet/internal/method"
+	"github.com/facetclust/facet/internal/method/autoencoder"
+	"github.com/facetclust/facet/internal/nn"
+	"github.com/facetclust/facet/internal/tensor"
+)
+
+// variant is one method of the family.
+type variant struct{ name, summary, source string }
+
+// The methods.
+var (
+	DSIMVC = variant{
+		"dsimvc", "missing views imputed from neighbours, and weighed by a learned trust",
+		`Tang et al., "Deep Safe Incomplete Multi-view Clustering"`,
+	}
+	DSIMVCPlusPlus = variant{
+		"dsimvc++", "dsimvc, with each view compared with gcfagg's consensus",
+		`Yan et al., "GCFAgg: Global and Cross-view Feature Aggregation for Multi-view Clustering"`,
+	}
+)
+
+func (m variant) Info() method.Info {
+	return method.Info{
+		Name: m.name, Summary: m.summary, Source: m.source,
+		MinViews: 2, MissingViews: true, Scaling: method.ScaleMinMax, Presets: presets.List(),
+	}
+}
+
+func (variant) Fit(ctx context.Context, job method.Job) (method.State, error) {
+	t := newTraining(job)
+	net := nn.NewNetwork(t.engine, t.random)
+	if err := t.run(ctx, newNetwork(net, job)); err != nil {
+		return nil, err
+	}
+	return net.State("encoder", "feature", "assign")
+}
+
+func newTraining(job method.Job) training {
+	s, _ := splitSettings(job.Settings)
+	engine := tensor.NewEngine(job.Device)
+	return training{s, job, engine, job.Random(), nn.Stage{Tables: job.Tables(engine), Rows: job.Complete(), BatchSize: s.BatchSize}}
+}
+
+func (t training) run(ctx context.Context, n network) error {
+	if err := t.newTrainer().Train(ctx, t.complete.With("pretrain", t.PretrainEpochs, t.reconstruction(n))); err != nil {
+		return err
+	}
+	if len(t.complete.Rows) == t.job.Samples() {
+		return t.trainComplete(ctx, n)
+	}
+	features, err := t.firstFeatures(ctx)
+	if err != nil {
+		return err
+	}
+	return t.trainSafely(ctx, n, newTrust(nn.NewNetwork(t.engine, t.random), t.job.K, t.TrustHidden), features)
+}
+
+// Predict averages over the views that a sample really has.
+func (variant) Predict(ctx context.Context, job method.Job, state method.State) (method.Prediction, error) {
+	engine := tensor.NewEngine(job.Device)
+	c := newCoder(nn.RestoreNetwork(engine, state), job)
+	tables := append(job.Tables(engine), engine.NewTable(presence(job)))
+	results, err := nn.Evaluate(ctx, engine, tables, func(batch []*tensor.Tensor) []*tensor.Tensor {
+		xs, present := batch[:len(job.Views)], batch[len(job.Views)]
+		shares := present.Div(present.RowSums())
+		var qs, hs []*tensor.Tensor
+		for v, z := range c.encoders.Codes(xs) {
+			view, share := c.side(c.heads, z), shares.Block(0, v, z.Rows(), 1)
+			qs, hs = append(qs, view.q.Mul(share)), append(hs, view.h.Mul(share))
+		}
+		return []*tensor.Tensor{autoencoder.Sum(qs), autoencoder.Sum(hs)}
+	})
+	if err != nil {
+		return method.Prediction{}, err
+	}
+	prediction := method.Likeliest(results[0])
+	prediction.Embedding = results[1]
+	return prediction, nil
+}
+
+// presence has a row a sample and a column a view, with 1 where the sample has the view.
+func presence(job method.Job) matrix.Dense {
+	m := matrix.New(job.Samples(), len(job.Views))
+	for v, view := range job.Views {
+		for row, present := range view.Present {
+			if present {
+				m.Row(row)[v] = 1
+			}
+		}
+	}
+	return m
+}

@@ -1,0 +1,123 @@
+// Package gcfagg holds GCFAgg, for any number of views. Samples attend over one another
+// to form a consensus of their views, each view is contrasted with that consensus, and
+// k-means clusters it.
+package gcfagg
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/facetclust/facet/internal/matrix"
+	"github.com/facetclust/facet/internal/method"
+	"github.com/facetclust/facet/internal/nn"
+	"github.com/facetclust/facet/internal/tensor"
+)
+
+type gcfagg struct{}
+
+// GCFAgg is the method.
+var GCFAgg gcfagg
+
+// contextName names, in a model, the joined codes Z of the rows that samples attend over.
+const contextName = "context"
+
+func (gcfagg) Info() method.Info {
+	return method.Info{
+		Name: "gcfagg", Summary: "contrast of each view with a consensus, formed by attention across samples",
+		Source:   `Yan et al., "GCFAgg: Global and Cross-view Feature Aggregation for Multi-view Clustering"`,
+		MinViews: 2, Scaling: method.ScaleNone, Presets: presets.List(),
+	}
+}
+
+func (gcfagg) Fit(ctx context.Context, job method.Job) (method.State, error) {
+	s := job.Settings.(*settings)
+	engine, random := tensor.NewEngine(job.Device), job.Random()
+	net, tables := nn.NewNetwork(engine, random), job.Tables(engine)
+	n, trainer := newNetwork(net, s, job.Widths()), job.Trainer(engine, random, s.Rate)
+
+	stage := nn.Stage{Tables: tables, Rows: job.Complete(), BatchSize: s.BatchSize, DropShort: true}
+	if err := trainer.Train(ctx, stage.With("pretrain", s.PretrainEpochs, n.pretrain)); err != nil {
+		return nil, err
+	}
+	if err := trainer.Train(ctx, stage.With("contrast", s.Epochs, n.contrast)); err != nil {
+		return nil, err
+	}
+
+	state, err := net.State("encoder", "feature", "aggregate", "consensus")
+	if err != nil {
+		return nil, err
+	}
+	if s.fuses() {
+		rows := random.Perm(job.Samples())[:min(s.Context, job.Samples())]
+		if state[contextName], err = n.joinedCodes(ctx, job, rows); err != nil {
+			return nil, err
+		}
+	}
+	embedding, err := n.embed(ctx, tables, state[contextName])
+	if err != nil {
+		return nil, err
+	}
+	return state, method.State(state).FindCentres(ctx, job, embedding, s.Restarts)
+}
+
+func (gcfagg) Predict(ctx context.Context, job method.Job, state method.State) (method.Prediction, error) {
+	s := job.Settings.(*settings)
+	if z, width := state[contextName], s.Latent*len(job.Views); s.fuses() && (z.Rows == 0 || z.Cols != width) {
+		return method.Prediction{}, fmt.Errorf("the model is damaged: its context is %d×%d, and its settings need rows of %d; fit it again", z.Rows, z.Cols, width)
+	}
+	engine := tensor.NewEngine(job.Device)
+	embedding, err := newCoder(nn.RestoreNetwork(engine, state), s, job.Widths()).embed(ctx, job.Tables(engine), state[contextName])
+	if err != nil {
+		return method.Prediction{}, err
+	}
+	return state.NearestCentres(job, embedding)
+}
+
+// joinedCodes returns Z for some of the job's samples.
+func (c coder) joinedCodes(ctx context.Context, job method.Job, rows []int) (matrix.Dense, error) {
+	tables := make([]*tensor.Table, len(job.Views))
+	for v, view := range job.Views {
+		tables[v] = c.engine.NewTable(matrix.Take(view.Values, rows))
+	}
+	return c.evaluate(ctx, tables, func(zs []*tensor.Tensor) *tensor.Tensor { return tensor.Join(zs...) })
+}
+
+// embed returns the last level that training reaches: ĥ, the joined h or Z. For ĥ, each
+// sample attends over the fixed rows of attended, never over the samples beside it.
+func (c coder) embed(ctx context.Context, tables []*tensor.Table, attended matrix.Dense) (matrix.Dense, error) {
+	var keysAndValues []matrix.Dense
+	if c.fuses() {
+		var err error
+		keysAndValues, err = nn.Evaluate(ctx, c.engine, []*tensor.Table{c.engine.NewTable(attended)}, func(z []*tensor.Tensor) []*tensor.Tensor {
+			return []*tensor.Tensor{c.aggregator.Key.Apply(z[0]), c.aggregator.Value.Apply(z[0])}
+		})
+		if err != nil {
+			return matrix.Dense{}, err
+		}
+	}
+	return c.evaluate(ctx, tables, func(zs []*tensor.Tensor) *tensor.Tensor {
+		if c.Contrast == betweenPairs {
+			return tensor.Join(c.features(zs)...)
+		}
+		z := tensor.Join(zs...)
+		if c.Contrast == noContrast {
+			return z
+		}
+		if c.fuses() {
+			keys, values := z.Graph().Constant(keysAndValues[0]), z.Graph().Constant(keysAndValues[1])
+			z = c.aggregator.Fuse(z, c.aggregator.Structure(z, keys), values)
+		}
+		return c.consensus(z)
+	})
+}
+
+// evaluate returns a function of the views' codes, for every row of the tables.
+func (c coder) evaluate(ctx context.Context, tables []*tensor.Table, of func(zs []*tensor.Tensor) *tensor.Tensor) (matrix.Dense, error) {
+	results, err := nn.Evaluate(ctx, c.engine, tables, func(xs []*tensor.Tensor) []*tensor.Tensor {
+		return []*tensor.Tensor{of(c.encoders.Codes(xs))}
+	})
+	if err != nil {
+		return matrix.Dense{}, err
+	}
+	return results[0], nil
+}

@@ -1,0 +1,51 @@
+package gcfagg
+
+import (
+	"github.com/facetclust/facet/internal/method"
+	"github.com/facetclust/facet/internal/method/autoencoder"
+)
+
+// The values of the contrast setting.
+const (
+	withConsensus = "consensus"
+	betweenPairs  = "pairs"
+	noContrast    = "none"
+)
+
+type settings struct {
+	Epochs int `set:"epochs" min:"0" help:"epochs of the contrast stage"`
+	autoencoder.Settings
+	FeedForward int     `set:"feed-forward" min:"1" max:"16384" help:"width of the aggregator's hidden layer"`
+	Dropout     float64 `set:"dropout" min:"0" max:"0.9" help:"dropout rate in the aggregator"`
+	Context     int     `set:"context" min:"1" max:"16384" help:"training rows that the model keeps, for each sample to attend over"`
+	Restarts    int     `set:"restarts" min:"1" max:"10000" help:"restarts of the final k-means"`
+
+	Temperature float64 `set:"feature-temperature" above:"0" help:"τ of the contrast"`
+	Aggregator  bool    `set:"aggregator" help:"let samples attend over one another; without it F = Z and S = 0"`
+	Contrast    string  `set:"contrast" choices:"consensus,pairs,none" help:"contrast each view with the consensus, with each other view, or not at all"`
+	Structure   bool    `set:"structure" help:"multiply the logit of a negative pair by 1 − S"`
+}
+
+// presets give the epochs of the contrast stage.
+var presets = method.Presets[int]{
+	{Preset: method.Preset{Name: "prokaryotic"}, Values: 50},
+	{Preset: method.Preset{Name: "hdigit", Scaling: method.ScaleMinMax}, Values: 100},
+	{Preset: method.Preset{Name: "cifar10"}, Values: 10},
+	{Preset: method.Preset{Name: "cifar100"}, Values: 200},
+	{Preset: method.Preset{Name: "caltech-4v", Views: method.CaltechViews(4)}, Values: 150},
+	{Preset: method.Preset{Name: "caltech-5v", Views: method.CaltechViews(5)}, Values: 200},
+}
+
+func (gcfagg) Settings(preset string, _ bool) any {
+	return &settings{
+		Epochs: presets.Find(preset, 100), Settings: autoencoder.Defaults(),
+		FeedForward: 256, Dropout: 0.1, Context: 1024, Restarts: 100,
+		Temperature: 0.5, Aggregator: true, Contrast: withConsensus, Structure: true,
+	}
+}
+
+// fuses says whether the embedding comes through the aggregator.
+func (s *settings) fuses() bool { return s.Aggregator && s.Contrast == withConsensus }
+
+// guided says whether the loss uses S.
+func (s *settings) guided() bool { return s.Aggregator && s.Structure && s.Contrast != noContrast }

@@ -1,0 +1,85 @@
+// Package multilevel holds MFLVC and its extensions MFLVC+, MCMVC+ and MCMVC++, for any
+// number of views. Each view's code feeds shared heads for features and for cluster
+// assignments, and both are contrasted between every two views.
+package multilevel
+
+import (
+	"context"
+
+	"github.com/facetclust/facet/internal/method"
+	"github.com/facetclust/facet/internal/method/autoencoder"
+	"github.com/facetclust/facet/internal/nn"
+	"github.com/facetclust/facet/internal/tensor"
+)
+
+// variant is one method of the family. They differ only in their default settings.
+type variant struct {
+	name, summary, source        string
+	variance, viewLabel, enhance bool
+}
+
+const mcmvcSource = `Geng, Han and Chen, "View-labels Are Indispensable: A Multifacet Complementarity Study of Multi-view Clustering"`
+
+// The methods.
+var (
+	MFLVC = variant{
+		name: "mflvc", summary: "contrast of features and of assignments between every two views",
+		source:  `Xu et al., "Multi-level Feature Learning for Contrastive Multi-view Clustering"`,
+		enhance: true,
+	}
+	MFLVCPlus = variant{
+		name: "mflvc+", summary: "mflvc with view labels", source: mcmvcSource,
+		viewLabel: true, enhance: true,
+	}
+	MCMVCPlus = variant{
+		name: "mcmvc+", summary: "mcmvc++ without its last stage", source: mcmvcSource,
+		variance: true, viewLabel: true,
+	}
+	MCMVCPlusPlus = variant{
+		name: "mcmvc++", summary: "mflvc with view labels and a variance term", source: mcmvcSource,
+		variance: true, viewLabel: true, enhance: true,
+	}
+)
+
+func (m variant) Info() method.Info {
+	return method.Info{
+		Name: m.name, Summary: m.summary, Source: m.source,
+		MinViews: 2, Scaling: method.ScaleMinMax, Presets: presets.List(),
+	}
+}
+
+func (variant) Fit(ctx context.Context, job method.Job) (method.State, error) {
+	s := job.Settings.(*settings)
+	engine, random := tensor.NewEngine(job.Device), job.Random()
+	net, tables := nn.NewNetwork(engine, random), job.Tables(engine)
+	n, trainer := newNetwork(net, s, job.Widths(), job.K), job.Trainer(engine, random, s.Rate)
+
+	stage := nn.Stage{Tables: tables, Rows: job.Complete(), BatchSize: s.BatchSize, DropShort: true}
+	if err := trainer.Train(ctx, stage.With("pretrain", s.PretrainEpochs, n.pretrain)); err != nil {
+		return nil, err
+	}
+	if err := trainer.Train(ctx, stage.With("contrast", s.Epochs, n.contrast)); err != nil {
+		return nil, err
+	}
+	if s.EnhanceEpochs > 0 {
+		if err := n.enhance(ctx, job, trainer, tables); err != nil {
+			return nil, err
+		}
+	}
+	return net.State("encoder", "feature", "assign")
+}
+
+func (variant) Predict(ctx context.Context, job method.Job, state method.State) (method.Prediction, error) {
+	engine := tensor.NewEngine(job.Device)
+	c := newCoder(nn.RestoreNetwork(engine, state), job.Settings.(*settings), job.Widths(), job.K)
+	results, err := nn.Evaluate(ctx, engine, job.Tables(engine), func(xs []*tensor.Tensor) []*tensor.Tensor {
+		zs := c.encoders.Codes(xs)
+		return []*tensor.Tensor{autoencoder.Mean(c.assignments(zs)), tensor.Join(c.features(zs)...)}
+	})
+	if err != nil {
+		return method.Prediction{}, err
+	}
+	prediction := method.Likeliest(results[0])
+	prediction.Embedding = results[1]
+	return prediction, nil
+}
