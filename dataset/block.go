@@ -2,7 +2,6 @@ package dataset
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/facetclust/facet/internal/matrix"
 )
@@ -39,6 +38,8 @@ type block struct {
 func (b *block) answersTo(key string) bool {
 	return key != "" && (key == b.name || key == b.variable || key == b.cell || key == b.path)
 }
+
+func (b *block) inSameFile(other *block) bool { return b.path == other.path }
 
 // length returns the number of samples, were they to run along the axis. The
 // columns of an array with more than two axes are its last axis.
@@ -91,20 +92,4 @@ func (b *block) String() string {
 
 func blockNames(blocks []*block) []string {
 	return collect(blocks, func(b *block) string { return b.name })
-}
-
-func filter[T any](items []T, keep func(T) bool) []T {
-	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !keep(item) })
-}
-
-func every[T any](items []T, holds func(T) bool) bool {
-	return !slices.ContainsFunc(items, func(item T) bool { return !holds(item) })
-}
-
-func collect[T, U any](items []T, get func(T) U) []U {
-	out := make([]U, len(items))
-	for i, item := range items {
-		out[i] = get(item)
-	}
-	return out
 }

@@ -132,12 +132,7 @@ func (l *loader) readVariables(f file, read func(string) ([]format.Variable, err
 }
 
 func (l *loader) readTables(f file, read func(string, format.TableOptions) ([]format.Table, error)) ([]*sheet, error) {
-	options := l.tableOptions(f.path)
-	tables, err := read(f.path, options)
-	if err == nil && options.Header == format.DetectHeader && every(tables, headerIsALabel) {
-		options.Header = format.WithoutHeader
-		tables, err = read(f.path, options)
-	}
+	tables, err := read(f.path, l.tableOptions(f.path))
 	if err != nil {
 		return nil, err
 	}
@@ -159,11 +154,4 @@ func (l *loader) readTables(f file, read func(string, format.TableOptions) ([]fo
 		sheets = append(sheets, s)
 	}
 	return sheets, nil
-}
-
-// headerIsALabel reports whether a table of text has been given a header that
-// recurs below it, as the first line of a list of classes does.
-func headerIsALabel(t format.Table) bool {
-	last := t.Columns[len(t.Columns)-1]
-	return t.HasHeader && len(t.Columns) <= 2 && last.Number < 0 && slices.Contains(last.Text, last.Name)
 }

@@ -2,6 +2,7 @@ package dataset
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -22,10 +23,9 @@ func (l *loader) findIDColumns(sheets []*sheet) error {
 			}
 		}
 	}
-	for _, s := range sheets {
-		if s.id != absent {
-			l.decide("%s: column %s names the rows", s.origin, s.title(s.id))
-		}
+	withIDs := filter(sheets, func(s *sheet) bool { return s.id != absent })
+	for _, group := range groupBy(withIDs, func(s *sheet) string { return s.title(s.id) }) {
+		l.decide("%s: column %s names the rows", list(collect(group, func(s *sheet) string { return s.name })), group[0].title(group[0].id))
 	}
 	return nil
 }
@@ -72,7 +72,7 @@ func (l *loader) findIDColumn(s *sheet) (err error) {
 		func(j int, c format.Column) bool { return j == 0 && isWords(c) && !looksLikeClasses(c.Text) },
 		func(j int, c format.Column) bool { return j == 0 && s.HasIndex && !isCounter(c.Text) },
 		func(_ int, c format.Column) bool {
-			return isWords(c) && len(c.Text) > 2 && allDifferent(c.Text) && !numberLike.MatchString(c.Text[0])
+			return isWords(c) && len(c.Text) > 2 && (len(s.Columns) > 2 || !s.HasIndex) && allDifferent(c.Text) && !numberLike.MatchString(c.Text[0])
 		},
 		func(j int, _ format.Column) bool { return j == 0 && s.HasIndex },
 	} {
@@ -86,66 +86,78 @@ func (l *loader) findIDColumn(s *sheet) (err error) {
 
 func isWords(c format.Column) bool { return c.Number < 0 && !c.MostlyNumbers }
 
-// integerKeys returns the first column if it holds integers that all differ, and so may be ids.
-func (s *sheet) integerKeys() []string {
-	keys := s.Columns[0].Text
-	if len(s.Columns) == 1 || s.dropped[0] || keys == nil || !every(keys, isInteger) || !allDifferent(keys) {
-		return nil
+// integerKeys returns the first column, after any row numbers, if it holds
+// integers that all differ and so may be ids that findIDColumn could not see.
+func (s *sheet) integerKeys() (j int, keys []string) {
+	if s.id != absent {
+		if !s.numbersRows() {
+			return absent, nil
+		}
+		j = 1
 	}
-	return keys
+	if len(s.Columns) < j+2 || s.dropped[j] || s.Columns[j].Number < 0 || means(s.Columns[j].Name, labelName) {
+		return absent, nil
+	}
+	// Without the cells as typed, only small integers are exact.
+	for i := 0; s.Columns[j].Text == nil && i < s.Numbers.Rows; i++ {
+		if x := float64(s.Numbers.Row(i)[s.Columns[j].Number]); x != math.Trunc(x) || math.Abs(x) >= 1<<24 {
+			return absent, nil
+		}
+	}
+	if keys = s.cells(j); !every(keys, isInteger) || !allDifferent(keys) {
+		return absent, nil
+	}
+	return j, keys
 }
 
-// findIntegerIDs decides whether a first column of distinct integers, under a
+// numbersRows reports whether the ids are only the row numbers that pandas and R write by default.
+func (s *sheet) numbersRows() bool {
+	return s.HasIndex && s.id == 0 && !namesIDs(s.Columns[0].Name) && isCounter(s.Columns[0].Text)
+}
+
+// findIntegerIDs decides whether a leading column of distinct integers, under a
 // name that says nothing, holds ids or a feature.
 func (l *loader) findIntegerIDs(s *sheet, sheets []*sheet) error {
-	keys, name := s.integerKeys(), s.Columns[0].Name
-	if label, _ := s.column(l.labels.keyIn(s.path)); s.id != absent || keys == nil || label == 0 {
+	j, keys := s.integerKeys()
+	if label, _ := s.column(l.labels.keyIn(s.path)); keys == nil || label == j || l.IDColumn != "" && s.id != absent {
 		return nil
 	}
-	if len(l.Expect) > 0 {
-		if isID, known := l.modelLacksFirstColumn(s); known {
-			if isID {
-				s.id = 0
-			}
-			return nil
+	name := s.Columns[j].Name
+	if s.HasHeader && slices.ContainsFunc(l.Expect, func(schema Schema) bool { return schema.Features != nil }) {
+		if !slices.ContainsFunc(l.Expect, func(schema Schema) bool { return slices.Contains(schema.Features, name) }) {
+			s.id = j
 		}
+		return nil
 	}
 	// A few rows of counts may differ, or count up, by chance.
 	const enoughRows = 8
 	padded := slices.ContainsFunc(keys, func(key string) bool { return len(key) > 1 && strings.HasPrefix(key, "0") })
 	if padded || l.labelsOnly || len(keys) >= enoughRows && isCounter(keys) && s.HasHeader {
-		s.id = 0
+		s.id = j
 		return nil
 	}
-	mine := setOf(keys)
 	for _, other := range sheets {
-		theirs := other.integerKeys()
-		if other.id != absent {
-			theirs = other.cells(other.id)
-		}
-		if other == s || mine.overlap(theirs) < 0.5 {
+		if other == s {
 			continue
 		}
-		sameName := name == other.Columns[0].Name && !genericName.MatchString(letters(name))
-		if sameName || other.id != absent && !isCounter(theirs) {
-			s.id = 0
-			return nil
+		at, theirs := other.integerKeys()
+		decided := theirs == nil && other.id != absent && !other.numbersRows()
+		if decided {
+			theirs = other.cells(other.id)
 		}
-		if len(keys) >= enoughRows {
-			return fmt.Errorf("%s: column 1 holds distinct integers (%s) that %s has too, and could be ids or a feature: use --id-column 1 or --id-column none",
-				s.origin, firstFew(keys, 3), other.origin)
+		switch {
+		case overlap(keys, theirs) < 0.5:
+		case decided || name == other.Columns[at].Name && !genericName.MatchString(letters(name)):
+			s.id = j
+			return nil
+		case len(keys) >= enoughRows:
+			return fmt.Errorf("%s: column %s holds distinct integers (%s) that %s has too, and could be ids or a feature: use --id-column %d or --id-column none",
+				s.origin, s.title(j), firstFew(keys, 3), other.origin, j+1)
 		}
 	}
 	if len(keys) >= 3*enoughRows {
-		l.warn("%s: column %s holds a different integer in every row, and is taken as a feature; if it holds ids, use --id-column 1",
-			s.origin, s.title(0))
+		l.warn("%s: column %s holds a different integer in every row, and is taken as a feature; if it holds ids, use --id-column %d",
+			s.origin, s.title(j), j+1)
 	}
 	return nil
-}
-
-// modelLacksFirstColumn reports whether the model has no feature of the first
-// column's name, and whether there are names to tell by.
-func (l *loader) modelLacksFirstColumn(s *sheet) (lacks, known bool) {
-	features := setOf(collect(l.Expect, func(schema Schema) []string { return schema.Features })...)
-	return !features[s.Columns[0].Name], s.HasHeader && len(features) > 0
 }

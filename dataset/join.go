@@ -84,7 +84,7 @@ func (l *loader) joinByPosition() error {
 			}
 		}
 		l.warn("%s has no ids, so its rows are taken to be in the order of %s", without[0].origin, withIDs[0].origin)
-	} else if slices.ContainsFunc(l.blocks, func(b *block) bool { return b.path != l.blocks[0].path }) {
+	} else if !every(l.blocks, l.blocks[0].inSameFile) {
 		l.decide("no ids: the views are matched row by row")
 	}
 	for _, b := range l.blocks {

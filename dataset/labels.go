@@ -37,7 +37,7 @@ func (l Labels) For(ids []string, n int) ([]string, error) {
 		}
 		return l.Classes, nil
 	}
-	if setOf(ids).overlap(l.IDs) == 0 {
+	if overlap(ids, l.IDs) == 0 {
 		return nil, fmt.Errorf("the labels and the samples have no id in common (%s against %s): spell the ids alike",
 			examples(l.IDs), examples(ids))
 	}
@@ -58,7 +58,7 @@ func (l Labels) matchesByID(ids []string) bool {
 	if len(l.IDs) != len(ids) || !mine && !theirs {
 		return true
 	}
-	return mine != theirs && setOf(ids).overlap(l.IDs) > 0
+	return mine != theirs && overlap(ids, l.IDs) > 0
 }
 
 // labelRequest is Options.Labels, taken apart.
@@ -98,7 +98,7 @@ func (l *loader) findLabelSource(ctx context.Context) (err error) {
 		return nil
 	}
 	l.labels = labelRequest{key: column, path: path}
-	shared := Options{Decimal: l.Decimal}
+	shared := Options{Header: l.Header, Decimal: l.Decimal}
 	if !isInteger(l.IDColumn) && l.IDColumn != none {
 		shared.IDColumn = l.IDColumn
 	}

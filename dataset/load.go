@@ -27,6 +27,11 @@ func Load(ctx context.Context, paths []string, options Options) (*Data, error) {
 	if err := l.readAll(ctx, paths); err != nil {
 		return nil, err
 	}
+	return l.assemble(ctx)
+}
+
+// assemble turns what has been read into data.
+func (l *loader) assemble(ctx context.Context) (*Data, error) {
 	for _, step := range []func() error{
 		l.checkOptionsUsed, l.selectViews, l.orient, l.applyMasks, l.join, l.attachLabels, l.finish,
 	} {
@@ -113,7 +118,7 @@ func (l *loader) selectViews() error {
 	if len(l.blocks) == 0 {
 		return errors.New("the input holds no matrix or table of numbers; labels go after --labels")
 	}
-	if l.Views != nil {
+	if len(l.Views) > 0 {
 		picked, err := pickViews(l.blocks, l.Views)
 		if err != nil {
 			return err

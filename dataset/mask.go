@@ -45,8 +45,8 @@ func isBinary(m Matrix) bool {
 // out, and those whose row is all NA.
 func (l *loader) applyMasks() error {
 	for i, b := range l.blocks {
-		if b.present == nil && len(b.masks) > 0 {
-			if err := l.applyMask(filter(l.blocks[i:], func(other *block) bool { return other.path == b.path })); err != nil {
+		if len(b.masks) > 0 && !slices.ContainsFunc(l.blocks[:i], b.inSameFile) {
+			if err := l.applyMask(filter(l.blocks, b.inSameFile)); err != nil {
 				return err
 			}
 		}
@@ -78,33 +78,58 @@ func (l *loader) applyMask(views []*block) error {
 	}
 
 	// The rows that a mask leaves out are usually blank, which shows what its ones mean.
-	var rows, blank [2]int
+	tally := tallyMask(mask, views)
+	var hides float32
+	meaning := "has"
+	if tally.rows[0] > 0 && tally.blank[1] == tally.rows[1] || tally.rows[1] == 0 {
+		hides, meaning = 1, "lacks"
+	}
+	if hidesValues := hides == 0 && tally.blank[0] < tally.rows[0]; hidesValues && l.Mask == "" {
+		if !means(mask.variable, maskName) {
+			return fmt.Errorf("%s: %v could be a view, or say which samples have which view: use --mask %s, --mask none, or name it in --views",
+				mask.path, mask, mask.variable)
+		}
+		if tally.allNaN > 0 {
+			l.warn("%s: rows of NaN mark the missing views, and %s, which disagrees with them, is left out; to apply it too, use --mask %[2]s",
+				mask.path, mask.variable)
+			return nil
+		}
+	}
 	flags := make([]float32, mask.width(Rows))
 	for _, b := range views {
 		b.present = make([]bool, n)
-		for i, row := range (View{Values: b.values}).entries() {
+		for i := range n {
 			mask.values.CopyRow(flags, i)
-			flag := int(flags[b.maskColumn])
-			b.present[i] = flag == 1
-			rows[flag]++
-			if every(row.values, func(x float32) bool { return x == 0 || isNaN(x) }) {
-				blank[flag]++
-			}
+			b.present[i] = flags[b.maskColumn] != hides
 		}
-	}
-	meaning := "has"
-	switch {
-	case rows[0] > 0 && blank[1] == rows[1] || rows[1] == 0:
-		meaning = "lacks"
-		for _, b := range views {
-			b.present = collect(b.present, func(flag bool) bool { return !flag })
-		}
-	case blank[0] < rows[0] && l.Mask == "" && !means(mask.variable, maskName):
-		return fmt.Errorf("%s: %v could be a view, or say which samples have which view: use --mask %s, --mask none, or name it in --views",
-			mask.path, mask, mask.variable)
 	}
 	l.decide("%s: %s is the mask, 1 where a sample %s a view", mask.path, mask.variable, meaning)
 	return nil
+}
+
+// maskTally counts the rows of some views by their flag in a mask, 0 or 1.
+type maskTally struct {
+	// blank rows have only zeros and NaN.
+	rows, blank [2]int
+	allNaN      int
+}
+
+func tallyMask(mask *block, views []*block) (tally maskTally) {
+	flags := make([]float32, mask.width(Rows))
+	for _, b := range views {
+		for i, row := range (View{Values: b.values}).entries() {
+			mask.values.CopyRow(flags, i)
+			flag := int(flags[b.maskColumn])
+			tally.rows[flag]++
+			if every(row.values, func(x float32) bool { return x == 0 || isNaN(x) }) {
+				tally.blank[flag]++
+			}
+			if row.allNaN(b.width(Rows)) {
+				tally.allNaN++
+			}
+		}
+	}
+	return tally
 }
 
 // markEmptyRows makes a row that is all NA a missing view.
@@ -117,7 +142,7 @@ func (l *loader) markEmptyRows(b *block) {
 	empty, zero := 0, 0
 	for i, row := range (View{Values: b.values, Present: b.present}).entries() {
 		switch {
-		case len(row.values) == width && every(row.values, isNaN):
+		case row.allNaN(width):
 			b.present[i] = false
 			empty++
 		case every(row.values, func(x float32) bool { return x == 0 }):

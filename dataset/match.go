@@ -72,9 +72,9 @@ func pairViews(views []View, want []Schema) ([]int, error) {
 		func(v View, s Schema) bool { return v.Name != "" && v.Name == s.Name },
 		func(v View, s Schema) bool { return v.Features != nil && slices.Equal(v.Features, s.Features) },
 		func(v View, s Schema) bool {
-			return len(v.Features) == len(s.Features) && setOf(v.Features).overlap(s.Features) == 1
+			return len(v.Features) == len(s.Features) && overlap(v.Features, s.Features) == 1
 		},
-		func(v View, s Schema) bool { return setOf(v.Features).overlap(s.Features) >= 0.5 },
+		func(v View, s Schema) bool { return overlap(v.Features, s.Features) >= 0.5 },
 		func(v View, s Schema) bool {
 			return (v.Features == nil || s.Features == nil) && v.Columns() == s.Columns
 		},

@@ -83,6 +83,8 @@ func (r storedRow) column(p int) int {
 	return int(r.columns[p])
 }
 
+func (r storedRow) allNaN(width int) bool { return len(r.values) == width && every(r.values, isNaN) }
+
 // entries yields the rows of the present samples, in time proportional to what
 // is stored. A row is read-only, and valid until the next one.
 func (v View) entries() iter.Seq2[int, storedRow] {

@@ -42,14 +42,6 @@ func (l *loader) dropEmptySamples() error {
 	return nil
 }
 
-// pick returns the items at the given positions, and nil for nil.
-func pick[T any](items []T, positions []int) []T {
-	if items == nil {
-		return nil
-	}
-	return collect(positions, func(i int) T { return items[i] })
-}
-
 // fillGaps makes the NaN cells of view i read as the given means, or as their
 // column's own mean if there are none, and counts them in a warning.
 func (d *Data) fillGaps(i int, means []float32) {

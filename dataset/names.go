@@ -3,6 +3,7 @@ package dataset
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -62,28 +63,36 @@ func isCounter(ids []string) bool {
 	return len(ids) > 0
 }
 
-// nameSet is a set of ids or of feature names.
-type nameSet map[string]bool
-
-func setOf(lists ...[]string) nameSet {
-	set := make(nameSet)
-	for _, names := range lists {
-		for _, name := range names {
-			set[name] = true
-		}
+func setOf(names []string) map[string]bool {
+	set := make(map[string]bool)
+	for _, name := range names {
+		set[name] = true
 	}
 	return set
 }
 
-// overlap returns the share of the smaller side that the other side has too.
-func (s nameSet) overlap(names []string) float64 {
-	shared := 0
-	for _, name := range names {
-		if s[name] {
-			shared++
+// overlap returns the share of the shorter list that the other has too, and
+// the greatest such share if there are several others.
+func overlap(names []string, others ...[]string) (greatest float64) {
+	for _, other := range others {
+		short, long := names, other
+		if len(short) > len(long) {
+			short, long = long, short
 		}
+		if len(short) == 0 {
+			continue
+		}
+		if slices.Equal(short, long) {
+			return 1
+		}
+		unseen := setOf(short)
+		distinct := len(unseen)
+		for _, name := range long {
+			delete(unseen, name)
+		}
+		greatest = max(greatest, 1-float64(len(unseen))/float64(distinct))
 	}
-	return float64(shared) / float64(max(min(len(s), len(names)), 1))
+	return greatest
 }
 
 func allDifferent(names []string) bool { return len(setOf(names)) == len(names) }

@@ -46,8 +46,8 @@ func (l *loader) byOption(*block) (Axis, string) { return l.SamplesIn, "as --sam
 func (l *loader) byModel(b *block) (Axis, string) {
 	const reason = "to fit the model's features"
 	schemas := prefer(l.Expect, func(s Schema) bool { return s.Name == b.name })
-	features := setOf(collect(schemas, func(s Schema) []string { return s.Features })...)
-	if axis := likelier(features.overlap(b.columnNames), features.overlap(b.rowNames)); axis != "" && !b.numbered {
+	features := collect(schemas, func(s Schema) []string { return s.Features })
+	if axis := likelier(overlap(b.columnNames, features...), overlap(b.rowNames, features...)); axis != "" && !b.numbered {
 		return axis, reason
 	}
 	fits := func(axis Axis) bool {
@@ -82,12 +82,11 @@ func (l *loader) byKnownIDs(b *block) (Axis, string) {
 		}
 	}
 	// Counters prove nothing: a header of 0, 1, 2 is among the ids of any numbered rows.
-	known := setOf(filter(ids, func(names []string) bool { return !isCounter(names) })...)
-	inColumns := known.overlap(b.columnNames)
+	known := filter(ids, func(names []string) bool { return !isCounter(names) })
 	if isCounter(b.columnNames) {
-		inColumns = 0
+		return "", ""
 	}
-	return likelier(known.overlap(b.rowNames), inColumns), "by their ids"
+	return likelier(overlap(b.rowNames, known...), overlap(b.columnNames, known...)), "by their ids"
 }
 
 func likelier(rows, columns float64) Axis {
@@ -108,10 +107,9 @@ func (l *loader) bySharedNames(b *block) (Axis, string) {
 		return "", ""
 	}
 	others := filter(l.blocks, func(other *block) bool { return other != b })
-	rowNames := setOf(collect(others, func(o *block) []string { return o.rowNames })...)
-	columnNames := setOf(collect(others, func(o *block) []string { return o.columnNames })...)
-	rows := max(rowNames.overlap(b.rowNames), columnNames.overlap(b.rowNames))
-	columns := max(rowNames.overlap(b.columnNames), columnNames.overlap(b.columnNames))
+	rowNames := collect(others, func(o *block) []string { return o.rowNames })
+	names := append(collect(others, func(o *block) []string { return o.columnNames }), rowNames...)
+	columns := overlap(b.columnNames, names...)
 	generic := every(b.columnNames, func(name string) bool { return genericName.MatchString(letters(name)) })
 
 	const most = 0.5
@@ -120,9 +118,12 @@ func (l *loader) bySharedNames(b *block) (Axis, string) {
 		return Rows, "under a header"
 	case means(b.corner, featureName) && (columns >= most || len(others) == 0):
 		return Columns, fmt.Sprintf("since each row is a %q", b.corner)
-	case generic || columns < most || rows >= most:
+	case generic || columns < most:
 		return Rows, "by their ids"
-	case rowNames.overlap(b.columnNames) >= most:
+	}
+	switch rows := overlap(b.rowNames, names...); {
+	case rows >= most:
+	case overlap(b.columnNames, rowNames...) >= most:
 		return Columns, "by their ids"
 	case rows > 0:
 		b.problem = fmt.Errorf("%s shares most of its column names and some of its row names with the other tables: say which are samples with --samples-in rows|columns",
@@ -190,10 +191,8 @@ func looksLikeUnevenRows(blocks []*block) bool {
 // reportAxes writes one line for each different decision.
 func (l *loader) reportAxes(reasons map[*block]string) {
 	decided := filter(l.blocks, func(b *block) bool { return reasons[b] != "" })
-	for len(decided) > 0 {
-		first := decided[0]
-		alike := func(b *block) bool { return b.axis == first.axis && reasons[b] == reasons[first] }
-		l.decide("%s: samples are %s, %s", list(blockNames(filter(decided, alike))), first.axis, reasons[first])
-		decided = slices.DeleteFunc(decided, alike)
+	line := func(b *block) string { return fmt.Sprintf("samples are %s, %s", b.axis, reasons[b]) }
+	for _, group := range groupBy(decided, line) {
+		l.decide("%s: %s", list(blockNames(group)), line(group[0]))
 	}
 }

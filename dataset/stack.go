@@ -31,7 +31,7 @@ func (l *loader) addStacks(f file, variables []format.Variable) error {
 	}
 	labels := &annotation{name: strings.Join(l.StackLabels, "+"), path: f.path, rank: named}
 	for _, v := range parts {
-		part := f.block(v, false).asLabels(v, named)
+		part := f.block(v).asLabels(v, named)
 		if part.problem != nil {
 			return part.problem
 		}

@@ -28,7 +28,7 @@ func (l *loader) tableOptions(path string) format.TableOptions {
 	key := l.labels.keyIn(path)
 	options.Verbatim = func(position int, name string) bool {
 		given := func(k string) bool { return k != "" && (k == name || k == strconv.Itoa(position+1)) }
-		return given(l.IDColumn) || given(key) || position < 2 && namesIDs(name) || means(name, sampleName)
+		return given(l.IDColumn) || given(key) || namesIDs(name)
 	}
 	// A table with samples in columns has its labels in a row. A number could be the start of any row.
 	rows := append([]string{"label", "labels", "class", "Label", "Labels", "Class", key}, l.Drop...)
@@ -112,7 +112,7 @@ func (l *loader) addTable(s *sheet) error {
 	b := &block{name: s.name, cell: s.Sheet, path: s.path, origin: s.origin}
 	if s.id != absent {
 		b.rowNames, b.corner = s.cells(s.id), s.Columns[s.id].Name
-		b.numbered = l.IDColumn == "" && s.HasIndex && s.id == 0 && !namesIDs(b.corner) && isCounter(b.rowNames)
+		b.numbered = l.IDColumn == "" && s.numbersRows()
 	}
 	var rest []int
 	for j := range s.Columns {

@@ -8,6 +8,9 @@ import (
 	"github.com/facetclust/facet/internal/format"
 )
 
+// maxCandidates bounds the numeric variables of a file, which are compared in pairs.
+const maxCandidates = 1000
+
 // arrays is the content of a MATLAB or NumPy file, sorted by what each variable may be.
 type arrays struct {
 	file
@@ -22,10 +25,15 @@ type arrays struct {
 
 // addVariables finds the views, the labels and the mask among the variables of a file.
 func (l *loader) addVariables(f file, variables []format.Variable) error {
-	if l.Stack != nil && slices.ContainsFunc(variables, func(v format.Variable) bool { return v.Name == l.Stack[0][0] }) {
+	if len(l.Stack) > 0 && slices.ContainsFunc(variables, func(v format.Variable) bool { return v.Name == l.Stack[0][0] }) {
 		return l.addStacks(f, variables)
 	}
+	variables = filter(variables, func(v format.Variable) bool { return !l.dropsVariable(f.nameOf(v.Name), v.Name, v.Cell) })
 	a := l.sortVariables(f, variables)
+	if len(a.numeric) > maxCandidates {
+		return fmt.Errorf("%s: %d arrays are past the limit of %d; save the views on their own, each as one matrix",
+			f.path, len(a.numeric), maxCandidates)
+	}
 	l.annotations = append(l.annotations, a.vectors...)
 	if slices.Contains(annotationNames(a.vectors), l.IDColumn) {
 		l.used[option{"--id-column", l.IDColumn}] = true
@@ -65,16 +73,15 @@ func (l *loader) addVariables(f file, variables []format.Variable) error {
 
 // wants reports whether the user or the model asks for a variable by name.
 func (l *loader) wants(b *block) bool {
-	return slices.ContainsFunc(l.Views, b.answersTo) && !slices.Contains(l.Views, b.path) || l.Views == nil && l.expects(b)
+	return slices.ContainsFunc(l.Views, b.answersTo) && !slices.Contains(l.Views, b.path) || len(l.Views) == 0 && l.expects(b)
 }
 
 func (l *loader) sortVariables(f file, variables []format.Variable) *arrays {
 	a := &arrays{file: f}
 	key := l.labels.keyIn(f.path)
 	for _, v := range variables {
-		b := f.block(v, len(variables) == 1)
+		b := f.block(v)
 		switch {
-		case l.dropsVariable(b.name, v.Name, v.Cell):
 		case v.Skipped != "":
 			a.others = append(a.others, fmt.Sprintf("%s (%s)", v.Name, v.Skipped))
 		case l.Mask != none && v.Numbers != nil && b.answersTo(l.Mask):
@@ -98,9 +105,9 @@ func (l *loader) sortVariables(f file, variables []format.Variable) *arrays {
 }
 
 // block wraps a variable. The only array of a NumPy file has the file's name already.
-func (f file) block(v format.Variable, only bool) *block {
+func (f file) block(v format.Variable) *block {
 	b := &block{name: f.nameOf(v.Name), variable: v.Name, cell: v.Cell, path: f.path, origin: f.path + ": " + v.Name, values: v.Numbers}
-	if only && v.Name == f.name {
+	if v.Name == f.name && f.extension != ".mat" {
 		b.name, b.origin = f.name, f.path
 	}
 	shape := v.Shape
@@ -193,11 +200,9 @@ func groupByLength(matrices []*block, labelCounts []int) [][]*block {
 
 func largestSharingAnAxis(matrices []*block) (best []*block) {
 	for _, axis := range []Axis{Rows, Columns} {
-		groups := make(map[int][]*block)
-		for _, b := range matrices {
-			n := b.length(axis)
-			if groups[n] = append(groups[n], b); len(groups[n]) > len(best) {
-				best = groups[n]
+		for _, group := range groupBy(matrices, func(b *block) int { return b.length(axis) }) {
+			if len(group) > len(best) {
+				best = group
 			}
 		}
 	}
@@ -228,14 +233,6 @@ func inSeriesOrder(views []*block) []*block {
 		})
 	}
 	return views
-}
-
-// prefer keeps the items that pass the test, unless none does.
-func prefer[T any](items []T, test func(T) bool) []T {
-	if passed := filter(items, test); len(passed) > 0 {
-		return passed
-	}
-	return items
 }
 
 func (l *loader) reportVariables(a *arrays, views []*block) {
