@@ -1,0 +1,61 @@
+package balance
+
+import (
+	"context"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/facetclust/facet/internal/linear"
+	"github.com/facetclust/facet/internal/matrix"
+)
+
+const (
+	// maxLearningRows is far more rows than a few dozen components need.
+	maxLearningRows = 20000
+	// blockRows is how many rows of a view are dense at once.
+	blockRows = 240
+	// Randomised PCA follows spareAxes more than it keeps, for powerRounds passes over the rows.
+	spareAxes   = 16
+	powerRounds = 4
+)
+
+// principalAxes returns the leading eigenvectors of the covariance of centred
+// rows, without ever forming it.
+func principalAxes(ctx context.Context, multiplier *linear.Multiplier, centred matrix.Source, rows []int, count int, random *rand.Rand) (matrix.Dense, error) {
+	covariance := func(axes matrix.Dense) (matrix.Dense, error) {
+		sum := matrix.New(axes.Dims())
+		err := eachBlock(ctx, centred, rows, func(_ []int, block matrix.Dense) {
+			linear.AddScaled(sum.Data, 1/float32(len(rows)), multiplier.AB(multiplier.ABt(axes, block), block).Data)
+		})
+		return sum, err
+	}
+	_, cols := centred.Dims()
+	basis, err := linear.Iterate(covariance, linear.RandomBasis(count+spareAxes, cols, random), powerRounds)
+	if err != nil {
+		return matrix.Dense{}, err
+	}
+	_, axes, err := multiplier.Ritz(covariance, basis)
+	if err != nil {
+		return matrix.Dense{}, err
+	}
+	// Centred rows span one dimension fewer than their number.
+	count = min(count, cols, max(len(rows)-1, 1))
+	return matrix.Dense{Rows: count, Cols: cols, Data: axes.Data[:count*cols]}, nil
+}
+
+// eachBlock visits the given rows of values a few at a time, in memory that it reuses.
+func eachBlock(ctx context.Context, values matrix.Source, rows []int, visit func(rows []int, block matrix.Dense)) error {
+	_, cols := values.Dims()
+	memory := make([]float32, min(blockRows, len(rows))*cols)
+	for some := range slices.Chunk(rows, blockRows) {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		block := matrix.Dense{Rows: len(some), Cols: cols, Data: memory[:len(some)*cols]}
+		for i, row := range some {
+			values.CopyRow(block.Row(i), row)
+		}
+		visit(some, block)
+	}
+	return nil
+}

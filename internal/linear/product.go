@@ -1,0 +1,50 @@
+// Package linear holds the linear algebra of host matrices: products, and the
+// leading eigenvectors of an operator. No result depends on the number of threads.
+package linear
+
+import (
+	"github.com/facetclust/facet/internal/kernel"
+	"github.com/facetclust/facet/internal/matrix"
+)
+
+// Multiplier computes products, each into a new matrix. No dimension may be 0.
+// It is not safe for concurrent use.
+type Multiplier struct {
+	pool   *kernel.Pool
+	kernel *kernel.Multiplier
+}
+
+// NewMultiplier starts a multiplier's threads. Close ends them.
+func NewMultiplier(threads int) *Multiplier {
+	pool := kernel.NewPool(threads)
+	return &Multiplier{pool: pool, kernel: kernel.Best().NewMultiplier(pool)}
+}
+
+// Close ends the threads.
+func (m *Multiplier) Close() { m.pool.Close() }
+
+// AB returns a·b.
+func (m *Multiplier) AB(a, b matrix.Dense) matrix.Dense {
+	return m.multiply(a.Rows, b.Cols, kernel.Product{A: operand(a), B: operand(b)})
+}
+
+// ABt returns a·bᵀ.
+func (m *Multiplier) ABt(a, b matrix.Dense) matrix.Dense {
+	return m.multiply(a.Rows, b.Rows, kernel.Product{A: operand(a), B: operand(b), TransB: true})
+}
+
+// AtB returns aᵀ·b.
+func (m *Multiplier) AtB(a, b matrix.Dense) matrix.Dense {
+	return m.multiply(a.Cols, b.Cols, kernel.Product{A: operand(a), B: operand(b), TransA: true})
+}
+
+func (m *Multiplier) multiply(rows, cols int, p kernel.Product) matrix.Dense {
+	c := matrix.New(rows, cols)
+	p.C = operand(c)
+	m.kernel.Multiply(p)
+	return c
+}
+
+func operand(m matrix.Dense) kernel.Matrix {
+	return kernel.Matrix{Data: m.Data, Rows: m.Rows, Cols: m.Cols, Stride: m.Cols}
+}
