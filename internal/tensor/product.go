@@ -14,7 +14,8 @@ func (t *Tensor) TDot(u *Tensor) *Tensor { return product(t, u, true, false, tru
 // Linear returns t·weightᵀ + bias, through a ReLU if asked, in the device's precision.
 func (t *Tensor) Linear(weight, bias *Tensor, relu bool) *Tensor {
 	g := t.graph
-	exact := g.Exact
+	// What takes no gradient is data, whose differences may lie in its last digits.
+	exact := g.Exact || !t.needsGrad()
 	requireShape(bias.m, 1, weight.Rows())
 	out := g.matMul(backend.MatMul{A: t.m, B: weight.m, TransB: true, Bias: bias.m, ReLU: relu, SparseA: t.sparse, Exact: exact})
 	out.sparse = relu
