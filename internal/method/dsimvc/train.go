@@ -54,10 +54,10 @@ func (t training) iterate(ctx context.Context, index *tensor.Index, prepare func
 	defer step.Free()
 	return trainer.Epochs(ctx, "train", t.Epochs, func(iteration int) ([]nn.TermValue, error) {
 		index.Set(rows.next(t.BatchSize))
+		t.engine.SeedNoise(t.random.Uint32())
 		if err := prepare(iteration); err != nil {
 			return nil, err
 		}
-		t.engine.SeedNoise(t.random.Uint32())
 		return step.Run()
 	})
 }
@@ -94,7 +94,6 @@ func (t training) trainSafely(ctx context.Context, n network, weights trust, fea
 		if err := imputed.set(ctx, rows.next(t.BatchSize)); err != nil || !t.LearnTrust {
 			return err
 		}
-		t.engine.SeedNoise(t.random.Uint32())
 		return learnTrust.run()
 	}
 	return t.iterate(ctx, index, prepare, func(g *tensor.Graph) nn.Loss {
