@@ -38,8 +38,8 @@ func (l *loader) addAnnData(f file, content *anndata.File) error {
 		if m.Name != "" {
 			b.name, b.cell, b.origin = f.nameOf(m.Name), m.Name, f.path+": "+m.Name
 		}
-		// AnnData numbers the samples that were given no names.
-		b.numbered = isCounter(b.rowNames)
+		// AnnData numbers the samples that were given no names. Within MuData even numbers are ids.
+		b.numbered = m.Name == "" && isCounter(b.rowNames)
 		l.dropFeatures(b)
 		l.blocks = append(l.blocks, b)
 	}

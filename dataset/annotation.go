@@ -52,6 +52,11 @@ func (a *annotation) ranked(cell string) *annotation {
 	return a
 }
 
+// couldBeClasses reports whether the values allow it. A column y of integers that hardly repeat is a coordinate.
+func (a *annotation) couldBeClasses() bool {
+	return a.isText || every(a.Classes, isWhole) && (len(a.name) > 1 || looksLikeClasses(a.Classes))
+}
+
 func isWhole(class string) bool { return !strings.ContainsAny(class, ".I") }
 
 // looksLikeClasses reports whether there are several values, and they repeat.
@@ -102,7 +107,7 @@ func textClasses(cells []string) []string {
 		if whole, ok := strings.CutSuffix(cell, ".0"); ok && isInteger(whole) {
 			return whole
 		}
-		return cell
+		return canonical(cell)
 	})
 }
 

@@ -31,8 +31,9 @@ type block struct {
 	maskColumn int
 	present    []bool
 
-	// problem is an error that matters only if the block is used.
+	// problem and warning matter only if the block is used.
 	problem error
+	warning string
 }
 
 func (b *block) answersTo(key string) bool {

@@ -85,7 +85,7 @@ func TestHide(t *testing.T) {
 	if !d.Complete() || hidden.Complete() {
 		t.Error("Hide must change the copy, and only the copy")
 	}
-	if render(hide(d, 0.5, 1)) != render(hide(d, 0.5, 1)) || render(hide(d, 0.5, 1)) == render(hide(d, 0.5, 2)) {
+	if first := render(hide(d, 0.5, 1)); first != render(hide(d, 0.5, 1)) || first == render(hide(d, 0.5, 2)) {
 		t.Error("the seed alone must decide what is hidden")
 	}
 	for _, rate := range []float64{-0.1, 0.4, 1.1, math.NaN()} {

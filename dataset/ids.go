@@ -61,27 +61,43 @@ func (l *loader) findIDColumn(s *sheet) (err error) {
 			withText = append(withText, j)
 		}
 	}
-	for _, holdsIDs := range []func(j int, c format.Column) bool{
-		func(j int, c format.Column) bool { return j == 0 && s.HasIndex && c.Number < 0 },
-		func(j int, c format.Column) bool {
-			return j == 0 && (namesIDs(c.Name) || means(c.Name, featureName) && c.Number < 0)
-		},
-		func(_ int, c format.Column) bool {
-			return namesIDs(c.Name) && !looksLikeClasses(c.Text) && (c.Number < 0 || every(c.Text, isInteger))
-		},
-		func(j int, c format.Column) bool { return j == 0 && isWords(c) && !looksLikeClasses(c.Text) },
-		func(j int, c format.Column) bool { return j == 0 && s.HasIndex && !isCounter(c.Text) },
-		func(_ int, c format.Column) bool {
-			return isWords(c) && len(c.Text) > 2 && (len(s.Columns) > 2 || !s.HasIndex) && allDifferent(c.Text) && !numberLike.MatchString(c.Text[0])
-		},
-		func(j int, _ format.Column) bool { return j == 0 && s.HasIndex },
-	} {
-		if at := slices.IndexFunc(withText, func(j int) bool { return holdsIDs(j, s.Columns[j]) }); at >= 0 {
+	for _, holdsIDs := range idRules {
+		if at := slices.IndexFunc(withText, func(j int) bool { return holdsIDs(s, j) }); at >= 0 {
 			s.id = withText[at]
-			return nil
+			break
 		}
 	}
 	return nil
+}
+
+// idRules lists the signs that a column holds ids, the surest first.
+var idRules = []func(s *sheet, j int) bool{
+	// An index of text.
+	func(s *sheet, j int) bool { return j == 0 && s.HasIndex && s.Columns[0].Number < 0 },
+	// A first column that is headed as ids, or as the names of features.
+	func(s *sheet, j int) bool {
+		c := s.Columns[j]
+		return j == 0 && (namesIDs(c.Name) || means(c.Name, featureName) && c.Number < 0)
+	},
+	// Any column that is headed as ids, and whose values could be.
+	func(s *sheet, j int) bool {
+		c := s.Columns[j]
+		return namesIDs(c.Name) && !looksLikeClasses(c.Text) && (c.Number < 0 || every(c.Text, isInteger))
+	},
+	// A first column of words that hardly repeat.
+	func(s *sheet, j int) bool {
+		return j == 0 && isWords(s.Columns[0]) && !looksLikeClasses(s.Columns[0].Text)
+	},
+	// An index of numbers that do more than count the rows.
+	func(s *sheet, j int) bool { return j == 0 && s.HasIndex && !isCounter(s.Columns[0].Text) },
+	// Any column of words that all differ, unless it is all that the table holds.
+	func(s *sheet, j int) bool {
+		c := s.Columns[j]
+		return isWords(c) && len(c.Text) > 2 && (len(s.Columns) > 2 || !s.HasIndex) &&
+			!numberLike.MatchString(c.Text[0]) && allDifferent(c.Text)
+	},
+	// Row numbers.
+	func(s *sheet, j int) bool { return j == 0 && s.HasIndex },
 }
 
 func isWords(c format.Column) bool { return c.Number < 0 && !c.MostlyNumbers }
@@ -129,19 +145,23 @@ func (l *loader) findIntegerIDs(s *sheet, sheets []*sheet) error {
 		}
 		return nil
 	}
-	// A few rows of counts may differ, or count up, by chance.
-	const enoughRows = 8
 	padded := slices.ContainsFunc(keys, func(key string) bool { return len(key) > 1 && strings.HasPrefix(key, "0") })
-	if padded || l.labelsOnly || len(keys) >= enoughRows && isCounter(keys) && s.HasHeader {
+	if padded || l.labelsOnly || len(keys) >= enoughKeys && isCounter(keys) && s.HasHeader {
 		s.id = j
 		return nil
 	}
-	for _, other := range sheets {
-		if other == s {
-			continue
-		}
+	return l.compareKeys(s, j, keys, filter(sheets, func(other *sheet) bool { return other != s }))
+}
+
+// enoughKeys is the number of rows from which counts do not all differ, or count up, by chance.
+const enoughKeys = 8
+
+// compareKeys takes column j for ids if another table has the same integers, as ids or under the same name.
+func (l *loader) compareKeys(s *sheet, j int, keys []string, others []*sheet) error {
+	name := s.Columns[j].Name
+	for _, other := range others {
 		at, theirs := other.integerKeys()
-		decided := theirs == nil && other.id != absent && !other.numbersRows()
+		decided := other.id != absent && !other.numbersRows()
 		if decided {
 			theirs = other.cells(other.id)
 		}
@@ -150,12 +170,12 @@ func (l *loader) findIntegerIDs(s *sheet, sheets []*sheet) error {
 		case decided || name == other.Columns[at].Name && !genericName.MatchString(letters(name)):
 			s.id = j
 			return nil
-		case len(keys) >= enoughRows:
+		case len(keys) >= enoughKeys:
 			return fmt.Errorf("%s: column %s holds distinct integers (%s) that %s has too, and could be ids or a feature: use --id-column %d or --id-column none",
 				s.origin, s.title(j), firstFew(keys, 3), other.origin, j+1)
 		}
 	}
-	if len(keys) >= 3*enoughRows {
+	if len(keys) >= 3*enoughKeys {
 		l.warn("%s: column %s holds a different integer in every row, and is taken as a feature; if it holds ids, use --id-column %d",
 			s.origin, s.title(j), j+1)
 	}

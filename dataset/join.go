@@ -55,9 +55,11 @@ func checkIDs(origin string, ids []string) error {
 		if id == "" {
 			return fmt.Errorf("%s: sample %d has no id: fill it in, or name another column with --id-column", origin, i+1)
 		}
-		if seen[id]++; seen[id] == 2 {
+		key := canonical(id)
+		if seen[key] == 1 {
 			repeated = append(repeated, id)
 		}
+		seen[key]++
 	}
 	if repeated != nil {
 		return fmt.Errorf("%s: duplicate ids %s: keep one row a sample, or name another column with --id-column (or none)",
@@ -105,23 +107,26 @@ func differentLengths(blocks []*block) error {
 
 // joinByID keeps every id of every block, in the order in which they first appear.
 func (l *loader) joinByID() error {
-	position := make(map[string]int)
+	position := make(map[string]int, len(l.blocks[0].rowNames))
 	var ids []string
-	for _, b := range l.blocks {
-		for _, id := range b.rowNames {
-			if _, ok := position[id]; !ok {
-				position[id] = len(ids)
-				ids = append(ids, id)
+	samples := make([][]int, len(l.blocks))
+	for v, b := range l.blocks {
+		samples[v] = collect(b.rowNames, func(id string) int {
+			at, ok := position[canonical(id)]
+			if !ok {
+				at = len(ids)
+				position[canonical(id)], ids = at, append(ids, id)
 			}
-		}
+			return at
+		})
 	}
 	l.data.IDs = ids
 	rows := make([][]int, len(l.blocks))
 	for v, b := range l.blocks {
 		rows[v] = slices.Repeat([]int{absent}, len(ids))
 		present := make([]bool, len(ids))
-		for i, id := range b.rowNames {
-			rows[v][position[id]], present[position[id]] = i, b.present[i]
+		for i, sample := range samples[v] {
+			rows[v][sample], present[sample] = i, b.present[i]
 		}
 		l.addView(b, pickRows(b.values, rows[v]), present)
 	}

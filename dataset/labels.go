@@ -3,9 +3,12 @@ package dataset
 import (
 	"context"
 	"fmt"
+	"maps"
 	"os"
 	"slices"
 	"strings"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // Labels holds a class for each sample of a label file.
@@ -43,9 +46,9 @@ func (l Labels) For(ids []string, n int) ([]string, error) {
 	}
 	classes := make(map[string]string, len(l.IDs))
 	for i, id := range l.IDs {
-		classes[id] = l.Classes[i]
+		classes[canonical(id)] = l.Classes[i]
 	}
-	return collect(ids, func(id string) string { return classes[id] }), nil
+	return collect(ids, func(id string) string { return classes[canonical(id)] }), nil
 }
 
 // matchesByID reports whether the ids on both sides mean something. Ids that
@@ -213,6 +216,12 @@ func (l *loader) reportLabels(a *annotation) {
 	l.decide("the labels are %v, with %d classes%s; they only score the result", a, classes, how)
 	if unknown := len(filter(l.data.Labels, func(class string) bool { return class == "" })); unknown > 0 {
 		l.warn("%v: %d of %d samples have no label, and are not scored", a, unknown, n)
+	}
+	spellings := groupBy(slices.Sorted(maps.Keys(setOf(l.data.Labels))), func(class string) string {
+		return strings.ToLower(strings.TrimSuffix(norm.NFKC.String(class), "."))
+	})
+	if alike := filter(spellings, func(group []string) bool { return len(group) > 1 }); len(alike) > 0 {
+		l.warn("%v: %s count as different classes; if they are one, spell them alike", a, examples(alike[0]))
 	}
 	if len(l.Expect) == 0 && classes > 10 && 2*classes > n {
 		l.warn("%v has %d classes for %d samples: check --labels", a, classes, n)

@@ -137,6 +137,9 @@ func (l *loader) selectViews() error {
 		if b.problem != nil {
 			return b.problem
 		}
+		if b.warning != "" {
+			l.warn("%s", b.warning)
+		}
 	}
 	return nil
 }

@@ -120,13 +120,13 @@ func (d *Data) matchFeatures(v View, schema Schema) (View, error) {
 	// Names may repeat, so the second of a name matches the second.
 	positions := make(map[string][]int, len(v.Features))
 	for j, name := range v.Features {
-		positions[name] = append(positions[name], j)
+		positions[canonical(name)] = append(positions[canonical(name)], j)
 	}
 	var columns []int
 	var lacking []string
 	for _, name := range schema.Features {
-		if left := positions[name]; len(left) > 0 {
-			columns, positions[name] = append(columns, left[0]), left[1:]
+		if left := positions[canonical(name)]; len(left) > 0 {
+			columns, positions[canonical(name)] = append(columns, left[0]), left[1:]
 		} else {
 			lacking = append(lacking, name)
 		}

@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // What names usually mean. Each pattern is matched against a name's letters, in lower case.
@@ -63,10 +65,13 @@ func isCounter(ids []string) bool {
 	return len(ids) > 0
 }
 
+// canonical is the form in which names are compared: é may be stored as one character or as two.
+func canonical(name string) string { return norm.NFC.String(name) }
+
 func setOf(names []string) map[string]bool {
 	set := make(map[string]bool)
 	for _, name := range names {
-		set[name] = true
+		set[canonical(name)] = true
 	}
 	return set
 }
@@ -88,7 +93,7 @@ func overlap(names []string, others ...[]string) (greatest float64) {
 		unseen := setOf(short)
 		distinct := len(unseen)
 		for _, name := range long {
-			delete(unseen, name)
+			delete(unseen, canonical(name))
 		}
 		greatest = max(greatest, 1-float64(len(unseen))/float64(distinct))
 	}

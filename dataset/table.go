@@ -138,18 +138,7 @@ func (l *loader) addTable(s *sheet) error {
 	}
 
 	l.annotations = append(l.annotations, l.annotateRows(s, b, features)...)
-	var text []string
-	for _, a := range annotations {
-		if a.owner, a.axis = b, Rows; a.rank <= plausible && !l.labelsOnly {
-			a.rank, text = unlikely, append(text, a.name)
-		} else if l.Labels != "" && a.rank < requested {
-			l.decide("%s: column %q looks like labels, so it is not a feature", s.origin, a.name)
-		}
-	}
-	if text != nil {
-		l.warn("%s: left out %s of text, %s; to score against one use --labels, and to cluster on one code it as numbers",
-			s.origin, counted(len(text), "column"), examples(text))
-	}
+	l.reportColumns(s, b, annotations)
 	if s.HasHeader {
 		b.columnNames = collect(features, func(j int) string { return s.Columns[j].Name })
 	}
@@ -158,44 +147,71 @@ func (l *loader) addTable(s *sheet) error {
 	return nil
 }
 
+// reportColumns ties the annotations of a table to its block, and says why they are not features.
+func (l *loader) reportColumns(s *sheet, b *block, annotations []*annotation) {
+	var text []string
+	for _, a := range annotations {
+		a.owner, a.axis = b, Rows
+		switch {
+		case l.labelsOnly:
+		case a.rank <= plausible:
+			// Beside features, text is as likely to be a batch or a sex as the class.
+			a.rank, text = unlikely, append(text, a.name)
+		case l.Labels != "" && a.rank < requested:
+			l.decide("%s: column %q looks like labels, so it is not a feature", s.origin, a.name)
+		}
+	}
+	if text != nil {
+		b.warning = fmt.Sprintf("%s: left out %s of text, %s; to score against one use --labels, and to cluster on one code it as numbers",
+			s.origin, counted(len(text), "column"), examples(text))
+	}
+}
+
 // numberLike matches text that was probably meant as a number, such as 5%, <0.1 or $1,200.
 var numberLike = regexp.MustCompile(`^[-−+(<>~=\p{Sc}\s]*[.,]?\d`)
 
-// annotateColumn returns column j as an annotation, or nil if it is meant to be a feature.
+// annotateColumn returns column j as an annotation, or nil if it is meant to
+// be a feature. only says that the table has no other column but ids.
 func (l *loader) annotateColumn(s *sheet, j int, isLabels, only bool) *annotation {
 	c := s.Columns[j]
-	a := &annotation{name: s.key(j), path: s.path, isText: c.Number < 0}
-	if only && c.Name == "" {
-		a.name = ""
-	}
-	saysLabels := means(c.Name, labelName) ||
-		l.labelsOnly && letters(c.Name) == "cluster" ||
-		l.labels.file != nil && len(letters(c.Name)) > 1 && c.Name == l.labels.file.name
-	// A lone column is labels if it comes without a name, or from a file that is named or given as labels.
-	alone := only && (l.labelsOnly || sameFile(s.path, l.labels.path) || means(s.name, labelName) || !s.HasHeader)
-	isWords := a.isText && !c.MostlyNumbers && !numberLike.MatchString(c.NonNumber.Value)
-	if !isLabels && !saysLabels && !alone && !isWords && (!l.labelsOnly || len(s.Columns) > maxLabelColumns) {
+	hinted := l.namedAsLabels(c.Name) || only && (means(s.name, labelName) || !s.HasHeader)
+	// Whatever its values, this column is no feature.
+	certain := isLabels || only && (l.labelsOnly || sameFile(s.path, l.labels.path))
+	other := isWords(c) && !numberLike.MatchString(c.NonNumber.Value) || l.labelsOnly && len(s.Columns) <= maxLabelColumns
+	if !hinted && !certain && !other {
 		return nil
 	}
+	a := s.annotation(j, only)
+	switch {
+	case a == nil:
+	case isLabels:
+		a.rank = requested
+	case certain || hinted && a.couldBeClasses():
+		a.rank = named
+	case !other:
+		return nil
+	}
+	return a
+}
+
+func (l *loader) namedAsLabels(name string) bool {
+	// The x or 0 that R and pandas write above a list of labels says nothing of a feature x or 0.
+	return means(name, labelName) ||
+		l.labelsOnly && letters(name) == "cluster" ||
+		l.labels.file != nil && len(letters(name)) > 1 && name == l.labels.file.name
+}
+
+// annotation returns column j, ranked by its name and values, or nil if its cells were not kept.
+func (s *sheet) annotation(j int, only bool) *annotation {
 	cells := s.cells(j)
 	if cells == nil {
 		return nil
 	}
-	a.Classes = textClasses(cells)
-	a.ranked("")
-	switch {
-	case isLabels:
-		a.rank = requested
-	case isWords && !saysLabels || l.labelsOnly && !saysLabels:
-	case a.rank == unlikely && !a.isText && !l.labelsOnly && !sameFile(s.path, l.labels.path):
-		return nil
-	case len(letters(c.Name)) == 1 && !a.isText && !looksLikeClasses(a.Classes) && !l.labelsOnly:
-		// A column y of integers that hardly repeat is a coordinate.
-		return nil
-	default:
-		a.rank = named
+	a := &annotation{Labels: Labels{Classes: textClasses(cells)}, name: s.key(j), path: s.path, isText: isWords(s.Columns[j])}
+	if only {
+		a.name = s.Columns[j].Name
 	}
-	return a
+	return a.ranked("")
 }
 
 // maxLabelColumns is the width up to which any column of a label file is a

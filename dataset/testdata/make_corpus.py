@@ -13,6 +13,7 @@ from typing import Any
 import anndata
 import h5py
 import numpy as np
+import numpy.typing as npt
 import pandas as pd
 import scipy.io
 import scipy.sparse
@@ -41,9 +42,9 @@ MATLAB: list[tuple[str, str | list[str], str, bool]] = [
 ]
 
 
-def describe(view: Any) -> dict[str, float]:
+def describe(view: npt.ArrayLike | scipy.sparse.sparray) -> dict[str, float]:
     """Summarise a view in which rows of NaN are absent and other NaN take the column's mean."""
-    x = view.toarray() if scipy.sparse.issparse(view) else np.asarray(view)
+    x = view.toarray() if isinstance(view, scipy.sparse.sparray | scipy.sparse.spmatrix) else np.asarray(view)
     x = x.reshape(len(x), -1).astype(np.float32).astype(np.float64)
     present = ~np.isnan(x).all(axis=1)
     x = np.where(np.isnan(x), np.nanmean(x, axis=0), x) * present[:, None]
@@ -52,7 +53,7 @@ def describe(view: Any) -> dict[str, float]:
     return {"columns": x.shape[1], "present": int(present.sum()), "checksum": float((x * weights).sum())}
 
 
-def case(paths: list[str], views: list[Any], labels: Any = (), **options: Any) -> Case:
+def case(paths: list[str], views: list[Any], labels: npt.ArrayLike = (), **options: object) -> Case:
     """Describe one call of Load. Classes are numbered as they first appear."""
     codes = pd.factorize(np.ravel(labels))[0]
     return {
@@ -107,7 +108,7 @@ def python_cases() -> list[Case]:
     ]
 
 
-def tables(folder: str, names: list[str], **options: Any) -> tuple[list[str], list[Any]]:
+def tables(folder: str, names: list[str], **options: object) -> tuple[list[str], list[Any]]:
     """Return the paths and the content of some tables."""
     paths = [f"tables/{folder}/{name}" for name in names]
     return paths, [pd.read_csv(ROOT / path, **options) for path in paths]

@@ -1,0 +1,82 @@
+package dataset
+
+import (
+	"bytes"
+	"errors"
+	"os"
+	"testing"
+
+	"github.com/xuri/excelize/v2"
+
+	"github.com/facetclust/facet/internal/format"
+	"github.com/facetclust/facet/internal/format/anndata"
+	"github.com/facetclust/facet/internal/format/npy"
+	"github.com/facetclust/facet/internal/matrix"
+)
+
+func TestWorkbook(t *testing.T) {
+	t.Chdir(t.TempDir())
+	book := excelize.NewFile()
+	for _, sheet := range []struct {
+		name string
+		rows [][]any
+	}{
+		{"notes", [][]any{{"About"}, {"Two assays of two mice"}}},
+		{"rna", [][]any{{"id", "g"}, {"007", 1.5}, {"8", 2}}},
+		{"protein", [][]any{{"id", "m"}, {"8", 3}}},
+		{"groups", [][]any{{"id", "class"}, {"8", "B"}, {"007", "A"}}},
+	} {
+		_, err := book.NewSheet(sheet.name)
+		for i, row := range sheet.rows {
+			err = errors.Join(err, book.SetSheetRow(sheet.name, "A"+string(rune('1'+i)), &row))
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	if err := book.SaveAs("study.xlsx"); err != nil {
+		t.Fatal(err)
+	}
+	d, err := Load(t.Context(), []string{"study.xlsx"}, Options{})
+	outcome{data: "ids[007 8] rna(g)[1.5][2] protein(m)-[3] labels[A B]"}.check(t, d, err, render)
+}
+
+func TestArraysBesideATable(t *testing.T) {
+	paths := writeFiles(t, "table.csv: x / .1 / .2 / .3 / .4")
+	for _, v := range []format.Variable{features("wide.npy", 2, 4), classes("kinds.npy", 4, 2)} {
+		var content bytes.Buffer
+		if err := errors.Join(npy.Write(&content, v.Numbers.(matrix.Dense)), os.WriteFile(v.Name, content.Bytes(), 0o600)); err != nil {
+			t.Fatal(err)
+		}
+		paths = append(paths, v.Name)
+	}
+	d, err := Load(t.Context(), paths, Options{})
+	want := "table(x)[0.1][0.2][0.3][0.4] wide[0.5 4.5][1.5 5.5][2.5 6.5][3.5 7.5] labels[0 1 0 1]"
+	outcome{data: want}.check(t, d, err, render)
+
+	d, err = Load(t.Context(), []string{"absent.npy"}, Options{})
+	outcome{err: "absent.npy: file does not exist"}.check(t, d, err, render)
+	d, err = Load(t.Context(), []string{"."}, Options{})
+	outcome{err: "is a folder"}.check(t, d, err, render)
+}
+
+func TestModalities(t *testing.T) {
+	l, err := newLoader(Options{Drop: []string{"rna:h"}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	err = l.addAnnData(file{"f.h5mu", "f", ".h5mu", true}, &anndata.File{
+		Obs: anndata.Frame{IDs: []string{"1", "0"}, Columns: []anndata.Column{
+			{Name: "batch", Values: []string{"x", "z"}}, {Name: "cell_type", Values: []string{"B", "T"}},
+		}},
+		Modalities: []anndata.Modality{
+			{Name: "rna", X: features("", 2, 2).Numbers, Obs: anndata.Frame{IDs: []string{"0", "1"}}, Features: []string{"g", "h"}},
+			{Name: "adt", X: column(9), Obs: anndata.Frame{IDs: []string{"0"}}, Features: []string{"m"}},
+		},
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	d, err := l.assemble(t.Context())
+	outcome{data: "ids[0 1] rna(g)[0.5][2.5] adt(m)[9]- labels[T B]"}.check(t, d, err, render)
+}
