@@ -15,6 +15,11 @@ func (l *loader) join() error {
 			return err
 		}
 	}
+	if only := l.blocks[0]; len(l.blocks) == 1 {
+		l.data.IDs = only.rowNames
+		l.addView(only, only.values, only.present)
+		return nil
+	}
 	if every(l.blocks, func(b *block) bool { return b.rowNames != nil }) && !every(l.blocks, func(b *block) bool { return b.numbered }) {
 		return l.joinByID()
 	}
@@ -129,9 +134,6 @@ func (l *loader) joinByID() error {
 			rows[v][sample], present[sample] = i, b.present[i]
 		}
 		l.addView(b, pickRows(b.values, rows[v]), present)
-	}
-	if len(l.blocks) == 1 {
-		return nil
 	}
 	if stray := firstUnconnected(rows); stray != absent {
 		a, b := l.blocks[0], l.blocks[stray]
