@@ -126,7 +126,7 @@ func readLabelFile(ctx context.Context, path, column string, options Options) (*
 	case column != "" && (len(found) == 0 || found[0].rank != requested):
 		return nil, fmt.Errorf("%s has no column or variable %q; it has [%s]", path, column, list(annotationNames(l.annotations)))
 	case len(found) == 0:
-		return nil, fmt.Errorf("%s: no column or variable looks like labels: name one, as %s:NAME", path, path)
+		return nil, fmt.Errorf("%s: no column or variable looks like labels: put one label in each row, or name the column, as %s:NAME", path, path)
 	case !every(found, func(a *annotation) bool { return slices.Equal(a.Classes, found[0].Classes) }):
 		return nil, fmt.Errorf("%s: the labels could be any of %s: name one, as %s:%s", path, list(annotationNames(found)), path, found[0].name)
 	case found[0].problem != nil:
