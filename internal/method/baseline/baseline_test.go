@@ -1,0 +1,86 @@
+package baseline
+
+import (
+	"maps"
+	"math"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/facetclust/facet/internal/enginetest"
+	"github.com/facetclust/facet/internal/matrix"
+	"github.com/facetclust/facet/internal/method"
+	"github.com/facetclust/facet/internal/synthetic"
+	"github.com/facetclust/facet/metrics"
+)
+
+func newJob(m method.Method, k int, views ...matrix.Source) method.Job {
+	job := method.Job{K: k, Settings: m.Settings("", false), Threads: 1, Progress: func(method.Progress) {}}
+	for _, values := range views {
+		rows, _ := values.Dims()
+		job.Views = append(job.Views, method.View{Values: values, Present: slices.Repeat([]bool{true}, rows)})
+	}
+	return job
+}
+
+// accuracy fits a job in which sample i is of class i mod k.
+func accuracy(t *testing.T, m method.Method, job method.Job) float64 {
+	t.Helper()
+	state, err := m.Fit(t.Context(), job)
+	enginetest.Must(t, err)
+	prediction, err := m.Predict(t.Context(), job, state)
+	enginetest.Must(t, err)
+	truth := make([]int, job.Samples())
+	for i := range truth {
+		truth[i] = i % job.K
+	}
+	scores, err := metrics.Score(truth, prediction.Clusters)
+	enginetest.Must(t, err)
+	return scores.ACC
+}
+
+func exampleJob(m method.Method) method.Job {
+	views := synthetic.Data(400, 1).Views
+	return newJob(m, synthetic.Clusters, views[0].Values, views[1].Values)
+}
+
+func TestAnAbsentViewIsFilledInFromTheOther(t *testing.T) {
+	for _, m := range []method.Method{KMeans, Spectral} {
+		job := exampleJob(m)
+		// Half of class a lacks shape and half of class c lacks colour, which leaves each the view that tells it apart.
+		for i := 0; i < job.Samples(); i += 8 {
+			job.Views[0].Present[i], job.Views[1].Present[i+2] = false, false
+		}
+		if got := accuracy(t, m, job); got < 0.99 {
+			t.Errorf("%s has an ACC of %v", m.Info().Name, got)
+		}
+	}
+}
+
+func TestSpectralFollowsRingsBeyondItsLandmarks(t *testing.T) {
+	points := matrix.New(1000, 2)
+	for i := range points.Rows {
+		sin, cos := math.Sincos(float64(i))
+		radius := float64(1 + 2*(i%2))
+		copy(points.Row(i), []float32{float32(radius * cos), float32(radius * sin)})
+	}
+	job := newJob(Spectral, 2, points)
+	job.Settings.(*spectralSettings).Landmarks = 600
+	if got := accuracy(t, Spectral, job); got < 1 {
+		t.Errorf("ACC is %v", got)
+	}
+}
+
+func TestAStateWithoutAnyOnePartIsRefused(t *testing.T) {
+	job := exampleJob(Spectral)
+	job.Views[0].Present[0], job.Views[1].Present[1] = false, false
+	state, err := Spectral.Fit(t.Context(), job)
+	enginetest.Must(t, err)
+	for name := range state {
+		damaged := maps.Clone(state)
+		delete(damaged, name)
+		if _, err := Spectral.Predict(t.Context(), job, damaged); err == nil || !strings.Contains(err.Error(), "damaged") {
+			t.Errorf("without %s, got %v", name, err)
+		}
+	}
+}

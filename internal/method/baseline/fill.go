@@ -1,0 +1,100 @@
+package baseline
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/facetclust/facet/internal/balance"
+	"github.com/facetclust/facet/internal/linear"
+	"github.com/facetclust/facet/internal/matrix"
+	"github.com/facetclust/facet/internal/method"
+)
+
+// ridge is the penalty of the regressions between views, in units of one balanced
+// row's squared length. It matters only where few samples have both views.
+const ridge = 1
+
+func fillName(from, to int) string { return fmt.Sprintf("fill.%d.%d", from, to) }
+
+// learnFilling regresses each balanced view on each other one, over the samples
+// that have both. It does so for complete data too, since new samples may lack a view.
+func learnFilling(ctx context.Context, job method.Job, views []matrix.Dense, state method.State) error {
+	multiplier := linear.NewMultiplier(job.Threads)
+	defer multiplier.Close()
+	for from, inputs := range views {
+		for to, targets := range views {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			if from == to {
+				continue
+			}
+			both := slices.DeleteFunc(job.Views[from].Rows(), func(row int) bool { return !job.Views[to].Present[row] })
+			weights, err := regress(multiplier, matrix.Take(inputs, both), matrix.Take(targets, both))
+			if err != nil {
+				return fmt.Errorf("cannot predict view %d from view %d: %w", to+1, from+1, err)
+			}
+			state[fillName(from, to)] = weights
+		}
+	}
+	return nil
+}
+
+// regress returns the W that minimises |xW − y|² + ridge·|W|².
+func regress(multiplier *linear.Multiplier, x, y matrix.Dense) (matrix.Dense, error) {
+	weights := matrix.New(x.Cols, y.Cols)
+	if x.Rows == 0 {
+		return weights, nil
+	}
+	gram := widen(multiplier.AtB(x, x))
+	for i := range x.Cols {
+		gram.Set(i, i, gram.At(i, i)+ridge)
+	}
+	var solution mat.Dense
+	if err := solution.Solve(gram, widen(multiplier.AtB(x, y))); err != nil {
+		return matrix.Dense{}, err
+	}
+	for i, w := range solution.RawMatrix().Data {
+		weights.Data[i] = float32(w)
+	}
+	return weights, nil
+}
+
+func widen(m matrix.Dense) *mat.Dense {
+	data := make([]float64, len(m.Data))
+	for i, x := range m.Data {
+		data[i] = float64(x)
+	}
+	return mat.NewDense(m.Rows, m.Cols, data)
+}
+
+// fillAndJoin fills each absent row of views, in place, with the sum of what the
+// present views predict. It stretches that to the usual length of 1, or else the
+// samples that lack the same view would be close for that alone.
+func fillAndJoin(job method.Job, views []matrix.Dense, state method.State) (matrix.Dense, error) {
+	for to, targets := range views {
+		for row, present := range job.Views[to].Present {
+			if present {
+				continue
+			}
+			for from, inputs := range views {
+				if !job.Views[from].Present[row] {
+					continue
+				}
+				weights := state[fillName(from, to)]
+				if weights.Rows != inputs.Cols || weights.Cols != targets.Cols {
+					return matrix.Dense{}, errors.New("the model is damaged: it cannot fill in absent views; fit it again")
+				}
+				for j, x := range inputs.Row(row) {
+					linear.AddScaled(targets.Row(row), x, weights.Row(j))
+				}
+			}
+			linear.Normalise(targets.Row(row))
+		}
+	}
+	return balance.Join(views), nil
+}
