@@ -9,11 +9,13 @@ import (
 	"github.com/facetclust/facet/internal/setting"
 )
 
-// Config says how to fit. Only K is needed. Errors name each field by its
+// Config says how to fit. The zero value is valid. Errors name each field by its
 // command-line flag.
 type Config struct {
-	// K is the number of clusters, at least 2.
+	// K is the number of clusters, at least 2. With 0, Fit chooses it.
 	K int
+	// MinK and MaxK bound Fit's choice of K. Left at 0, they are 2 and at most 30.
+	MinK, MaxK int
 	// Method is the name of one of Methods. "" means DefaultMethod.
 	Method string
 	// Preset names a paper's scaling and settings for one data set. ReadData
@@ -59,10 +61,7 @@ func (c Config) resolve(missing bool) (recipe, error) {
 	if err := setting.Apply(r.settings, c.Settings); err != nil {
 		return recipe{}, fmt.Errorf("%s: %w", r.method.Info().Name, err)
 	}
-	if c.K < 2 {
-		return recipe{}, fmt.Errorf("-k, the number of clusters, must be at least 2, not %d", c.K)
-	}
-	return r, cmp.Or(c.checkScaleNames(), c.Hardware.Validate())
+	return r, cmp.Or(c.checkK(), c.checkScaleNames(), c.Hardware.Validate())
 }
 
 func newRecipe(methodName, presetName string, missing bool) (recipe, error) {

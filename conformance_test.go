@@ -54,6 +54,7 @@ func TestConformance(t *testing.T) {
 				}
 			})
 			t.Run("three views", func(t *testing.T) { takesOrRefusesThreeViews(t, m) })
+			t.Run("one view", func(t *testing.T) { takesOrRefusesOneView(t, m) })
 			t.Run("awkward data", func(t *testing.T) { takesAwkwardData(t, m) })
 			t.Run("presets", func(t *testing.T) { presetsWork(t, m) })
 			t.Run("description", func(t *testing.T) { isDescribed(t, m) })
@@ -76,6 +77,9 @@ func (s subject) expectSame(t *testing.T, data *dataset.Data, config facet.Confi
 	if !reflect.DeepEqual(other.Prediction, s.result.Prediction) {
 		t.Error("the predictions differ")
 	}
+	if !slices.Equal(other.Importance, s.result.Importance) {
+		t.Error("the importances differ")
+	}
 	if !bytes.Equal(save(t, other.Model), save(t, s.result.Model)) {
 		t.Error("the model files differ")
 	}
@@ -88,6 +92,9 @@ func sameBytesAtAnyThreadCount(t *testing.T, s subject) {
 }
 
 func seedMatters(t *testing.T, s subject) {
+	if s.config.Method == "kmeans" {
+		t.Skip("its embedding of narrow views is their exact PCA")
+	}
 	s.config.Seed++
 	if reflect.DeepEqual(fit(t, s.data, s.config).Embedding, s.result.Embedding) {
 		t.Error("another seed gave the same embedding")
@@ -214,6 +221,16 @@ func takesOrRefusesThreeViews(t *testing.T, m facet.Method) {
 	}
 	if m.MissingViews {
 		data = hide(t, data)
+	}
+	keepsPromises(t, m, data)
+}
+
+func takesOrRefusesOneView(t *testing.T, m facet.Method) {
+	data := &dataset.Data{Views: example().Views[:1]}
+	if m.MinViews > 1 {
+		_, err := facet.Fit(t.Context(), data, tiny(t, m.Name))
+		expectError(t, err, "has 1", "--method", facet.DefaultMethod)
+		return
 	}
 	keepsPromises(t, m, data)
 }

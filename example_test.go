@@ -26,8 +26,7 @@ func Example() {
 		[][]float64{{0.9, 0.8}, {0.8, 0.9}, {0.9, 0.9}, {0.1, 0.2}, {0.2, 0.1}},
 		[][]float64{{0.1, 0.9}, {0.2, 0.8}, {0.1, 0.8}, {0.9, 0.1}, {0.8, 0.1}},
 	)
-	config := facet.Config{K: 2, Settings: map[string]string{"hidden": "32", "latent": "8", "epochs": "50"}}
-	result, err := facet.Fit(ctx, fruit, config)
+	result, err := facet.Fit(ctx, fruit, facet.Config{K: 2})
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/facetclust/facet/dataset"
+	"github.com/facetclust/facet/internal/assess"
 	"github.com/facetclust/facet/internal/backend"
 	"github.com/facetclust/facet/internal/method"
 )
@@ -18,6 +19,12 @@ type Result struct {
 	Prediction
 	Model  *Model
 	Stages []Stage
+	// Importance says how much the clusters rest on each view, in shares that sum to 1.
+	Importance []float64
+	// Candidates holds the evidence for each number of clusters, if Fit chose it.
+	Candidates []Candidate
+	// Warnings holds reasons to doubt the clusters, one line each.
+	Warnings []string
 }
 
 var errNoData = errors.New("the data is nil")
@@ -30,22 +37,50 @@ func Fit(ctx context.Context, data *dataset.Data, config Config) (*Result, error
 		return nil, err
 	}
 	recorder := &stageRecorder{report: config.Progress, stages: []Stage{}}
-	var placed method.Prediction
+	result := &Result{Model: model}
 	err = config.Hardware.use(func(device backend.Device) (err error) {
-		job := model.job(data, device, config.Hardware.threads())
-		training := job
+		training := model.job(data, device, config.Hardware.threads())
 		training.Progress = recorder.observe
-		if model.state, err = model.method.Fit(ctx, training); err != nil {
+		if config.K == 0 {
+			result.Candidates, err = model.trainChoosingK(ctx, training, data, config)
+		} else {
+			model.state, err = model.method.Fit(ctx, training)
+		}
+		if err != nil {
 			return err
 		}
-		placed, err = model.method.Predict(ctx, job, model.state)
-		return err
+		job := model.job(data, device, training.Threads)
+		placed, err := model.method.Predict(ctx, job, model.state)
+		if err != nil {
+			return err
+		}
+		model.numbers = numberBySize(placed.Clusters, model.k)
+		result.Prediction, result.Stages = *model.publish(placed), recorder.stages
+		return result.assess(ctx, job)
 	})
 	if err != nil {
 		return nil, err
 	}
-	model.numbers = numberBySize(placed.Clusters, model.k)
-	return &Result{Prediction: *model.publish(placed), Model: model, Stages: recorder.stages}, nil
+	return result, nil
+}
+
+// assess adds the importances and the warnings.
+func (r *Result) assess(ctx context.Context, job method.Job) error {
+	views, err := assess.Sample(ctx, job)
+	if err != nil {
+		return err
+	}
+	if r.Importance, err = views.Importance(ctx, r.Clusters, job.K); err != nil {
+		return err
+	}
+	clustered, err := views.HasClusters(ctx)
+	switch last := len(r.Candidates) - 1; {
+	case !clustered:
+		r.Warnings = append(r.Warnings, "the data shows no clear clusters: it is hardly easier to split than one cloud of points, so these may be arbitrary")
+	case last > 0 && r.Candidates[last].K == job.K:
+		r.Warnings = append(r.Warnings, fmt.Sprintf("k = %d is the largest that was tried, so there may be more clusters: try -k %[1]d:%d", job.K, job.K+min(3*job.K, maxCandidates-1)))
+	}
+	return err
 }
 
 // newModel checks that config and data go together, and returns a model that
@@ -64,8 +99,8 @@ func newModel(data *dataset.Data, config Config) (*Model, error) {
 	if err := r.checkViews(data); err != nil {
 		return nil, err
 	}
-	if config.K > data.Samples() {
-		return nil, fmt.Errorf("-k is %d but there are only %d samples: ask for fewer clusters", config.K, data.Samples())
+	if least, _ := config.rangeOfK(data.Samples()); least > data.Samples() {
+		return nil, fmt.Errorf("-k is %d but there are only %d samples: ask for fewer clusters", least, data.Samples())
 	}
 	for i, view := range data.Views {
 		if view.Count() == 0 {

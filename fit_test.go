@@ -13,11 +13,15 @@ import (
 
 func TestValidateNamesTheCauseAndTheWayOut(t *testing.T) {
 	for want, config := range map[string]facet.Config{
-		"at least 2, not 0":                          {},
+		"at least 2, not 1":                          {K: 1},
+		"at least 2, not -3":                         {MinK: -3},
+		"-k 5:3 is an empty range":                   {MinK: 5, MaxK: 3},
+		"more than 200 numbers":                      {MaxK: 1000},
+		"both 4 and the range 2:9":                   {K: 4, MinK: 2, MaxK: 9},
 		`unknown method "pca": use one of`:           {K: 2, Method: "pca"},
-		`no preset "scene": use one of scene15`:      {K: 2, Preset: "scene"},
-		`did you mean "epochs"`:                      {K: 2, Settings: map[string]string{"epoch": "1"}},
-		"epochs must be a whole number":              {K: 2, Settings: map[string]string{"epochs": "many"}},
+		`no preset "scene": use one of scene15`:      {K: 2, Method: "mcmvc-m", Preset: "scene"},
+		`did you mean "epochs"`:                      {K: 2, Method: "mcmvc-m", Settings: map[string]string{"epoch": "1"}},
+		"epochs must be a whole number":              {K: 2, Method: "mcmvc-m", Settings: map[string]string{"epochs": "many"}},
 		`unknown scaling "robust": use one of auto,`: {K: 2, Scale: "robust"},
 		`unknown scaling "z"`:                        {K: 2, ScaleOf: map[string]string{"1": "z"}},
 		"use cpu or cuda":                            {K: 2, Hardware: facet.Hardware{Device: "tpu"}},
@@ -47,7 +51,7 @@ func TestFitRefusesBadData(t *testing.T) {
 		"infinite":                             rewrite(example(), 1, func(int, int, float32) float32 { return float32(math.Inf(1)) }),
 	} {
 		t.Run(want, func(t *testing.T) {
-			_, err := facet.Fit(t.Context(), data, tiny(t, facet.DefaultMethod))
+			_, err := facet.Fit(t.Context(), data, tiny(t, "mcmvc-m"))
 			expectError(t, err, want)
 		})
 	}

@@ -55,7 +55,7 @@ func fit(t *testing.T, data *dataset.Data, config facet.Config) *facet.Result {
 		t.Fatalf("%d samples got %d clusters, %d confidences and %d embeddings",
 			n, len(result.Clusters), len(result.Confidence), len(result.Embedding))
 	}
-	sizes := make([]int, config.K)
+	sizes := make([]int, result.Model.K())
 	for i, cluster := range result.Clusters {
 		sizes[cluster]++
 		if c := result.Confidence[i]; !(c >= 0 && c <= 1) {
@@ -64,6 +64,13 @@ func fit(t *testing.T, data *dataset.Data, config facet.Config) *facet.Result {
 	}
 	if !slices.IsSortedFunc(sizes, func(a, b int) int { return b - a }) {
 		t.Fatalf("the cluster sizes %v are not largest first", sizes)
+	}
+	var total float64
+	for _, share := range result.Importance {
+		total += share
+	}
+	if len(result.Importance) != len(data.Views) || slices.Min(result.Importance) < 0 || !(math.Abs(total-1) < 1e-9) {
+		t.Fatalf("the importances %v are not shares of %d views", result.Importance, len(data.Views))
 	}
 	return result
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/facetclust/facet/internal/method"
+	"github.com/facetclust/facet/internal/method/baseline"
 	"github.com/facetclust/facet/internal/method/biview"
 	"github.com/facetclust/facet/internal/method/dsimvc"
 	"github.com/facetclust/facet/internal/method/gcfagg"
@@ -14,11 +15,13 @@ import (
 )
 
 // DefaultMethod is the method of a Config that names none.
-const DefaultMethod = "mcmvc-m"
+const DefaultMethod = "spectral"
 
 // methods is the one table of methods. A line here gives a method its place in
 // the command, in model files and in the conformance tests.
 var methods = []method.Method{
+	baseline.KMeans,
+	baseline.Spectral,
 	biview.Completer,
 	biview.MCMVCM,
 	biview.MCMVCI,

@@ -64,9 +64,17 @@ func printable(text string) string {
 }
 
 func printViews(w io.Writer, views []output.View) {
-	fmt.Fprintln(w, "\tview\tfeatures\tpresent")
+	header := "\tview\tfeatures\tpresent"
+	if views[0].Importance != nil {
+		header += "\timportance"
+	}
+	fmt.Fprintln(w, header)
 	for i, view := range views {
-		fmt.Fprintf(w, "%d\t%s\t%d\t%d\n", i+1, printable(view.Name), view.Features, view.Present)
+		fmt.Fprintf(w, "%d\t%s\t%d\t%d", i+1, printable(view.Name), view.Features, view.Present)
+		if view.Importance != nil {
+			fmt.Fprintf(w, "\t%.2f", *view.Importance)
+		}
+		fmt.Fprintln(w)
 	}
 }
 

@@ -18,11 +18,7 @@ import (
 const demoSamples = 1000
 
 func demoCommand(c *console) *cobra.Command {
-	// A small network is enough for 21 features, and trains in seconds.
-	job := fitJob{config: facet.Config{
-		K:        synthetic.Clusters,
-		Settings: map[string]string{"hidden": "64,64", "latent": "16", "epochs": "60", "batch-size": "128"},
-	}}
+	var job fitJob
 	command := &cobra.Command{
 		Use:   "demo",
 		Short: "Cluster generated data, and say what to try next",
@@ -81,7 +77,7 @@ func printNextSteps(w io.Writer, dir string, views []string, classes string) {
 		append([]string{"predict", dir}, views...),
 		{"score", classes, filepath.Join(dir, output.LabelsFile)},
 		{"methods", facet.DefaultMethod},
-		{"fit", "YOUR-FIRST-VIEW.csv", "YOUR-SECOND-VIEW.csv", "-k", "4"},
+		{"fit", "YOUR-FIRST-VIEW.csv", "YOUR-SECOND-VIEW.csv"},
 	} {
 		for i, word := range words {
 			words[i] = shellWord(printable(word))

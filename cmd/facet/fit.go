@@ -35,12 +35,13 @@ func fitCommand(c *console) *cobra.Command {
 		settings, scales []string
 	)
 	command := &cobra.Command{
-		Use:   "fit INPUT... -k N",
+		Use:   "fit INPUT... [-k N]",
 		Short: "Cluster the samples, and save their labels and the model",
 		Long: "Cluster the samples, and save their labels and the model.\n" +
 			"An INPUT is one file that holds several views, or one file per view.",
-		Example: "  facet fit genes.csv proteins.csv -k 4 --labels classes.csv\n" +
-			"  facet fit Scene-15.mat -k 15 --preset scene15 --set epochs=100",
+		Example: "  facet fit genes.csv proteins.csv\n" +
+			"  facet fit genes.csv proteins.csv -k 4 --labels classes.csv\n" +
+			"  facet fit Scene-15.mat -k 15 --method mcmvc-m --preset scene15 --set epochs=100",
 		Args: needs(cobra.MinimumNArgs(1), "at least one INPUT file"),
 		RunE: func(command *cobra.Command, paths []string) (err error) {
 			if job.config.Settings, err = parseSettings(settings); err != nil {
@@ -59,7 +60,7 @@ func fitCommand(c *console) *cobra.Command {
 	}
 	flags := command.Flags()
 	flags.SortFlags = false
-	flags.StringVarP(&k, "clusters", "k", "", "the number of clusters `N`, or labels for the number of known classes (needed)")
+	flags.StringVarP(&k, "clusters", "k", "", "the number of clusters `N`, a range such as 2:12 to choose from, or labels for the number of known classes (default: Facet chooses)")
 	flags.StringVarP(&job.dir, "output", "o", "facet-out", "the `DIR` to write into")
 	flags.BoolVar(&job.force, "force", false, "replace an earlier result in DIR")
 	addMethodFlags(flags, &job.config)
@@ -71,19 +72,27 @@ func fitCommand(c *console) *cobra.Command {
 	return command
 }
 
-func (job *fitJob) parseK(text string) (err error) {
-	switch {
-	case text == "":
-		return usagef("-k is needed: Facet does not choose the number of clusters, so give it, as in -k 4, or use -k labels")
-	case strings.Contains(text, ":"):
-		return usagef("-k %s: Facet does not choose from a range, so give one number of clusters", text)
-	case text == "labels":
-		// The least valid k lets the other flags be checked before the labels are read.
-		job.kFromLabels, job.config.K = true, 2
+func (job *fitJob) parseK(text string) error {
+	if text == "" || text == "labels" {
+		job.kFromLabels = text == "labels"
 		return nil
 	}
-	if job.config.K, err = strconv.Atoi(text); err != nil {
-		return usagef("-k must be a whole number or the word labels, not %q", text)
+	var numbers []int
+	for _, word := range strings.SplitN(text, ":", 2) {
+		number, err := strconv.Atoi(word)
+		if err != nil {
+			return usagef("-k must be a whole number, a range such as 2:12, or the word labels, not %q", text)
+		}
+		// Config would take a 0 as leave to choose.
+		if number < 2 {
+			return usagef("-k, the number of clusters, must be at least 2, not %d: leave -k out for Facet to choose", number)
+		}
+		numbers = append(numbers, number)
+	}
+	if len(numbers) == 1 {
+		job.config.K = numbers[0]
+	} else {
+		job.config.MinK, job.config.MaxK = numbers[0], numbers[1]
 	}
 	return nil
 }
@@ -113,8 +122,9 @@ func (job *fitJob) run(ctx context.Context, paths []string, c *console) (output.
 	}
 	run := job.describe(data, result)
 	if empty := slices.Index(run.Sizes, 0); empty >= 0 {
-		c.warn(fmt.Sprintf("only %d of the %d clusters have samples: try a smaller -k, or more epochs", empty, run.K))
+		run.Warnings = append(run.Warnings, fmt.Sprintf("only %d of the %d clusters have samples: try a smaller -k, or more epochs", empty, run.K))
 	}
+	c.warn(run.Warnings...)
 	if run.Scores, _, err = scoreKnown(data.Labels, result.Clusters); err != nil {
 		return output.Run{}, err
 	}
@@ -143,21 +153,36 @@ func (job *fitJob) describe(data *dataset.Data, result *facet.Result) output.Run
 	model := result.Model
 	views := output.Views(data)
 	for i, kind := range model.Scalings() {
-		views[i].Scale = kind
+		views[i].Scale, views[i].Importance = kind, &result.Importance[i]
 	}
 	return output.Run{
 		Method: model.Method(), Preset: job.config.Preset, K: model.K(), Settings: model.Settings(),
 		Samples: data.Samples(), Sizes: output.Sizes(result.Clusters, model.K()), Views: views, MissingRate: job.missingRate,
 		Seed: job.config.Seed, Device: job.config.Hardware.Device, Precision: job.config.Hardware.Precision,
-		Stages: result.Stages, Version: version(),
+		Candidates: result.Candidates, Warnings: result.Warnings, Stages: result.Stages, Version: version(),
 	}
 }
 
 func printRun(w io.Writer, run output.Run, dir string) {
 	fmt.Fprintf(w, "%s put %d samples in %d clusters in %.1f s.\n", run.Method, run.Samples, run.K, run.Seconds)
+	printChoice(w, run.K, run.Candidates)
 	printViews(w, run.Views)
 	printSizes(w, run.Sizes)
 	printScores(w, run.Scores)
 	fmt.Fprintf(w, "Wrote %s, %s, %s and %s in %s\n",
 		output.LabelsFile, output.EmbeddingFile, output.ModelFile, output.RunFile, printable(dir))
+}
+
+// printChoice names the chosen k and its closest rivals. It prints nothing if there was no choice.
+func printChoice(w io.Writer, k int, candidates []facet.Candidate) {
+	const shown = 4
+	if len(candidates) < 2 {
+		return
+	}
+	ranked := slices.SortedStableFunc(slices.Values(candidates), func(a, b facet.Candidate) int { return cmp.Compare(b.Silhouette, a.Silhouette) })
+	var best []string
+	for _, candidate := range ranked[:min(shown, len(ranked))] {
+		best = append(best, fmt.Sprintf("%.3f for %d", candidate.Silhouette, candidate.K))
+	}
+	fmt.Fprintf(w, "Chose k = %d from %d to %d. The best silhouettes: %s\n", k, candidates[0].K, candidates[len(candidates)-1].K, strings.Join(best, ", "))
 }

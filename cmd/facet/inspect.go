@@ -22,8 +22,7 @@ type inspection struct {
 
 func inspectCommand(c *console) *cobra.Command {
 	var in input
-	// Nothing is fitted, so any valid k will do.
-	config := facet.Config{K: 2}
+	var config facet.Config
 	command := &cobra.Command{
 		Use:     "inspect INPUT...",
 		Short:   "Show how the input is understood, without training",

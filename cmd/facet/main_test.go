@@ -22,7 +22,7 @@ func TestMain(m *testing.M) {
 }
 
 // tinyFlags make a fit take a moment.
-const tinyFlags = "--set hidden=8 --set latent=4 --set predictor=4 --set epochs=2"
+const tinyFlags = "--method mcmvc-m --set hidden=8 --set latent=4 --set predictor=4 --set epochs=2"
 
 // TestScripts runs the scripts in testdata. Each starts with the demo's tables in
 // its folder: shape.csv, colour.csv and classes.csv.

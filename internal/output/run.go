@@ -26,10 +26,12 @@ const (
 
 // Run is the content of run.json.
 type Run struct {
-	Method  string `json:"method"`
-	Preset  string `json:"preset,omitempty"`
-	K       int    `json:"k"`
-	Samples int    `json:"samples"`
+	Method string `json:"method"`
+	Preset string `json:"preset,omitempty"`
+	K      int    `json:"k"`
+	// Candidates holds the evidence for each k, if the fit chose it.
+	Candidates []facet.Candidate `json:"candidates,omitempty"`
+	Samples    int               `json:"samples"`
 	// Sizes counts the samples of each cluster.
 	Sizes       []int           `json:"sizes"`
 	Views       []View          `json:"views"`
@@ -41,6 +43,7 @@ type Run struct {
 	Seconds     float64         `json:"seconds"`
 	Stages      []facet.Stage   `json:"stages"`
 	Scores      *metrics.Scores `json:"scores,omitempty"`
+	Warnings    []string        `json:"warnings,omitempty"`
 	Version     string          `json:"version"`
 	Inputs      []Input         `json:"inputs"`
 }
@@ -51,6 +54,8 @@ type View struct {
 	Features int    `json:"features"`
 	Present  int    `json:"present"`
 	Scale    string `json:"scale,omitempty"`
+	// Importance is nil before a fit.
+	Importance *float64 `json:"importance,omitempty"`
 }
 
 // Input identifies an input file.
@@ -59,7 +64,7 @@ type Input struct {
 	SHA256 string `json:"sha256,omitempty"`
 }
 
-// Views describes the views of data, but for their scaling.
+// Views describes the views of data, but for their scaling and importance.
 func Views(data *dataset.Data) []View {
 	views := make([]View, len(data.Views))
 	for i, view := range data.Views {

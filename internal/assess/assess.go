@@ -1,0 +1,59 @@
+// Package assess judges clusters without labels: how many there are, whether
+// there are any, and which views they rest on. Each judgement is made on a bounded
+// number of samples, so that its cost does not grow with the data.
+package assess
+
+import (
+	"context"
+
+	"github.com/facetclust/facet/internal/balance"
+	"github.com/facetclust/facet/internal/matrix"
+	"github.com/facetclust/facet/internal/method"
+)
+
+const (
+	maxSamples = 2000
+	components = 64
+)
+
+// Views holds a random sample of a job's rows, balanced. Unlike an embedding, they
+// have not been trained to look clustered.
+type Views struct {
+	// job has only the sampled rows, and rows holds their numbers in the whole.
+	job      method.Job
+	rows     []int
+	balanced []matrix.Dense
+}
+
+// Sample draws rows of the job, and balances them.
+func Sample(ctx context.Context, job method.Job) (*Views, error) {
+	random := job.Random()
+	s := &Views{job: job, rows: method.Sample(random.Perm(job.Samples()), maxSamples, random)}
+	s.job.Views = make([]method.View, len(job.Views))
+	for v, view := range job.Views {
+		present := make([]bool, len(s.rows))
+		for i, row := range s.rows {
+			present[i] = view.Present[row]
+		}
+		s.job.Views[v] = method.View{Values: someRows{view.Values, s.rows}, Present: present}
+	}
+	balancer, err := balance.Learn(ctx, s.job, components)
+	if err != nil {
+		return nil, err
+	}
+	s.balanced, err = balancer.Apply(ctx, s.job)
+	return s, err
+}
+
+// someRows picks rows of a source without copying them, so that a sparse one stays sparse.
+type someRows struct {
+	source matrix.Source
+	rows   []int
+}
+
+func (s someRows) Dims() (rows, cols int) {
+	_, cols = s.source.Dims()
+	return len(s.rows), cols
+}
+
+func (s someRows) CopyRow(dst []float32, i int) { s.source.CopyRow(dst, s.rows[i]) }

@@ -1,0 +1,99 @@
+package assess
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/facetclust/facet/internal/enginetest"
+	"github.com/facetclust/facet/internal/matrix"
+	"github.com/facetclust/facet/internal/method"
+)
+
+type draw func(row, column int) float64
+
+func view(rows, cols int, value draw) method.View {
+	values := matrix.New(rows, cols)
+	for i := range values.Data {
+		values.Data[i] = float32(value(i/cols, i%cols))
+	}
+	return method.View{Values: values, Present: slices.Repeat([]bool{true}, rows)}
+}
+
+func newJob(views ...method.View) method.Job {
+	return method.Job{Views: views, Threads: 1, Progress: func(method.Progress) {}}
+}
+
+func sample(t *testing.T, views ...method.View) *Views {
+	t.Helper()
+	s, err := Sample(t.Context(), newJob(views...))
+	enginetest.Must(t, err)
+	return s
+}
+
+// blobs puts row i in blob i mod k. With k = 1 it is noise.
+func blobs(k int) draw {
+	random := rand.New(rand.NewPCG(1, uint64(k)))
+	return func(row, column int) float64 {
+		if column%k == row%k {
+			return 5 + random.NormFloat64()
+		}
+		return random.NormFloat64()
+	}
+}
+
+func TestHasClusters(t *testing.T) {
+	const n = 400
+	random := rand.New(rand.NewPCG(1, 2))
+	hidden := view(n, 3, blobs(1)).Values.(matrix.Dense)
+	correlated := func(row, column int) float64 { return float64(hidden.Row(row)[column%3]) + random.NormFloat64() }
+	early, late := view(n, 12, blobs(3)), view(n, 12, blobs(3))
+	for i := range n {
+		early.Present[i], late.Present[i] = i < n/2, i >= n/2
+	}
+	for name, c := range map[string]struct {
+		views []method.View
+		want  bool
+	}{
+		"noise":                    {[]method.View{view(n, 30, blobs(1))}, false},
+		"one column of noise":      {[]method.View{view(n, 1, blobs(1))}, false},
+		"a uniform square":         {[]method.View{view(n, 2, func(int, int) float64 { return random.Float64() })}, false},
+		"correlated noise":         {[]method.View{view(n, 20, correlated), view(n, 6, correlated)}, false},
+		"a constant":               {[]method.View{view(n, 4, func(int, int) float64 { return 1 })}, false},
+		"blobs":                    {[]method.View{view(n, 2, blobs(2))}, true},
+		"blobs beside noise":       {[]method.View{view(n, 2, blobs(1)), view(n, 12, blobs(4))}, true},
+		"no sample has both views": {[]method.View{early, late}, true},
+		"too few to test":          {[]method.View{view(10, 3, blobs(1))}, true},
+	} {
+		if got, err := sample(t, c.views...).HasClusters(t.Context()); got != c.want || err != nil {
+			t.Errorf("%s: got %v and %v", name, got, err)
+		}
+	}
+}
+
+func TestImportanceFollowsAgreementAndPresence(t *testing.T) {
+	const n, k = maxSamples + 400, 3
+	half, clusters := view(n, 12, blobs(k)), make([]int, n)
+	for i := range n {
+		half.Present[i], clusters[i] = i%2 == 0, i%k
+	}
+	constant := view(n, 2, func(int, int) float64 { return 1 })
+	got, err := sample(t, view(n, 12, blobs(k)), half, view(n, 12, blobs(1)), constant).Importance(t.Context(), clusters, k)
+	enginetest.Must(t, err)
+	for v, want := range []float64{2.0 / 3, 1.0 / 3, 0, 0} {
+		if math.Abs(got[v]-want) > 0.03 {
+			t.Errorf("view %d has an importance of %v, want %v", v, got[v], want)
+		}
+	}
+}
+
+func TestChooseKCountsBlobs(t *testing.T) {
+	for _, want := range []int{2, 5, 9} {
+		points := view(300, 18, blobs(want))
+		got, candidates, err := ChooseK(t.Context(), newJob(points), points.Values.(matrix.Dense), 2, 12)
+		if got != want || len(candidates) != 11 || err != nil {
+			t.Errorf("got %d from %v and %v, want %d", got, candidates, err, want)
+		}
+	}
+}
