@@ -15,15 +15,18 @@ const (
 	// The default range ends at defaultMaxK, or where clusters would average under minMeanSize samples.
 	defaultMaxK = 30
 	minMeanSize = 8
-	// maxCandidates bounds a range, since each k in it costs a clustering.
-	maxCandidates = 200
 )
 
 // Candidate is the evidence for one number of clusters.
 type Candidate struct {
 	K int `json:"k"`
-	// Silhouette says how well k clusters of the embedding stand apart, from -1 to 1.
-	Silhouette float64 `json:"silhouette"`
+	// Score is the product of the two below. Fit chooses the highest.
+	Score float64 `json:"score"`
+	// Separation is the clusters' silhouette in spectral coordinates, at most 1.
+	Separation float64 `json:"separation"`
+	// Modularity is the share of each view's nearest neighbours that are in the
+	// same cluster, less what chance would give.
+	Modularity float64 `json:"modularity"`
 }
 
 func (c Config) checkK() error {
@@ -35,8 +38,8 @@ func (c Config) checkK() error {
 		return fmt.Errorf("-k, the number of clusters, must be at least 2, not %d", cmp.Or(c.K, least))
 	case c.MaxK != 0 && c.MaxK < least:
 		return fmt.Errorf("-k %d:%d is an empty range: put the smaller number first", least, c.MaxK)
-	case c.MaxK != 0 && c.MaxK-least >= maxCandidates:
-		return fmt.Errorf("-k %d:%d holds more than %d numbers: narrow it", least, c.MaxK, maxCandidates)
+	case max(least, c.MaxK) > assess.MaxK:
+		return fmt.Errorf("-k can be chosen up to %d, not %d: lower the range, or give one number", assess.MaxK, max(least, c.MaxK))
 	}
 	return nil
 }
@@ -92,9 +95,13 @@ func (m *Model) embedAndChoose(ctx context.Context, job method.Job, config Confi
 	if m.state, embedding, err = m.method.(method.Embedder).Embed(ctx, job); err != nil {
 		return matrix.Dense{}, nil, err
 	}
+	views, err := assess.Sample(ctx, job)
+	if err != nil {
+		return matrix.Dense{}, nil, err
+	}
 	least, most := config.rangeOfK(job.Samples())
 	var evidence []assess.Candidate
-	m.k, evidence, err = assess.ChooseK(ctx, job, embedding, least, most)
+	m.k, evidence, err = views.ChooseK(ctx, embedding, least, most)
 	for _, candidate := range evidence {
 		candidates = append(candidates, Candidate(candidate))
 	}

@@ -14,7 +14,7 @@ import (
 type Config struct {
 	// K is the number of clusters, at least 2. With 0, Fit chooses it.
 	K int
-	// MinK and MaxK bound Fit's choice of K. Left at 0, they are 2 and at most 30.
+	// MinK and MaxK bound Fit's choice of K, up to 200. Left at 0, they are 2 and at most 30.
 	MinK, MaxK int
 	// Method is the name of one of Methods. "" means DefaultMethod.
 	Method string

@@ -70,15 +70,13 @@ func (r *Result) assess(ctx context.Context, job method.Job) error {
 	if err != nil {
 		return err
 	}
-	if r.Importance, err = views.Importance(ctx, r.Clusters, job.K); err != nil {
-		return err
-	}
+	r.Importance = views.Importance(r.Clusters, job.K)
 	clustered, err := views.HasClusters(ctx)
 	switch last := len(r.Candidates) - 1; {
 	case !clustered:
 		r.Warnings = append(r.Warnings, "the data shows no clear clusters: it is hardly easier to split than one cloud of points, so these may be arbitrary")
-	case last > 0 && r.Candidates[last].K == job.K:
-		r.Warnings = append(r.Warnings, fmt.Sprintf("k = %d is the largest that was tried, so there may be more clusters: try -k %[1]d:%d", job.K, job.K+min(3*job.K, maxCandidates-1)))
+	case last > 0 && r.Candidates[last].K == job.K && job.K < assess.MaxK:
+		r.Warnings = append(r.Warnings, fmt.Sprintf("k = %d is the largest that was tried, so there may be more clusters: try -k %[1]d:%d", job.K, min(4*job.K, assess.MaxK)))
 	}
 	return err
 }

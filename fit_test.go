@@ -16,7 +16,7 @@ func TestValidateNamesTheCauseAndTheWayOut(t *testing.T) {
 		"at least 2, not 1":                          {K: 1},
 		"at least 2, not -3":                         {MinK: -3},
 		"-k 5:3 is an empty range":                   {MinK: 5, MaxK: 3},
-		"more than 200 numbers":                      {MaxK: 1000},
+		"chosen up to 200, not 1000":                 {MaxK: 1000},
 		"both 4 and the range 2:9":                   {K: 4, MinK: 2, MaxK: 9},
 		`unknown method "pca": use one of`:           {K: 2, Method: "pca"},
 		`no preset "scene": use one of scene15`:      {K: 2, Method: "mcmvc-m", Preset: "scene"},

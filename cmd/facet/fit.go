@@ -179,10 +179,10 @@ func printChoice(w io.Writer, k int, candidates []facet.Candidate) {
 	if len(candidates) < 2 {
 		return
 	}
-	ranked := slices.SortedStableFunc(slices.Values(candidates), func(a, b facet.Candidate) int { return cmp.Compare(b.Silhouette, a.Silhouette) })
+	ranked := slices.SortedStableFunc(slices.Values(candidates), func(a, b facet.Candidate) int { return cmp.Compare(b.Score, a.Score) })
 	var best []string
 	for _, candidate := range ranked[:min(shown, len(ranked))] {
-		best = append(best, fmt.Sprintf("%.3f for %d", candidate.Silhouette, candidate.K))
+		best = append(best, fmt.Sprintf("%.3f for %d", candidate.Score, candidate.K))
 	}
-	fmt.Fprintf(w, "Chose k = %d from %d to %d. The best silhouettes: %s\n", k, candidates[0].K, candidates[len(candidates)-1].K, strings.Join(best, ", "))
+	fmt.Fprintf(w, "Chose k = %d from %d to %d. The best scores: %s\n", k, candidates[0].K, candidates[len(candidates)-1].K, strings.Join(best, ", "))
 }

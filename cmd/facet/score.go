@@ -8,7 +8,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/facetclust/facet/dataset"
-	"github.com/facetclust/facet/internal/format"
 	"github.com/facetclust/facet/metrics"
 )
 
@@ -39,7 +38,6 @@ func scoreFiles(ctx context.Context, truthSource, foundSource string, c *console
 	if err != nil {
 		return nil, err
 	}
-	unescapeIDs(found.IDs, truth.IDs)
 	classes, err := truth.For(found.IDs, len(found.Classes))
 	if err != nil {
 		return nil, fmt.Errorf("%s and %s: %w", truthSource, foundSource, err)
@@ -60,20 +58,6 @@ func scoreFiles(ctx context.Context, truthSource, foundSource string, c *console
 			scored, len(truth.Classes), truthSource, len(found.Classes), foundSource))
 	}
 	return scores, nil
-}
-
-// unescapeIDs takes off the apostrophe that labels.csv puts before a formula,
-// wherever that gives one of the known ids.
-func unescapeIDs(ids, known []string) {
-	isKnown := make(map[string]bool, len(known))
-	for _, id := range known {
-		isKnown[id] = true
-	}
-	for i, id := range ids {
-		if typed := format.UnescapeFormula(id); isKnown[typed] {
-			ids[i] = typed
-		}
-	}
 }
 
 // scoreKnown scores the samples whose class is known, and counts them. With

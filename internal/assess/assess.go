@@ -5,15 +5,18 @@ package assess
 
 import (
 	"context"
+	"math"
 
 	"github.com/facetclust/facet/internal/balance"
+	"github.com/facetclust/facet/internal/cluster"
 	"github.com/facetclust/facet/internal/matrix"
 	"github.com/facetclust/facet/internal/method"
 )
 
 const (
-	maxSamples = 2000
-	components = 64
+	maxSamples    = 3000
+	maxNeighbours = 10
+	components    = 64
 )
 
 // Views holds a random sample of a job's rows, balanced. Unlike an embedding, they
@@ -23,9 +26,11 @@ type Views struct {
 	job      method.Job
 	rows     []int
 	balanced []matrix.Dense
+	// nearest holds, by view and row, the row's neighbours. An absent row has none.
+	nearest [][][]int
 }
 
-// Sample draws rows of the job, and balances them.
+// Sample draws rows of the job, balances them, and finds their neighbours in each view.
 func Sample(ctx context.Context, job method.Job) (*Views, error) {
 	random := job.Random()
 	s := &Views{job: job, rows: method.Sample(random.Perm(job.Samples()), maxSamples, random)}
@@ -41,9 +46,32 @@ func Sample(ctx context.Context, job method.Job) (*Views, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.balanced, err = balancer.Apply(ctx, s.job)
-	return s, err
+	if s.balanced, err = balancer.Apply(ctx, s.job); err != nil {
+		return nil, err
+	}
+	return s, s.findNeighbours(ctx)
 }
+
+func (s *Views) findNeighbours(ctx context.Context) error {
+	for v, view := range s.job.Views {
+		present := view.Rows()
+		found, err := cluster.Others(ctx, matrix.Take(s.balanced[v], present), neighboursAmong(len(s.rows)), s.job.Threads)
+		if err != nil {
+			return err
+		}
+		nearest := make([][]int, len(s.rows))
+		for i, others := range found {
+			for _, j := range others {
+				nearest[present[i]] = append(nearest[present[i]], present[j])
+			}
+		}
+		s.nearest = append(s.nearest, nearest)
+	}
+	return nil
+}
+
+// neighboursAmong is smaller in small data, where a cluster may have few members.
+func neighboursAmong(samples int) int { return min(maxNeighbours, int(math.Sqrt(float64(samples)))) }
 
 // someRows picks rows of a source without copying them, so that a sparse one stays sparse.
 type someRows struct {

@@ -79,8 +79,7 @@ func TestImportanceFollowsAgreementAndPresence(t *testing.T) {
 		half.Present[i], clusters[i] = i%2 == 0, i%k
 	}
 	constant := view(n, 2, func(int, int) float64 { return 1 })
-	got, err := sample(t, view(n, 12, blobs(k)), half, view(n, 12, blobs(1)), constant).Importance(t.Context(), clusters, k)
-	enginetest.Must(t, err)
+	got := sample(t, view(n, 12, blobs(k)), half, view(n, 12, blobs(1)), constant).Importance(clusters, k)
 	for v, want := range []float64{2.0 / 3, 1.0 / 3, 0, 0} {
 		if math.Abs(got[v]-want) > 0.03 {
 			t.Errorf("view %d has an importance of %v, want %v", v, got[v], want)
@@ -91,7 +90,7 @@ func TestImportanceFollowsAgreementAndPresence(t *testing.T) {
 func TestChooseKCountsBlobs(t *testing.T) {
 	for _, want := range []int{2, 5, 9} {
 		points := view(300, 18, blobs(want))
-		got, candidates, err := ChooseK(t.Context(), newJob(points), points.Values.(matrix.Dense), 2, 12)
+		got, candidates, err := sample(t, points).ChooseK(t.Context(), points.Values.(matrix.Dense), 2, 12)
 		if got != want || len(candidates) != 11 || err != nil {
 			t.Errorf("got %d from %v and %v, want %d", got, candidates, err, want)
 		}

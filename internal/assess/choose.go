@@ -8,37 +8,70 @@ import (
 	"github.com/facetclust/facet/internal/method"
 )
 
-const (
-	// samplesPerCluster enlarges the sample where there may be very many clusters.
-	samplesPerCluster = 10
-	restarts          = 5
-)
+// MaxK is the most clusters that a sample has enough rows to tell apart.
+const MaxK = 200
+
+const restarts = 5
 
 // Candidate is the evidence for one number of clusters.
 type Candidate struct {
-	K          int
-	Silhouette float64
+	K                             int
+	Score, Separation, Modularity float64
 }
 
-// ChooseK returns the best number of clusters for an embedding, from least to most,
-// and the evidence for each. most must not exceed the number of samples.
-func ChooseK(ctx context.Context, job method.Job, embedding matrix.Dense, least, most int) (int, []Candidate, error) {
-	random := job.Random()
-	points := matrix.Take(embedding, method.Sample(random.Perm(embedding.Rows), max(maxSamples, samplesPerCluster*most), random))
+// ChooseK returns the best number of clusters from least to most, and the evidence
+// for each. The embedding has a row for each sample of the whole job, and most
+// exceeds neither their number nor MaxK.
+//
+// Each k is tried by spectral clustering of the embedding, and scored by the product
+// of two measures that err in opposite ways. Separation, the silhouette in the
+// spectral coordinates, favours a few coarse groups. Modularity in the views favours
+// many, but only those that the views share.
+func (s *Views) ChooseK(ctx context.Context, embedding matrix.Dense, least, most int) (int, []Candidate, error) {
+	report := func(done int) {
+		s.job.Progress(method.Progress{Stage: "choose k", Epoch: done, Epochs: most - least + 1})
+	}
+	report(0)
+	graph, err := cluster.NewGraph(ctx, matrix.Take(embedding, s.rows), neighboursAmong(len(s.rows)), s.job.Threads)
+	if err != nil {
+		return 0, nil, err
+	}
+	_, vectors, err := graph.Spectrum(ctx, most, s.job.Random(), s.job.Threads)
+	if err != nil {
+		return 0, nil, err
+	}
 	var candidates []Candidate
-	best := 0
+	var best Candidate
 	for k := least; k <= most; k++ {
-		job.Progress(method.Progress{Stage: "choose k", Epoch: k - least, Epochs: most - least + 1})
-		centres, err := cluster.KMeans(ctx, points, k, cluster.KMeansOptions{Restarts: restarts, Seed: job.Seed, Threads: job.Threads})
+		candidate, err := s.try(ctx, cluster.Coordinates(vectors, k))
 		if err != nil {
 			return 0, nil, err
 		}
-		clusters, _ := cluster.Assign(points, centres)
-		candidates = append(candidates, Candidate{K: k, Silhouette: cluster.Silhouette(points, clusters, k)})
-		if candidates[k-least].Silhouette > candidates[best].Silhouette {
-			best = k - least
+		if k == least || candidate.Score > best.Score {
+			best = candidate
 		}
+		candidates = append(candidates, candidate)
+		report(len(candidates))
 	}
-	job.Progress(method.Progress{Stage: "choose k", Epoch: len(candidates), Epochs: len(candidates)})
-	return candidates[best].K, candidates, nil
+	return best.K, candidates, nil
+}
+
+// try makes as many clusters as there are spectral coordinates.
+func (s *Views) try(ctx context.Context, coordinates matrix.Dense) (Candidate, error) {
+	k := coordinates.Cols
+	centres, err := cluster.KMeans(ctx, coordinates, k, cluster.KMeansOptions{Restarts: restarts, Seed: s.job.Seed, Threads: s.job.Threads})
+	if err != nil {
+		return Candidate{}, err
+	}
+	clusters, _ := cluster.Assign(coordinates, centres)
+	c := Candidate{K: k, Separation: cluster.Silhouette(coordinates, clusters, k)}
+	var links float64
+	for _, nearest := range s.nearest {
+		a := agree(nearest, clusters, k)
+		links += a.links
+		c.Modularity += a.within - a.byChance
+	}
+	c.Modularity /= max(links, 1)
+	c.Score = max(c.Separation, 0) * c.Modularity
+	return c, nil
 }
