@@ -61,16 +61,18 @@ func isWhole(class string) bool { return !strings.ContainsAny(class, ".I") }
 
 // looksLikeClasses reports whether there are several values, and they repeat.
 func looksLikeClasses(values []string) bool {
-	classes := setOf(values)
-	delete(classes, "")
-	return len(classes) >= 2 && 2*len(classes) <= len(values)
+	classes := countDifferent(values)
+	if slices.Contains(values, "") {
+		classes--
+	}
+	return classes >= 2 && 2*classes <= len(values)
 }
 
 // asLabels reads a variable as labels: text, a vector, or a one-hot matrix.
 func (b *block) asLabels(v format.Variable, r rank) *annotation {
 	a := &annotation{name: b.variable, path: b.path, rank: r, isText: v.Numbers == nil}
 	switch {
-	case a.isText:
+	case a.isText || v.Text != nil:
 		a.Classes = collect(v.Text, strings.TrimSpace)
 	case b.isVector():
 		rows, cols := v.Numbers.Dims()

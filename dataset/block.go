@@ -31,9 +31,9 @@ type block struct {
 	maskColumn int
 	present    []bool
 
-	// problem and warning matter only if the block is used.
-	problem error
-	warning string
+	// problem and warnings matter only if the block is used.
+	problem  error
+	warnings []string
 }
 
 func (b *block) answersTo(key string) bool {

@@ -117,7 +117,8 @@ func (l *loader) read(f file) ([]*sheet, error) {
 		return l.readTables(f, xlsx.Read)
 	case ".parquet", ".pq":
 		return l.readTables(f, parquet.Read)
-	case ".xls", ".ods", ".rds", ".rda", ".rdata", ".pkl", ".pickle", ".pt", ".h5", ".hdf5", ".loom", ".mtx", ".json", ".feather", ".zip":
+	case ".xls", ".ods", ".rds", ".rda", ".rdata", ".pkl", ".pickle", ".pt", ".h5", ".hdf5", ".loom", ".mtx", ".json", ".feather",
+		".zip", ".bz2", ".xz", ".zst":
 		return nil, fmt.Errorf("%s: %s files are not read; save the data as CSV, xlsx, Parquet, npy, npz, mat, h5ad or h5mu", f.path, f.extension)
 	}
 	return l.readTables(f, delimited.Read)

@@ -24,8 +24,25 @@ func (l *loader) findIDColumns(sheets []*sheet) error {
 		}
 	}
 	withIDs := filter(sheets, func(s *sheet) bool { return s.id != absent })
+	for _, s := range withIDs {
+		if err := s.checkOneTable(); err != nil {
+			return err
+		}
+	}
 	for _, group := range groupBy(withIDs, func(s *sheet) string { return s.title(s.id) }) {
 		l.decide("%s: column %s names the rows", list(collect(group, func(s *sheet) string { return s.name })), group[0].title(group[0].id))
+	}
+	return nil
+}
+
+// checkOneTable refuses tables that lie side by side, each with its own order of ids.
+func (s *sheet) checkOneTable() error {
+	ids := s.Columns[s.id]
+	for j, c := range s.Columns {
+		if c.Name != "" && c.Name == ids.Name && c.Text != nil && !s.dropped[j] && !slices.Equal(c.Text, ids.Text) {
+			return fmt.Errorf("%s: columns %d and %d are both called %q but list different ids: give each table its own file or sheet",
+				s.origin, s.id+1, j+1, c.Name)
+		}
 	}
 	return nil
 }
@@ -57,7 +74,7 @@ func (l *loader) findIDColumn(s *sheet) (err error) {
 
 	var withText []int
 	for j, c := range s.Columns {
-		if c.Text != nil && j != label && !s.dropped[j] && !means(c.Name, labelName) {
+		if c.Text != nil && j != label && !s.dropped[j] && !means(c.Name, labelName) && !l.expectsFeature(c.Name) {
 			withText = append(withText, j)
 		}
 	}
@@ -77,16 +94,17 @@ var idRules = []func(s *sheet, j int) bool{
 	// A first column that is headed as ids, or as the names of features.
 	func(s *sheet, j int) bool {
 		c := s.Columns[j]
-		return j == 0 && (namesIDs(c.Name) || means(c.Name, featureName) && c.Number < 0)
+		return j == 0 && (namesIDs(c.Name) || headsFeatureNames(c))
 	},
 	// Any column that is headed as ids, and whose values could be.
-	func(s *sheet, j int) bool {
-		c := s.Columns[j]
-		return namesIDs(c.Name) && !looksLikeClasses(c.Text) && (c.Number < 0 || every(c.Text, isInteger))
-	},
+	func(s *sheet, j int) bool { return namesIDs(s.Columns[j].Name) && couldBeIDs(s.Columns[j]) },
 	// A first column of words that hardly repeat.
 	func(s *sheet, j int) bool {
 		return j == 0 && isWords(s.Columns[0]) && !looksLikeClasses(s.Columns[0].Text)
+	},
+	// Any column with a name such as mouse_id, whose values could be ids.
+	func(s *sheet, j int) bool {
+		return format.HeadingOf(s.Columns[j].Name) == format.OtherIDs && couldBeIDs(s.Columns[j])
 	},
 	// An index of numbers that do more than count the rows.
 	func(s *sheet, j int) bool { return j == 0 && s.HasIndex && !isCounter(s.Columns[0].Text) },
@@ -98,6 +116,15 @@ var idRules = []func(s *sheet, j int) bool{
 	},
 	// Row numbers.
 	func(s *sheet, j int) bool { return j == 0 && s.HasIndex },
+}
+
+// headsFeatureNames tells gene_id, whatever its values, from a measurement of protein.
+func headsFeatureNames(c format.Column) bool {
+	return format.HeadingOf(c.Name) == format.FeatureIDs && (c.Number < 0 || endsInID(c.Name))
+}
+
+func couldBeIDs(c format.Column) bool {
+	return !looksLikeClasses(c.Text) && (c.Number < 0 || every(c.Text, isInteger))
 }
 
 func isWords(c format.Column) bool { return c.Number < 0 && !c.MostlyNumbers }
@@ -140,7 +167,7 @@ func (l *loader) findIntegerIDs(s *sheet, sheets []*sheet) error {
 	}
 	name := s.Columns[j].Name
 	if s.HasHeader && slices.ContainsFunc(l.Expect, func(schema Schema) bool { return schema.Features != nil }) {
-		if !slices.ContainsFunc(l.Expect, func(schema Schema) bool { return slices.Contains(schema.Features, name) }) {
+		if !l.expectsFeature(name) {
 			s.id = j
 		}
 		return nil
@@ -181,3 +208,26 @@ func (l *loader) compareKeys(s *sheet, j int, keys []string, others []*sheet) er
 	}
 	return nil
 }
+
+// isBookkeeping reports whether column j, beside the ids, holds row numbers or
+// further ids. As a feature it would cluster the samples by their order.
+func (s *sheet) isBookkeeping(j int) bool {
+	c := s.Columns[j]
+	heading := format.HeadingOf(c.Name)
+	isKey := heading == format.RowNumbers || heading == format.OtherIDs || heading != format.Unknown && endsInID(c.Name)
+	if isKey && c.Text != nil {
+		return c.Number >= 0 && every(textClasses(c.Text), func(cell string) bool { return cell == "" || isInteger(cell) })
+	}
+	if c.Number < 0 || j > s.id || s.Numbers.Rows < enoughKeys {
+		return false
+	}
+	first := s.Numbers.Row(0)[c.Number]
+	for i := range s.Numbers.Rows {
+		if s.Numbers.Row(i)[c.Number] != first+float32(i) {
+			return false
+		}
+	}
+	return first == 0 || first == 1
+}
+
+func endsInID(name string) bool { return strings.HasSuffix(letters(name), "id") }

@@ -20,14 +20,26 @@ func (l *loader) join() error {
 		l.addView(only, only.values, only.present)
 		return nil
 	}
-	if every(l.blocks, func(b *block) bool { return b.rowNames != nil }) && !every(l.blocks, func(b *block) bool { return b.numbered }) {
+	if every(l.blocks, l.hasIDs) {
 		return l.joinByID()
 	}
 	return l.joinByPosition()
 }
 
+// hasIDs reports whether a block's row names can be joined on. Row numbers can
+// only where the other tables have the same ones, filtered or shuffled: joined
+// to ids that count from 1, those of pandas would be one off.
+func (l *loader) hasIDs(b *block) bool {
+	if !b.numbered {
+		return b.rowNames != nil
+	}
+	others := filter(l.blocks, func(other *block) bool { return !other.numbered })
+	return len(others) > 0 && every(others, func(other *block) bool { return overlap(b.rowNames, other.rowNames) == 1 })
+}
+
 // findIDVariable names the samples of an array after a variable of its file:
-// the one that --id-column names, or the only text that differs for each sample.
+// the one that --id-column names, or the only one of text, or named as ids, that
+// differs for each sample.
 func (l *loader) findIDVariable(b *block) {
 	if b.variable == "" || l.IDColumn == none {
 		return
@@ -36,7 +48,7 @@ func (l *loader) findIDVariable(b *block) {
 		if a.path != b.path || len(a.Classes) != b.length(Rows) {
 			return false
 		}
-		return a.name == l.IDColumn || l.IDColumn == "" && a.isText && a.rank == unlikely && allDifferent(a.Classes)
+		return a.name == l.IDColumn || l.IDColumn == "" && (a.isText || namesIDs(a.name)) && a.rank == unlikely && allDifferent(a.Classes)
 	})
 	if candidates = prefer(candidates, func(a *annotation) bool { return namesIDs(a.name) }); len(candidates) != 1 {
 		return
@@ -54,23 +66,23 @@ func (l *loader) findIDVariable(b *block) {
 }
 
 func checkIDs(origin string, ids []string) error {
-	seen := make(map[string]int, len(ids))
+	if i := slices.Index(ids, ""); i >= 0 {
+		return fmt.Errorf("%s: sample %d has no id: fill it in, or name another column with --id-column", origin, i+1)
+	}
+	if allDifferent(ids) {
+		return nil
+	}
 	var repeated []string
-	for i, id := range ids {
-		if id == "" {
-			return fmt.Errorf("%s: sample %d has no id: fill it in, or name another column with --id-column", origin, i+1)
+	for _, same := range groupBy(ids, canonical) {
+		if len(same) > 1 {
+			repeated = append(repeated, same[0])
 		}
-		key := canonical(id)
-		if seen[key] == 1 {
-			repeated = append(repeated, id)
-		}
-		seen[key]++
 	}
-	if repeated != nil {
-		return fmt.Errorf("%s: duplicate ids %s: keep one row a sample, or name another column with --id-column (or none)",
-			origin, examples(repeated))
+	if repeated == nil {
+		return nil // Two hashes were equal by chance.
 	}
-	return nil
+	return fmt.Errorf("%s: duplicate ids %s: keep one row a sample, or name another column with --id-column (or none)",
+		origin, examples(repeated))
 }
 
 func (l *loader) joinByPosition() error {
@@ -79,7 +91,12 @@ func (l *loader) joinByPosition() error {
 		return differentLengths(l.blocks)
 	}
 	withIDs := prefer(filter(l.blocks, func(b *block) bool { return b.rowNames != nil }), func(b *block) bool { return !b.numbered })
-	without := filter(l.blocks, func(b *block) bool { return b.rowNames == nil })
+	without := filter(l.blocks, func(b *block) bool { return b.rowNames == nil || b.numbered })
+	for _, a := range l.annotations {
+		if a.owner != nil && a.owner.numbered && a.axis == Rows {
+			a.IDs = nil
+		}
+	}
 	if len(withIDs) > 0 {
 		l.data.IDs = withIDs[0].rowNames
 	}

@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/facetclust/facet/internal/format"
 )
 
 // Labels holds a class for each sample of a label file.
@@ -35,11 +37,17 @@ func ReadLabels(ctx context.Context, source string) (Labels, error) {
 // position otherwise. A sample that l does not list gets "".
 func (l Labels) For(ids []string, n int) ([]string, error) {
 	if !l.matchesByID(ids) {
-		if len(l.Classes) != n {
-			return nil, fmt.Errorf("there are %d labels for %d samples: give one label a sample, or ids on both sides", len(l.Classes), n)
+		if len(l.Classes) == n {
+			return l.Classes, nil
 		}
-		return l.Classes, nil
+		way := "give one label a sample, or ids on both sides"
+		if len(l.Classes) == n+1 && l.Classes[0] == "0" {
+			way += "; if the first is the header 0 that pandas writes, remove it"
+		}
+		return nil, fmt.Errorf("there are %d labels for %d samples: %s", len(l.Classes), n, way)
 	}
+	l.IDs = unescaped(l.IDs, ids)
+	ids = unescaped(ids, l.IDs)
 	if overlap(ids, l.IDs) == 0 {
 		return nil, fmt.Errorf("the labels and the samples have no id in common (%s against %s): spell the ids alike",
 			examples(l.IDs), examples(ids))
@@ -49,6 +57,16 @@ func (l Labels) For(ids []string, n int) ([]string, error) {
 		classes[canonical(id)] = l.Classes[i]
 	}
 	return collect(ids, func(id string) string { return classes[canonical(id)] }), nil
+}
+
+// unescaped returns ids less the apostrophes that labels.csv puts before
+// formulas, if more of them are then among the others.
+func unescaped(ids, others []string) []string {
+	typed := collect(ids, format.UnescapeFormula)
+	if !slices.Equal(typed, ids) && overlap(typed, others) > overlap(ids, others) {
+		return typed
+	}
+	return ids
 }
 
 // matchesByID reports whether the ids on both sides mean something. Ids that

@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strconv"
 )
 
 // warnOfClassColumn looks for a column of a few integers that every view
@@ -88,4 +89,15 @@ func integerColumns(v View) []uint64 {
 		}
 	}
 	return prints
+}
+
+// warnOfSummaries looks for a spreadsheet's means and sums among the last samples.
+func (l *loader) warnOfSummaries() {
+	const lastFew = 8
+	for _, b := range l.blocks {
+		last := b.rowNames[max(0, len(b.rowNames)-lastFew):]
+		if found := filter(last, func(id string) bool { return means(id, summaryName) }); len(found) > 0 {
+			l.warn("%s: %s is taken for a sample; if it sums up the others, use --drop %[2]s", b.origin, strconv.Quote(found[0]))
+		}
+	}
 }

@@ -59,6 +59,9 @@ type loader struct {
 	// used holds the options that have matched something, so that a misspelt one is an error.
 	used map[option]bool
 
+	// expected holds the names of a model's features, which are features whatever they suggest.
+	expected map[string]bool
+
 	data *Data
 }
 
@@ -67,6 +70,7 @@ type option struct{ flag, value string }
 
 func newLoader(options Options) (*loader, error) {
 	l := &loader{Options: options, used: make(map[option]bool), data: &Data{}}
+	l.expected = setOf(slices.Concat(collect(l.Expect, func(s Schema) []string { return s.Features })...))
 	var ok bool
 	if l.SamplesIn != "" && l.SamplesIn != Rows && l.SamplesIn != Columns {
 		return nil, fmt.Errorf("--samples-in is rows or columns, not %q", l.SamplesIn)
@@ -137,9 +141,7 @@ func (l *loader) selectViews() error {
 		if b.problem != nil {
 			return b.problem
 		}
-		if b.warning != "" {
-			l.warn("%s", b.warning)
-		}
+		l.data.Warnings = append(l.data.Warnings, b.warnings...)
 	}
 	return nil
 }
@@ -147,6 +149,8 @@ func (l *loader) selectViews() error {
 func (l *loader) expects(b *block) bool {
 	return slices.ContainsFunc(l.Expect, func(s Schema) bool { return s.Name == b.name })
 }
+
+func (l *loader) expectsFeature(name string) bool { return name != "" && l.expected[canonical(name)] }
 
 func pickViews(blocks []*block, keys []string) ([]*block, error) {
 	var picked []*block
@@ -189,5 +193,6 @@ func (l *loader) finish() (err error) {
 		}
 	}
 	l.warnOfClassColumn()
+	l.warnOfSummaries()
 	return l.data.checkShapes()
 }

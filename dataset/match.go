@@ -68,13 +68,17 @@ func pairViews(views []View, want []Schema) ([]int, error) {
 		}
 		return spare, open
 	}
+	sameName := func(v View, s Schema) bool { return v.Name != "" && v.Name == s.Name }
 	for _, alike := range []func(View, Schema) bool{
-		func(v View, s Schema) bool { return v.Name != "" && v.Name == s.Name },
+		func(v View, s Schema) bool {
+			return sameName(v, s) && (v.Features == nil || s.Features == nil || overlap(v.Features, s.Features) > 0)
+		},
 		func(v View, s Schema) bool { return v.Features != nil && slices.Equal(v.Features, s.Features) },
 		func(v View, s Schema) bool {
 			return len(v.Features) == len(s.Features) && overlap(v.Features, s.Features) == 1
 		},
 		func(v View, s Schema) bool { return overlap(v.Features, s.Features) >= 0.5 },
+		sameName,
 		func(v View, s Schema) bool {
 			return (v.Features == nil || s.Features == nil) && v.Columns() == s.Columns
 		},
@@ -118,22 +122,26 @@ func (d *Data) matchFeatures(v View, schema Schema) (View, error) {
 	}
 
 	// Names may repeat, so the second of a name matches the second.
-	positions := make(map[string][]int, len(v.Features))
+	unused := make(map[string][]int, len(v.Features))
 	for j, name := range v.Features {
-		positions[canonical(name)] = append(positions[canonical(name)], j)
+		unused[canonical(name)] = append(unused[canonical(name)], j)
 	}
 	var columns []int
 	var lacking []string
 	for _, name := range schema.Features {
-		if left := positions[canonical(name)]; len(left) > 0 {
-			columns, positions[canonical(name)] = append(columns, left[0]), left[1:]
+		if left := unused[canonical(name)]; len(left) > 0 {
+			columns, unused[canonical(name)] = append(columns, left[0]), left[1:]
 		} else {
 			lacking = append(lacking, name)
 		}
 	}
 	if lacking != nil {
-		return View{}, fmt.Errorf("view %q lacks %s of the model's view %q, %s: add each as a column, of NA if it is unknown",
-			v.Name, counted(len(lacking), "feature"), schema.Name, examples(lacking))
+		way := "add each as a column, of NA if it is unknown"
+		if spare := filter(v.Features, func(name string) bool { return len(unused[canonical(name)]) > 0 }); len(spare) > 0 {
+			way += ", or rename one of " + examples(spare)
+		}
+		return View{}, fmt.Errorf("view %q lacks %s of the model's view %q, %s: %s",
+			v.Name, counted(len(lacking), "feature"), schema.Name, examples(lacking), way)
 	}
 	if extra := v.Columns() - len(columns); extra > 0 {
 		d.Decisions = append(d.Decisions, fmt.Sprintf("%s: left out %s that the model does not use", v.Name, counted(extra, "column")))

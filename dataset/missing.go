@@ -11,17 +11,11 @@ import (
 // their row numbers as ids, so that results still line up with the input.
 func (l *loader) dropEmptySamples() error {
 	d := l.data
-	var kept, empty []int
-	for i := range d.Samples() {
-		if d.viewsOf(i) > 0 {
-			kept = append(kept, i)
-		} else {
-			empty = append(empty, i)
-		}
-	}
+	empty := positions(d.Samples(), func(i int) bool { return d.viewsOf(i) == 0 })
 	if empty == nil {
 		return nil
 	}
+	kept := positions(d.Samples(), func(i int) bool { return d.viewsOf(i) > 0 })
 	if kept == nil {
 		return errors.New("no sample has a view: every row is all NA, or masked; check the input and --mask")
 	}

@@ -2,6 +2,7 @@ package dataset
 
 import (
 	"fmt"
+	"hash/maphash"
 	"regexp"
 	"slices"
 	"strconv"
@@ -9,17 +10,16 @@ import (
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/facetclust/facet/internal/format"
 )
 
 // What names usually mean. Each pattern is matched against a name's letters, in lower case.
 var (
 	labelName = regexp.MustCompile(`^(y|ys|ytrue|gt|gnd|truth|groundtruth|targets?|class(es|id)?|celltypes?|subtypes?|(true|class|gt)?labels?)$`)
 	maskName  = regexp.MustCompile(`mask|miss|present|observed|avail|^ind(icator|ex)?s?$|^sn$`)
-	// sampleName heads a column of sample ids, and idName one of ids of any kind.
-	sampleName = regexp.MustCompile(`^((sample|patient|subject|participant|specimen|cell|obs)s?(ids?|names?|barcodes?)?|barcodes?)$`)
-	idName     = regexp.MustCompile(`^(ids?|names?|rownames?|index|key|uuid)$`)
-	// featureName heads a column of feature names, in a table whose columns are samples.
-	featureName = regexp.MustCompile(`^((gene|feature|probe|protein|transcript|metabolite|variable|otu|peak)s?(ids?|names?|symbols?)?|symbol|hugosymbol|idref)$`)
+	// summaryName is a row or column that a spreadsheet computes from the others.
+	summaryName = regexp.MustCompile(`^((sub|grand)?totals?|sum|mean|average|avg|median|std(ev)?)$`)
 	// genericName is a numbered column such as f1 or V2, which many unrelated tables share.
 	genericName = regexp.MustCompile(`^(|[fgvx]|feat|feature|gene|col|column|dim|pc|var|emb)$`)
 )
@@ -39,7 +39,11 @@ func means(name string, kind *regexp.Regexp) bool {
 	return !strings.ContainsFunc(name, unicode.IsDigit) && kind.MatchString(letters(name))
 }
 
-func namesIDs(name string) bool { return means(name, sampleName) || means(name, idName) }
+// namesIDs reports whether a name says that its values name the rows.
+func namesIDs(name string) bool {
+	heading := format.HeadingOf(name)
+	return heading == format.SampleIDs || heading == format.RowIDs
+}
 
 // numberedName splits view_12 into view_ and 12. The number is -1 if there is none.
 func numberedName(name string) (stem string, number int) {
@@ -100,7 +104,15 @@ func overlap(names []string, others ...[]string) (greatest float64) {
 	return greatest
 }
 
-func allDifferent(names []string) bool { return len(setOf(names)) == len(names) }
+func allDifferent(names []string) bool { return countDifferent(names) == len(names) }
+
+// countDifferent counts names by their 64-bit hashes, in a fifth of the memory of a set.
+func countDifferent(names []string) int {
+	seed := maphash.MakeSeed()
+	hashes := collect(names, func(name string) uint64 { return maphash.String(seed, canonical(name)) })
+	slices.Sort(hashes)
+	return len(slices.Compact(hashes))
+}
 
 // list joins items for a message, and cuts a long list short.
 func list(items []string) string { return firstFew(items, 8) }

@@ -64,7 +64,7 @@ func (l *loader) byModel(b *block) (Axis, string) {
 
 // byKnownIDs looks for the ids of the labels, and of views that are oriented.
 func (l *loader) byKnownIDs(b *block) (Axis, string) {
-	if means(b.corner, sampleName) {
+	if format.HeadingOf(b.corner) == format.SampleIDs {
 		return Rows, "by their ids"
 	}
 	if b.rowNames == nil && b.columnNames == nil {
@@ -116,7 +116,7 @@ func (l *loader) bySharedNames(b *block) (Axis, string) {
 	switch {
 	case b.rowNames == nil:
 		return Rows, "under a header"
-	case means(b.corner, featureName) && (columns >= most || len(others) == 0):
+	case format.HeadingOf(b.corner) == format.FeatureIDs && (columns >= most || len(others) == 0):
 		return Columns, fmt.Sprintf("since each row is a %q", b.corner)
 	case generic || columns < most:
 		return Rows, "by their ids"

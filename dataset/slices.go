@@ -26,22 +26,32 @@ func prefer[T any](items []T, test func(T) bool) []T {
 	return items
 }
 
+// positions returns those below n that pass the test.
+func positions(n int, test func(int) bool) (passed []int) {
+	for i := range n {
+		if test(i) {
+			passed = append(passed, i)
+		}
+	}
+	return passed
+}
+
 // pick returns the items at the given positions, and nil for nil.
-func pick[T any](items []T, positions []int) []T {
+func pick[T any](items []T, at []int) []T {
 	if items == nil {
 		return nil
 	}
-	return collect(positions, func(i int) T { return items[i] })
+	return collect(at, func(i int) T { return items[i] })
 }
 
 // groupBy splits items by their key, and keeps their order.
 func groupBy[T any, K comparable](items []T, key func(T) K) [][]T {
 	var groups [][]T
-	positions := make(map[K]int)
+	places := make(map[K]int)
 	for _, item := range items {
-		at, ok := positions[key(item)]
+		at, ok := places[key(item)]
 		if !ok {
-			at, positions[key(item)] = len(groups), len(groups)
+			at, places[key(item)] = len(groups), len(groups)
 			groups = append(groups, nil)
 		}
 		groups[at] = append(groups[at], item)

@@ -28,7 +28,8 @@ func (l *loader) tableOptions(path string) format.TableOptions {
 	key := l.labels.keyIn(path)
 	options.Verbatim = func(position int, name string) bool {
 		given := func(k string) bool { return k != "" && (k == name || k == strconv.Itoa(position+1)) }
-		return given(l.IDColumn) || given(key) || namesIDs(name)
+		return given(l.IDColumn) || given(key) || format.HeadingOf(name) != format.Unknown ||
+			means(name, labelName) || l.labelsOnly && position == 1
 	}
 	// A table with samples in columns has its labels in a row. A number could be the start of any row.
 	rows := append([]string{"label", "labels", "class", "Label", "Labels", "Class", key}, l.Drop...)
@@ -114,22 +115,20 @@ func (l *loader) addTable(s *sheet) error {
 		b.rowNames, b.corner = s.cells(s.id), s.Columns[s.id].Name
 		b.numbered = l.IDColumn == "" && s.numbersRows()
 	}
-	var rest []int
-	for j := range s.Columns {
-		if j != s.id && j != s.index && !s.dropped[j] {
-			rest = append(rest, j)
-		}
-	}
-
+	rest := l.otherColumns(s, label)
 	var features []int
 	var annotations []*annotation
 	for _, j := range rest {
-		if a := l.annotateColumn(s, j, j == label, len(rest) == 1); a != nil {
+		switch a := l.annotateColumn(s, j, j == label, len(rest) == 1); {
+		case a != nil:
 			a.IDs = b.rowNames
 			annotations = append(annotations, a)
-		} else if s.Columns[j].Number >= 0 {
+		case s.Columns[j].Number >= 0:
 			features = append(features, j)
-		} else if b.problem == nil {
+			if name := s.Columns[j].Name; len(name) > 1 && means(name, labelName) && len(l.Expect) == 0 {
+				b.warnings = append(b.warnings, fmt.Sprintf("%s: column %q holds fractions, so it is a feature; if it is the labels, use --labels %[2]q", s.origin, name))
+			}
+		case b.problem == nil:
 			b.problem = s.notANumber(j)
 		}
 	}
@@ -147,6 +146,28 @@ func (l *loader) addTable(s *sheet) error {
 	return nil
 }
 
+// otherColumns returns the columns, besides the ids, that may be features or labels.
+func (l *loader) otherColumns(s *sheet, label int) []int {
+	rest := positions(len(s.Columns), func(j int) bool { return j != s.id && j != s.index && !s.dropped[j] })
+	if l.labelsOnly || len(rest) == 1 {
+		return rest
+	}
+	suitsModel := slices.ContainsFunc(rest, func(j int) bool { return l.expectsFeature(s.Columns[j].Name) })
+	return filter(rest, func(j int) bool {
+		switch c := s.Columns[j]; {
+		case j == label || l.expectsFeature(c.Name) || l.namedAsLabels(c.Name):
+			return true
+		case suitsModel && c.Number < 0:
+			l.decide("%s: left out column %s, which the model does not use", s.origin, s.title(j))
+		case l.IDColumn != none && s.isBookkeeping(j):
+			l.decide("%s: column %s holds ids or row numbers, so it is not a feature", s.origin, s.title(j))
+		default:
+			return true
+		}
+		return false
+	})
+}
+
 // reportColumns ties the annotations of a table to its block, and says why they are not features.
 func (l *loader) reportColumns(s *sheet, b *block, annotations []*annotation) {
 	var text []string
@@ -162,8 +183,9 @@ func (l *loader) reportColumns(s *sheet, b *block, annotations []*annotation) {
 		}
 	}
 	if text != nil {
-		b.warning = fmt.Sprintf("%s: left out %s of text, %s; to score against one use --labels, and to cluster on one code it as numbers",
-			s.origin, counted(len(text), "column"), examples(text))
+		b.warnings = append(b.warnings, fmt.Sprintf(
+			"%s: left out %s of text, %s; to score against one use --labels, and to cluster on one code it as numbers",
+			s.origin, counted(len(text), "column"), examples(text)))
 	}
 }
 
@@ -174,6 +196,9 @@ var numberLike = regexp.MustCompile(`^[-−+(<>~=\p{Sc}\s]*[.,]?\d`)
 // be a feature. only says that the table has no other column but ids.
 func (l *loader) annotateColumn(s *sheet, j int, isLabels, only bool) *annotation {
 	c := s.Columns[j]
+	if !isLabels && l.expectsFeature(c.Name) {
+		return nil
+	}
 	hinted := l.namedAsLabels(c.Name) || only && (means(s.name, labelName) || !s.HasHeader)
 	// Whatever its values, this column is no feature.
 	certain := isLabels || only && (l.labelsOnly || sameFile(s.path, l.labels.path))
@@ -207,9 +232,18 @@ func (s *sheet) annotation(j int, only bool) *annotation {
 	if cells == nil {
 		return nil
 	}
-	a := &annotation{Labels: Labels{Classes: textClasses(cells)}, name: s.key(j), path: s.path, isText: isWords(s.Columns[j])}
+	c := s.Columns[j]
+	a := &annotation{Labels: Labels{Classes: textClasses(cells)}, name: s.key(j), path: s.path, isText: isWords(c)}
+	for i, class := range a.Classes {
+		// NumPy writes the class 1 as 1.000e+00, and a spreadsheet as 1,00.
+		if c.Number >= 0 && strings.ContainsAny(class, ".,") {
+			if number := className(s.Numbers.Row(i)[c.Number]); isInteger(number) {
+				a.Classes[i] = number
+			}
+		}
+	}
 	if only {
-		a.name = s.Columns[j].Name
+		a.name = c.Name
 	}
 	return a.ranked("")
 }

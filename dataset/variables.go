@@ -240,7 +240,8 @@ func (l *loader) reportVariables(a *arrays, views []*block) {
 	unused := a.others
 	for _, b := range a.numeric {
 		isLabels := slices.ContainsFunc(a.vectors, func(v *annotation) bool { return v.name == b.variable && v.rank > unlikely })
-		if !isLabels && !slices.Contains(views, b) {
+		isIDs := b.variable == l.IDColumn || l.IDColumn == "" && b.isVector() && namesIDs(b.variable)
+		if !isLabels && !isIDs && !slices.Contains(views, b) {
 			unused = append(unused, b.variable)
 		}
 	}

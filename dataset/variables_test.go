@@ -162,3 +162,14 @@ func TestSparseStaysSparse(t *testing.T) {
 		t.Errorf("the view is %#v", d.Views[0].Values)
 	}
 }
+
+func TestLongNumbersKeepTheirDigits(t *testing.T) {
+	long := func(name string, digits ...string) format.Variable {
+		v := array(name, len(digits), 1, func(int, int) float64 { return 1 << 24 })
+		v.Text = digits
+		return v
+	}
+	variables := []format.Variable{features("X", 2, 2), long("ids", "16777217", "16777216"), long("y", "16777216", "16777217")}
+	d, err := loadVariables(t, variables, Options{})
+	outcome{data: "ids[16777217 16777216] X[0.5 1.5][2.5 3.5] labels[16777216 16777217]"}.check(t, d, err, render)
+}

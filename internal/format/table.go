@@ -48,8 +48,8 @@ type Column struct {
 	// Text holds the cells as typed, less quotes and surrounding spaces, so that
 	// 007 is not 7 and a long integer is not rounded; see also IsMissing. To save
 	// memory it is nil except for a column that is mostly text, a column that
-	// TableOptions.Verbatim picks, and the first column, unless that holds
-	// fractions and is not an index.
+	// TableOptions.Verbatim picks, an index, and a column without fractions
+	// that comes first or follows an index of numbers.
 	Text []string
 	// NonNumber is the first cell that is neither a number nor missing. It is nil for a numeric column.
 	NonNumber *Cell

@@ -15,7 +15,8 @@ type Variable struct {
 	// Numbers has Shape[0] rows, and the other axes flattened in row-major
 	// order. It is a matrix.Dense or a matrix.Sparse, or nil for text.
 	Numbers matrix.Source
-	// Text holds the strings of a text array, or of a cell array of strings.
+	// Text holds the strings of a text array, or of a cell array of strings. A
+	// vector of whole numbers that float32 would round has their digits here too.
 	Text []string
 	// Skipped names the kind of a variable that was not read, such as "struct".
 	Skipped string

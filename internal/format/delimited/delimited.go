@@ -35,7 +35,9 @@ func read(file io.ReaderAt, options format.TableOptions) (format.Table, error) {
 		return format.Table{}, err
 	}
 	separator := findSeparator(sample)
-	source := grid.Source{Rows: rows(lines(file), separator), MaxRows: count, Unit: "line", Locale: locale(separator)}
+	source := grid.Source{
+		Rows: rows(lines(file), separator), MaxRows: count, Unit: "line", Locale: locale(separator), Spaced: separator == ' ',
+	}
 	return grid.Read(source, options, format.NewBudget())
 }
 

@@ -83,10 +83,10 @@ func TestSavedFormsGiveTheCleanTable(t *testing.T) {
 func TestLayouts(t *testing.T) {
 	for _, test := range []struct{ name, text, want string }{
 		{"R's short header", "x\ty\ng1\t1\t2\ng2\t3\t4\n", `*=["g1" "g2"] x=[1 3] y=[2 4]`},
-		{"R's numbered rows", "\"x\" \"y\"\n\"1\" 1 2\n\"2\" 3 4\n", `*=["1" "2"] x=[1 3] y=[2 4]`},
+		{"R's numbered rows", "\"x\" \"y\"\n\"1\" 1 2\n\"2\" 3 4\n", `*=["1" "2"] x=["1" "3"] y=[2 4]`},
 		{"R's labels", "x\ns1 A\ns2 B\ns3 A\n", `*=["s1" "s2" "s3"] x=["A" "B" "A"]`},
 		{"short header, padded", "x,y,\ng1,1,2\ng2,3,4\n", `*=["g1" "g2"] x=[1 3] y=[2 4]`},
-		{"pandas' defaults", ",0,1\n0,5,6\n1,7,8\n", `*=["0" "1"] 0=[5 7] 1=[6 8]`},
+		{"pandas' defaults", ",0,1\n0,5,6\n1,7,8\n", `*=["0" "1"] 0=["5" "7"] 1=[6 8]`},
 		{"pandas' Series", ",0\ns1,A\ns2,B\n", `*=["s1" "s2"] 0=["A" "B"]`},
 		{"header of numbers", "0,1,0\n0.5,1.5,0\n2.5,3.5,1\n", `0=[0.5 2.5] 1=[1.5 3.5] 0=[0 1]`},
 		{"years", "2001,2005,2010\n0.5,1.5,2.5\n", `2001=[0.5] 2005=[1.5] 2010=[2.5]`},
@@ -103,6 +103,8 @@ func TestLayouts(t *testing.T) {
 		{"ids and labels, no header", "s1,A\ns2,B\ns3,C\n", `["s1" "s2" "s3"] ["A" "B" "C"]`},
 		{"long ids", "id,x\n9007199254740993,1\n007,2\n", `id=["9007199254740993" "007"] x=[1 2]`},
 		{"one sample", "id,x,y\ns1,1,2\n", `id=["s1"] x=[1] y=[2]`},
+		{"one sample, no header", "s1,0.5,2\n", `["s1"] [0.5] [2]`},
+		{"comment with a word a column", "# my data\n0.5 1.5 2.5\n1.5 2 3\n", `[0.5 1.5] [1.5 2] [2.5 3]`},
 		{"quotes", "id,x\n\"a,\"\"b\"\"\r\nc\",1\n5\" disk,2\n", `id=["a,\"b\"\nc" "5\" disk"] x=[1 2]`},
 		{"logicals", "x,y\n0.5,TRUE\n1.5,False\n", `x=[0.5 1.5] y=[1 0]`},
 		{"absent sample, no ids", "x,y\n0.5,1\n,\n1.5,2\n", `x=[0.5 NaN 1.5] y=[1 NaN 2]`},
@@ -155,11 +157,20 @@ func TestOptions(t *testing.T) {
 			format.TableOptions{Header: format.WithHeader}, "w,x,y,z\n0.5,1\n1.5,2\n",
 			"error: line 1 has 4 fields where the table has 2; remove the extra field, or quote the text that holds the separator",
 		},
+		{format.TableOptions{Header: format.WithoutHeader}, "My data\n0.5 1.5\n2.5 3\n", `[0.5 2.5] [1.5 3]`},
 		{format.TableOptions{Verbatim: second}, "x,code\n0.5,007\n", `x=[0.5] code=["007"]`},
 	} {
 		if got := describe(test.text, test.options); got != test.want {
 			t.Errorf("%q:\n got %s\nwant %s", test.text, got, test.want)
 		}
+	}
+}
+
+func TestAHeaderThatMayBeATitleIsNoted(t *testing.T) {
+	table, err := read(strings.NewReader("My data\n0.5 1.5\n"), format.TableOptions{})
+	want := []string{`took line 1 ("My data") for the header; if it is a title, pass --header no`}
+	if err != nil || !slices.Equal(table.Notes, want) {
+		t.Errorf("got %q, %v, want %q", table.Notes, err, want)
 	}
 }
 

@@ -83,7 +83,7 @@ func newFiller(source Source, layout *layout, options format.TableOptions, budge
 		f.mark, f.markIsFixed = options.Decimal, true
 	}
 	for j := range f.columns {
-		if j == 0 && !layout.fractionsFirst || options.Verbatim != nil && options.Verbatim(j, layout.name(j)) {
+		if j < layout.idColumns || options.Verbatim != nil && options.Verbatim(j, layout.name(j)) {
 			if err := f.keepText(&f.columns[j]); err != nil {
 				return nil, err
 			}

@@ -28,6 +28,8 @@ type Source struct {
 	// Unit is what messages call a row: "line" or "row".
 	Unit   string
 	Locale Locale
+	// Spaced says that spaces separate the cells, so that a title has a cell a word.
+	Spaced bool
 }
 
 // ErrEmpty is the error for a grid without a row of data.
@@ -47,7 +49,7 @@ func Read(source Source, options format.TableOptions, budget *format.Budget) (fo
 	if err != nil {
 		return format.Table{}, err
 	}
-	layout, err := findLayout(preview, source.Unit, options.Header)
+	layout, err := findLayout(preview, source, options.Header)
 	if err != nil {
 		return format.Table{}, err
 	}

@@ -79,7 +79,7 @@ func (l *layout) findHeader(first Row, body []profile, header format.Header) err
 	}
 	if isHeader {
 		l.names, l.top = cells, first.Number
-		l.hasIndex = len(cells[0]) == 0 || string(cells[0]) == "Unnamed: 0"
+		l.hasIndex = len(cells[0]) == 0 || format.HeadingOf(string(cells[0])) == format.RowNumbers
 	}
 	return nil
 }
@@ -98,7 +98,13 @@ func (l *layout) lacksCorner(row Row, body []profile) bool {
 
 func (l *layout) detectHeader(cells [][]byte, body []profile, place string) (bool, error) {
 	ids := body[0]
-	if namesNumbers(cells, body) || isIDName(cells[0]) && !ids.holds(cells[0]) {
+	if isIDName(cells[0]) && !ids.holds(cells[0]) {
+		return true, nil
+	}
+	if namesNumbers(cells, body) {
+		if l.spaced {
+			l.note("took %s (%s) for the header; if it is a title, pass --header no", place, excerpt(bytes.Join(cells, []byte(" "))))
+		}
 		return true, nil
 	}
 	if len(cells[0]) == 0 && ids.fractions == 0 && ids.distinct() && (ids.words > 0 || counts(ids.cells) > 1) {
@@ -202,7 +208,7 @@ func risesEvenly(cells [][]byte) bool {
 // row is a header unless it resembles the others.
 func wordsAreNames(cells [][]byte, body []profile) bool {
 	for j, cell := range cells {
-		if body[j].holds(cell) || kindOf(cell).number() && j == 0 {
+		if body[j].holds(cell) || kindOf(cell).number() && (j == 0 || len(body[0].cells) == 0) {
 			return false
 		}
 	}
@@ -218,9 +224,6 @@ func unlikeIDs(cell []byte, ids profile) bool {
 	return kindOf(cell) == word && lacksDigit(cell) && len(ids.cells) > 1 && !slices.ContainsFunc(ids.cells, lacksDigit)
 }
 
-var (
-	digitRuns = regexp.MustCompile(`[0-9]+`)
-	idNames   = regexp.MustCompile(`(?i)^(sample|subject|patient|cell|gene|feature|row|name|index|barcode)s?$|(^|[ ._-])id$`)
-)
+var digitRuns = regexp.MustCompile(`[0-9]+`)
 
-func isIDName(cell []byte) bool { return idNames.Match(cell) }
+func isIDName(cell []byte) bool { return format.HeadingOf(string(cell)) != format.Unknown }

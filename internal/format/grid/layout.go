@@ -10,7 +10,8 @@ import (
 
 // layout says where in the grid the table lies.
 type layout struct {
-	unit string
+	unit   string
+	spaced bool
 	// left and right bound the table's cells in a row; the others must be blank.
 	left, right int
 	// top is the number of the last row above the data.
@@ -20,17 +21,18 @@ type layout struct {
 	hasIndex bool
 	// hasIDs says that the first column seems to name the rows.
 	hasIDs bool
-	// fractionsFirst says that the first column holds fractions, and so no ids.
-	fractionsFirst bool
-	notes          []string
+	// idColumns counts the first columns that could hold ids: none if the table
+	// starts with fractions, and two if it starts with row numbers and integers.
+	idColumns int
+	notes     []string
 }
 
 // findLayout decides the layout from the first rows, none of which is blank.
-func findLayout(rows []Row, unit string, header format.Header) (*layout, error) {
-	l := &layout{unit: unit}
+func findLayout(rows []Row, source Source, header format.Header) (*layout, error) {
+	l := &layout{unit: source.Unit, spaced: source.Spaced}
 	l.findSides(rows)
 	titles := 0
-	for titles < len(rows)-1 && l.isTitle(rows[titles], rows[titles+1:]) {
+	for titles < len(rows)-1 && (l.isTitle(rows[titles], rows[titles+1:]) || l.isSpacedTitle(rows[titles:], header)) {
 		titles++
 	}
 	first := rows[titles]
@@ -50,9 +52,20 @@ func findLayout(rows []Row, unit string, header format.Header) (*layout, error) 
 		start, _ := rows[0].span()
 		l.note("left out the title above %s (%s)", l.place(first.Number), excerpt(rows[0].Cells[start]))
 	}
-	l.hasIDs = l.hasIndex || body[0].words > body[0].numbers || l.names != nil && isIDName(l.names[0])
-	l.fractionsFirst = body[0].fractions > 0 && !l.hasIDs
+	l.findIDs(body)
 	return l, nil
+}
+
+func (l *layout) findIDs(body []profile) {
+	// A column of numbers that is headed protein is a measurement.
+	heading := format.HeadingOf(l.name(0))
+	l.hasIDs = l.hasIndex || body[0].words > body[0].numbers || heading != format.Unknown && heading != format.FeatureIDs
+	switch {
+	case l.hasIndex && body[0].numeric() && len(body) > 1 && body[1].fractions == 0:
+		l.idColumns = 2
+	case l.hasIDs || body[0].fractions == 0:
+		l.idColumns = 1
+	}
 }
 
 // findSides finds the table's sides from the rows that have the usual number of cells.
@@ -122,6 +135,13 @@ func (l *layout) isTitle(row Row, below []Row) bool {
 		return start == l.left || l.width() > 2
 	}
 	return (row.comment() || setApart || 2*(end-start) <= l.width()) && l.startsWithHeader(below)
+}
+
+// isSpacedTitle reports whether the first of rows is a title that has a word
+// for each column. Only a leading # or the option tells that from a header.
+func (l *layout) isSpacedTitle(rows []Row, header format.Header) bool {
+	marked := header == format.WithoutHeader || header == format.DetectHeader && string(rows[0].Cells[0]) == "#"
+	return l.spaced && marked && l.startsWithHeader(rows)
 }
 
 // startsWithHeader reports whether the first of rows is plainly a header, or a comment that may lead to one.

@@ -99,7 +99,8 @@ func (b *builder) addCounter(counter *rangeIndex) {
 func (b *builder) addField(f field) error {
 	column := format.Column{Name: f.name, Number: -1}
 	position := len(b.Columns)
-	isID := position == 0 && (b.HasIndex || !f.fractional)
+	afterRowNumbers := position == 1 && b.HasIndex && b.Columns[0].Number >= 0
+	isID := position == 0 && b.HasIndex || (position == 0 || afterRowNumbers) && !f.fractional
 	isAsked := b.options.Verbatim != nil && b.options.Verbatim(position, f.name)
 	if !f.isList && (f.number == nil || isID || isAsked) {
 		const stringSize = 32 // a string's header and a few letters

@@ -2,6 +2,7 @@
 package xlsx
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -22,8 +23,11 @@ func Read(path string, options format.TableOptions) ([]format.Table, error) {
 		if err != nil {
 			return nil, fmt.Errorf("cannot open the workbook (%w); save it as .xlsx without a password, or as CSV", err)
 		}
+		// The check parses the sheets a second time, so it runs beside the reading.
+		damage := make(chan error)
+		go func() { damage <- checkXML(file, book) }()
 		tables, err := readBook(book, options)
-		return tables, errors.Join(err, book.Close())
+		return tables, cmp.Or(<-damage, err, book.Close())
 	})
 }
 

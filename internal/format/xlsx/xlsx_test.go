@@ -1,9 +1,16 @@
 package xlsx
 
 import (
+	"archive/zip"
+	"bytes"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/facetclust/facet/internal/format"
 	"github.com/facetclust/facet/internal/format/tabletest"
@@ -38,5 +45,32 @@ func TestOtherFilesAreRefused(t *testing.T) {
 	_, err := Read("testdata/make.py", format.TableOptions{})
 	if err == nil || !strings.HasPrefix(err.Error(), "testdata/make.py: cannot open the workbook") {
 		t.Errorf("got %v, want an error that names the file", err)
+	}
+}
+
+func TestASheetCutShortIsRefused(t *testing.T) {
+	book, err := zip.OpenReader("testdata/book.xlsx")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer book.Close()
+	parts := fstest.MapFS{}
+	for _, part := range book.File {
+		content, err := fs.ReadFile(book, part.Name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		parts[part.Name] = &fstest.MapFile{Data: content}
+	}
+	sheet := parts["xl/worksheets/sheet1.xml"]
+	sheet.Data = sheet.Data[:bytes.LastIndex(sheet.Data, []byte("<row"))]
+
+	var cut bytes.Buffer
+	archive, path := zip.NewWriter(&cut), filepath.Join(t.TempDir(), "cut.xlsx")
+	if err := errors.Join(archive.AddFS(parts), archive.Close(), os.WriteFile(path, cut.Bytes(), 0o600)); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := Read(path, format.TableOptions{}); err == nil || !strings.Contains(err.Error(), "cut short") {
+		t.Errorf("got %v, want an error that says the file is cut short", err)
 	}
 }
