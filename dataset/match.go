@@ -52,6 +52,24 @@ func absentView(schema Schema, n int) View {
 	return View{Name: schema.Name, Features: schema.Features, Values: zeros, Present: make([]bool, n)}
 }
 
+// viewRules lists the signs that a view is one of a model's, the surest first.
+var viewRules = []func(View, Schema) bool{
+	func(v View, s Schema) bool {
+		return sameName(v, s) && (v.Features == nil || s.Features == nil || overlap(v.Features, s.Features) > 0)
+	},
+	func(v View, s Schema) bool { return v.Features != nil && slices.Equal(v.Features, s.Features) },
+	func(v View, s Schema) bool {
+		return len(v.Features) == len(s.Features) && overlap(v.Features, s.Features) == 1
+	},
+	func(v View, s Schema) bool { return overlap(v.Features, s.Features) >= 0.5 },
+	sameName,
+	func(v View, s Schema) bool {
+		return (v.Features == nil || s.Features == nil) && v.Columns() == s.Columns
+	},
+}
+
+func sameName(v View, s Schema) bool { return v.Name != "" && v.Name == s.Name }
+
 // pairViews returns, for each wanted view, the view that it is, or absent.
 func pairViews(views []View, want []Schema) ([]int, error) {
 	sources := slices.Repeat([]int{absent}, len(want))
@@ -68,21 +86,7 @@ func pairViews(views []View, want []Schema) ([]int, error) {
 		}
 		return spare, open
 	}
-	sameName := func(v View, s Schema) bool { return v.Name != "" && v.Name == s.Name }
-	for _, alike := range []func(View, Schema) bool{
-		func(v View, s Schema) bool {
-			return sameName(v, s) && (v.Features == nil || s.Features == nil || overlap(v.Features, s.Features) > 0)
-		},
-		func(v View, s Schema) bool { return v.Features != nil && slices.Equal(v.Features, s.Features) },
-		func(v View, s Schema) bool {
-			return len(v.Features) == len(s.Features) && overlap(v.Features, s.Features) == 1
-		},
-		func(v View, s Schema) bool { return overlap(v.Features, s.Features) >= 0.5 },
-		sameName,
-		func(v View, s Schema) bool {
-			return (v.Features == nil || s.Features == nil) && v.Columns() == s.Columns
-		},
-	} {
+	for _, alike := range viewRules {
 		// A pair counts only if neither side has another match.
 		spare, open := unpaired()
 		for _, s := range open {

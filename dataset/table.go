@@ -192,6 +192,10 @@ func (l *loader) reportColumns(s *sheet, b *block, annotations []*annotation) {
 // numberLike matches text that was probably meant as a number, such as 5%, <0.1 or $1,200.
 var numberLike = regexp.MustCompile(`^[-−+(<>~=\p{Sc}\s]*[.,]?\d`)
 
+func isPlainText(c format.Column) bool {
+	return isWords(c) && !numberLike.MatchString(c.NonNumber.Value)
+}
+
 // annotateColumn returns column j as an annotation, or nil if it is meant to
 // be a feature. only says that the table has no other column but ids.
 func (l *loader) annotateColumn(s *sheet, j int, isLabels, only bool) *annotation {
@@ -202,7 +206,7 @@ func (l *loader) annotateColumn(s *sheet, j int, isLabels, only bool) *annotatio
 	hinted := l.namedAsLabels(c.Name) || only && (means(s.name, labelName) || !s.HasHeader)
 	// Whatever its values, this column is no feature.
 	certain := isLabels || only && (l.labelsOnly || sameFile(s.path, l.labels.path))
-	other := isWords(c) && !numberLike.MatchString(c.NonNumber.Value) || l.labelsOnly && len(s.Columns) <= maxLabelColumns
+	other := isPlainText(c) || l.labelsOnly && len(s.Columns) <= maxLabelColumns
 	if !hinted && !certain && !other {
 		return nil
 	}
