@@ -22,7 +22,7 @@ type progress interface {
 func newProgress(w io.Writer) progress {
 	if file, ok := w.(*os.File); ok {
 		// Some terminals, such as those of batch systems, have no room for a bar.
-		if width, _, err := term.GetSize(int(file.Fd())); err == nil && width > 0 {
+		if width, height, err := term.GetSize(int(file.Fd())); err == nil && width > 0 && height > 0 {
 			return &progressBars{bars: mpb.New(mpb.WithOutput(w), mpb.WithWidth(40))}
 		}
 	}

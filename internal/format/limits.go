@@ -7,9 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
-	"github.com/KimMachineGun/automemlimit/memlimit"
+	"github.com/facetclust/facet/internal/memory"
 )
 
 // The stated limits of the input, all well above real use.
@@ -91,7 +90,7 @@ type Budget struct {
 // NewBudget returns a budget of all the memory that this process may use: the
 // least of the machine's, its control group's and GOMEMLIMIT.
 func NewBudget() *Budget {
-	return &Budget{left: min(systemMemory(), debug.SetMemoryLimit(-1))}
+	return &Budget{left: min(memory.Total(), debug.SetMemoryLimit(-1))}
 }
 
 // Reserve takes from the budget an array of the given shape, at itemSize bytes
@@ -135,17 +134,6 @@ func (b *Budget) Release(bytes int) { b.left += int64(bytes) }
 func Damaged(cause string, args ...any) error {
 	return fmt.Errorf("%w; the file is damaged or cut short, so copy or save it again", fmt.Errorf(cause, args...))
 }
-
-var systemMemory = sync.OnceValue(func() int64 {
-	least := uint64(math.MaxInt)
-	for _, source := range []memlimit.Provider{memlimit.FromSystem, memlimit.FromCgroup} {
-		// An error means that this source sets no limit here.
-		if limit, err := source(); err == nil {
-			least = min(least, limit)
-		}
-	}
-	return int64(least)
-})
 
 func shapeString(shape []int) string {
 	lengths := make([]string, len(shape))

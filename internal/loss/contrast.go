@@ -1,6 +1,7 @@
 package loss
 
 import (
+	"fmt"
 	"math"
 
 	"github.com/facetclust/facet/internal/matrix"
@@ -25,6 +26,17 @@ type Contrast struct {
 	temperature float64
 	// exclusions is added to the 2n×2n logits, after factors, if any, multiplies them.
 	exclusions, factors *tensor.Tensor
+}
+
+// maxClusters bounds the 2k×2k matrices of Contrast.Clusters.
+const maxClusters = 4096
+
+// CheckClusters refuses more clusters than a Contrast can compare.
+func CheckClusters(k int) error {
+	if k > maxClusters {
+		return fmt.Errorf("this method compares every two clusters, so it takes at most %d, not %d; ask for fewer, or use --method gcfagg", maxClusters, k)
+	}
+	return nil
 }
 
 // NewContrast returns a contrast between sides of n items.

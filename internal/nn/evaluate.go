@@ -50,7 +50,7 @@ func Evaluate(ctx context.Context, engine *tensor.Engine, tables []*tensor.Table
 			values := result.Data[start*result.Cols:][:len(rows)*result.Cols]
 			chunks[i].Get(values)
 			if at := slices.IndexFunc(values, notFinite); at >= 0 {
-				return nil, fmt.Errorf("the network's output for sample %d is not finite; look for extreme values there, or scale the input (--scale minmax)", start+at/result.Cols+1)
+				return nil, fmt.Errorf("the network's output for sample %d is not finite; look for extreme values there, or fit with --scale minmax or a lower learning-rate setting", start+at/result.Cols+1)
 			}
 		}
 	}

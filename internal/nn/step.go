@@ -6,6 +6,9 @@ import (
 	"github.com/facetclust/facet/internal/tensor"
 )
 
+// ErrNoTerms is the error of a loss without a term.
+var ErrNoTerms = errors.New("every term of the loss has weight 0, so there is nothing to train; give one a positive weight")
+
 // Step is a compiled training step: a loss, its gradients and Adam's update.
 type Step struct {
 	program *tensor.Program
@@ -21,7 +24,7 @@ func (a *Adam) NewStep(trace func(g *tensor.Graph) Loss) (*Step, error) {
 	g := a.engine.NewGraph(tensor.Training)
 	loss := trace(g)
 	if len(loss) == 0 {
-		return nil, errors.New("every term of the loss has weight 0, so there is nothing to train; give one a positive weight")
+		return nil, ErrNoTerms
 	}
 	s := &Step{meter: NewMeter(a.engine, loss), update: a.NewUpdate(g.Parameters())}
 	g.Backward(loss.Total(), s.update.Apply)

@@ -9,16 +9,24 @@ import (
 )
 
 // program is a list of closures, with every shape and slice bound beforehand.
-type program []func()
+type program struct {
+	device *device
+	steps  []func()
+	// size counts the values of its scratch memory.
+	size int64
+}
 
 func (p *program) Run() error {
-	for _, run := range *p {
+	for _, run := range p.steps {
 		run()
 	}
 	return nil
 }
 
-func (p *program) Free() { *p = nil }
+func (p *program) Free() {
+	p.device.room += p.size
+	p.steps, p.size = nil, 0
+}
 
 // compiler turns operations into closures.
 type compiler struct {
@@ -27,12 +35,13 @@ type compiler struct {
 }
 
 func (d *device) Compile(ops []backend.Op) (backend.Program, error) {
-	scratch, lastUse, err := placeScratch(ops)
+	roomBefore := d.room
+	scratch, lastUse, err := d.placeScratch(ops)
 	if err != nil {
 		return nil, err
 	}
 	c := compiler{d, scratch}
-	var p program
+	var steps []func()
 	for i := 0; i < len(ops); i++ {
 		switch op := ops[i].(type) {
 		case backend.MatMul:
@@ -41,28 +50,28 @@ func (d *device) Compile(ops []backend.Op) (backend.Program, error) {
 				product.Then, product.ThenReads = c.adam(update)
 				i++
 			}
-			p = append(p, func() { d.multiplier.Multiply(product) })
+			steps = append(steps, func() { d.multiplier.Multiply(product) })
 		case backend.Map:
-			p = append(p, c.mapping(op))
+			steps = append(steps, c.mapping(op))
 		case backend.Reduce:
-			p = append(p, c.reduce(op))
+			steps = append(steps, c.reduce(op))
 		case backend.BatchNorm:
-			p = append(p, c.batchNorm(op))
+			steps = append(steps, c.batchNorm(op))
 		case backend.BatchNormGrad:
-			p = append(p, c.batchNormGrad(op))
+			steps = append(steps, c.batchNormGrad(op))
 		case backend.Gather:
-			p = append(p, c.gather(op))
+			steps = append(steps, c.gather(op))
 		case backend.DropMask:
-			p = append(p, c.dropMask(op))
+			steps = append(steps, c.dropMask(op))
 		case backend.Adam:
 			update, _ := c.adam(op)
 			grad := c.matrix(op.Grad)
-			p = append(p, c.eachRow(op.Param, func(row, _ int) { update(row, 0, grad.Row(row)) }))
+			steps = append(steps, c.eachRow(op.Param, func(row, _ int) { update(row, 0, grad.Row(row)) }))
 		default:
 			return nil, fmt.Errorf("the CPU has no operation %T", op)
 		}
 	}
-	return &p, nil
+	return &program{d, steps, roomBefore - d.room}, nil
 }
 
 // followingUpdate finds an update by a product's result that can run inside the
@@ -78,7 +87,7 @@ func followingUpdate(op backend.MatMul, later []backend.Op) (backend.Adam, bool)
 
 // placeScratch gives each scratch buffer memory. Buffers of one size take turns in
 // the same memory, the most recently used first, which keeps a step within the cache.
-func placeScratch(ops []backend.Op) (placed map[*backend.Buffer][]float32, lastUse map[*backend.Buffer]int, err error) {
+func (d *device) placeScratch(ops []backend.Op) (placed map[*backend.Buffer][]float32, lastUse map[*backend.Buffer]int, err error) {
 	uses := make([][]*backend.Buffer, len(ops))
 	lastUse = map[*backend.Buffer]int{}
 	for i, op := range ops {
@@ -96,7 +105,7 @@ func placeScratch(ops []backend.Op) (placed map[*backend.Buffer][]float32, lastU
 			case len(free) > 0:
 				placed[b], idle[b.Size] = free[len(free)-1], free[:len(free)-1]
 			default:
-				if placed[b], err = alloc(b.Size); err != nil {
+				if placed[b], err = d.alloc(b.Size); err != nil {
 					return nil, nil, err
 				}
 			}

@@ -8,16 +8,15 @@ import (
 	"github.com/facetclust/facet/internal/backend"
 	"github.com/facetclust/facet/internal/kernel"
 	"github.com/facetclust/facet/internal/matrix"
+	"github.com/facetclust/facet/internal/memory"
 )
-
-// maxBuffer is the most values in one buffer (16 GiB). Go cannot recover from an
-// allocation that fails, so a mistyped width has to be caught before it.
-const maxBuffer = 1 << 32
 
 type device struct {
 	kernels    *kernel.Set
 	pool       *kernel.Pool
 	multiplier *kernel.Multiplier
+	// room counts the values that memory can still hold.
+	room int64
 }
 
 // New returns a device that uses the fastest kernels of this CPU.
@@ -26,25 +25,30 @@ func New(threads int) backend.Device { return NewWith(kernel.Best(), threads) }
 // NewWith returns a device that uses the given kernels.
 func NewWith(kernels *kernel.Set, threads int) backend.Device {
 	pool := kernel.NewPool(threads)
-	return &device{kernels: kernels, pool: pool, multiplier: kernels.NewMultiplier(pool)}
+	return &device{kernels: kernels, pool: pool, multiplier: kernels.NewMultiplier(pool), room: memory.Total() / 4}
 }
 
-func alloc(size int) ([]float32, error) {
-	if size < 0 || int64(size) > maxBuffer {
-		return nil, fmt.Errorf("a matrix of %d values is past the limit of %d; use narrower layers, fewer features or a smaller batch", size, int64(maxBuffer))
+// alloc refuses what the machine cannot hold, so that a mistyped width is an error and not a crash.
+func (d *device) alloc(size int) ([]float32, error) {
+	if int64(size) > d.room {
+		return nil, fmt.Errorf("the network needs more than the %d MB of memory here; use narrower layers, fewer features or a smaller batch", memory.Total()/1e6)
 	}
+	d.room -= int64(size)
 	return kernel.Alloc(size), nil
 }
 
 func (d *device) Alloc(size int) (*backend.Buffer, error) {
-	data, err := alloc(size)
+	data, err := d.alloc(size)
 	if err != nil {
 		return nil, err
 	}
 	return &backend.Buffer{Size: size, Memory: data}, nil
 }
 
-func (d *device) Free(b *backend.Buffer) { b.Memory = []float32(nil) }
+func (d *device) Free(b *backend.Buffer) {
+	d.room += int64(len(b.Memory.([]float32)))
+	b.Memory = []float32(nil)
+}
 
 func (d *device) Upload(dst *backend.Buffer, src []float32) error {
 	copy(dst.Memory.([]float32), src)

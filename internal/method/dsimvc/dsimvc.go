@@ -6,6 +6,7 @@ package dsimvc
 import (
 	"context"
 
+	"github.com/facetclust/facet/internal/loss"
 	"github.com/facetclust/facet/internal/matrix"
 	"github.com/facetclust/facet/internal/method"
 	"github.com/facetclust/facet/internal/method/autoencoder"
@@ -36,6 +37,9 @@ func (m variant) Info() method.Info {
 }
 
 func (variant) Fit(ctx context.Context, job method.Job) (method.State, error) {
+	if err := loss.CheckClusters(job.K); err != nil {
+		return nil, err
+	}
 	t := newTraining(job)
 	net := nn.NewNetwork(t.engine, t.random)
 	if err := t.run(ctx, newNetwork(net, job)); err != nil {

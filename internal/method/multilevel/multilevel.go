@@ -6,6 +6,7 @@ package multilevel
 import (
 	"context"
 
+	"github.com/facetclust/facet/internal/loss"
 	"github.com/facetclust/facet/internal/method"
 	"github.com/facetclust/facet/internal/method/autoencoder"
 	"github.com/facetclust/facet/internal/nn"
@@ -50,6 +51,12 @@ func (m variant) Info() method.Info {
 
 func (variant) Fit(ctx context.Context, job method.Job) (method.State, error) {
 	s := job.Settings.(*settings)
+	if err := loss.CheckClusters(job.K); err != nil {
+		return nil, err
+	}
+	if s.Epochs > 0 && s.Reconstruction+s.Instance+s.Cluster+s.ViewLabel == 0 {
+		return nil, nn.ErrNoTerms // Now, and not after the pretraining.
+	}
 	engine, random := tensor.NewEngine(job.Device), job.Random()
 	net, tables := nn.NewNetwork(engine, random), job.Tables(engine)
 	n, trainer := newNetwork(net, s, job.Widths(), job.K), job.Trainer(engine, random, s.Rate)

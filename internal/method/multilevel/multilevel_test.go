@@ -3,6 +3,7 @@ package multilevel
 import (
 	"math"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/facetclust/facet/internal/backend"
@@ -136,6 +137,20 @@ func TestPresetsFollowTheMethod(t *testing.T) {
 		s := m.Settings("fashion", false).(*settings)
 		if got := (values{s.Variance, s.ViewLabel, s.Rate, s.EnhanceEpochs}); got != want {
 			t.Errorf("%s has %+v, want %+v", m.name, got, want)
+		}
+	}
+}
+
+func TestHopelessJobsAreRefusedBeforeTraining(t *testing.T) {
+	manyClusters := methodtest.Job(t, MFLVC)
+	manyClusters.K = 5000
+	for want, job := range map[string]method.Job{
+		"at most 4096": manyClusters,
+		"weight 0":     methodtest.Job(t, MFLVC, "reconstruction=0", "instance=0", "cluster=0"),
+	} {
+		job.Progress = func(method.Progress) { t.Error("training started") }
+		if _, err := MFLVC.Fit(t.Context(), job); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
 		}
 	}
 }
