@@ -80,7 +80,7 @@ func (m *Multiplier) multiplyTile(t *tile, space *workspace) {
 func (m *Multiplier) fetchForThen(t *tile, left, cols, number int) {
 	for i := number; i < t.rows; i += ceilDiv(cols, m.set.right.width) {
 		for j := range m.product.ThenReads {
-			m.set.prefetch(m.product.ThenReads[j].Row(t.row + i)[left:][:cols])
+			m.set.Prefetch(m.product.ThenReads[j].Row(t.row + i)[left:][:cols])
 		}
 	}
 }

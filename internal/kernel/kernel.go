@@ -20,9 +20,10 @@ type Set struct {
 	Gate                    func(dst, a, b []float32, p, q float32)
 	Sum, Largest            func(a []float32) float32
 	Adam                    func(w, g, m, v []float32, rate, correction, gain1, gain2, epsilon float32)
+	// Prefetch starts to bring x into cache.
+	Prefetch func(x []float32)
 
-	tile     tileKernel
-	prefetch func(x []float32)
+	tile tileKernel
 	// left and right pack the two operands of a product.
 	left, right packer
 	// sparse is nil for AVX-512, whose panel would not fit in the first-level cache.

@@ -10,7 +10,7 @@ var avx512 = &Set{
 	Exp: expAVX512, Log: logAVX512, Sqrt: sqrtAVX512,
 	MulAdd: mulAddAVX512, Affine: affineAVX512, Gate: gateAVX512,
 	Sum: sumAVX512, Largest: largestAVX512, Adam: adamAVX512,
-	tile: tileAVX512, prefetch: prefetch,
+	tile: tileAVX512, Prefetch: prefetch,
 	left: packLeft, right: packer{width: 64, rows: packRows64AVX512, columns: packColumns8, group: 8},
 }
 
@@ -20,7 +20,7 @@ var avx2 = &Set{
 	Exp: expAVX2, Log: logAVX2, Sqrt: sqrtAVX2,
 	MulAdd: mulAddAVX2, Affine: affineAVX2, Gate: gateAVX2,
 	Sum: sumAVX2, Largest: largestAVX2, Adam: adamAVX2,
-	tile: tileAVX2, prefetch: prefetch,
+	tile: tileAVX2, Prefetch: prefetch,
 	left: packLeft, right: packer{width: 16, rows: packRows16AVX2, columns: packColumns8, group: 8},
 	sparse: &sparseKernels{compressAVX2, sparseRowsAVX2, packer{width: sparseSide, rows: packRows64AVX2, columns: packColumns8, group: 8}},
 }

@@ -13,7 +13,7 @@ var portable = &Set{
 	Exp: expGo, Log: logGo, Sqrt: sqrtGo,
 	MulAdd: mulAddGo, Affine: affineGo, Gate: gateGo,
 	Sum: sumGo, Largest: largestGo, Adam: adamGo,
-	tile: tileGo, prefetch: func([]float32) {},
+	tile: tileGo, Prefetch: func([]float32) {},
 	left: packer{width: tileRows}, right: packer{width: portableTileCols},
 	sparse: &sparseKernels{compressGo, sparseRowsGo, packer{width: sparseSide}},
 }

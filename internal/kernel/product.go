@@ -143,7 +143,7 @@ type upcoming Matrix
 func (u *upcoming) fetch(set *Set, elements int) {
 	for ; u.Rows > 0 && elements > 0; elements -= u.Cols {
 		u.Rows--
-		set.prefetch(u.Data[u.Rows*u.Stride:][:u.Cols])
+		set.Prefetch(u.Data[u.Rows*u.Stride:][:u.Cols])
 	}
 }
 

@@ -4,7 +4,18 @@ import (
 	"math"
 
 	"github.com/facetclust/facet/internal/backend"
+	"github.com/facetclust/facet/internal/kernel"
 )
+
+// fetchAhead prefetches a later row of a strip, whose pieces are too short for the hardware to follow.
+func (c compiler) fetchAhead(row, from, to int, matrices ...*kernel.Matrix) {
+	const ahead = 4
+	for _, m := range matrices {
+		if row+ahead < m.Rows {
+			c.kernels.Prefetch(m.Row(row + ahead)[from:to])
+		}
+	}
+}
 
 func (c compiler) batchNorm(op backend.BatchNorm) func() {
 	k, x, out := c.kernels, c.matrix(op.X), c.matrix(op.Out)
@@ -15,6 +26,7 @@ func (c compiler) batchNorm(op backend.BatchNorm) func() {
 		mean, squares, scale := means[from:to], spare[thread][:to-from], spare[thread][stripCols:]
 		clear(mean)
 		for row := range x.Rows {
+			c.fetchAhead(row, from, to, &x, &out)
 			k.Add(mean, mean, x.Row(row)[from:])
 		}
 		k.Affine(mean, mean, 1/n, 0)
@@ -53,6 +65,7 @@ func (c compiler) batchNormGrad(op backend.BatchNormGrad) func() {
 		clear(dGamma)
 		clear(dBeta)
 		for row := range x.Rows {
+			c.fetchAhead(row, from, to, &x, &out, &dOut, &dx)
 			g := dx.Row(row)[from:to]
 			k.Gate(g, dOut.Row(row)[from:], out.Row(row)[from:], 0, op.Of.Slope)
 			k.Add(dBeta, dBeta, g)
