@@ -87,6 +87,13 @@ func TestImportanceFollowsAgreementAndPresence(t *testing.T) {
 	}
 }
 
+func TestChooseKDoesNotCutUpFlatBlobsOfOneView(t *testing.T) {
+	points := view(900, 2, blobs(2))
+	if got, candidates, err := sample(t, points).ChooseK(t.Context(), points.Values.(matrix.Dense), 2, 10); got != 2 || err != nil {
+		t.Errorf("got %d from %v and %v, want 2", got, candidates, err)
+	}
+}
+
 func TestChooseKCountsBlobs(t *testing.T) {
 	for _, want := range []int{2, 5, 9} {
 		points := view(300, 18, blobs(want))

@@ -73,5 +73,9 @@ func (s *Views) try(ctx context.Context, coordinates matrix.Dense) (Candidate, e
 	}
 	c.Modularity /= max(links, 1)
 	c.Score = max(c.Separation, 0) * c.Modularity
+	if len(s.nearest) == 1 {
+		// No other view objects when a cluster is cut up, so separation has to weigh more.
+		c.Score *= c.Separation
+	}
 	return c, nil
 }
