@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/facetclust/facet/internal/method"
+	"github.com/facetclust/facet/internal/method/auto"
 	"github.com/facetclust/facet/internal/method/baseline"
 	"github.com/facetclust/facet/internal/method/biview"
 	"github.com/facetclust/facet/internal/method/dsimvc"
@@ -20,6 +21,7 @@ const DefaultMethod = "spectral"
 // methods is the one table of methods. A line here gives a method its place in
 // the command, in model files and in the conformance tests.
 var methods = []method.Method{
+	auto.Auto,
 	baseline.KMeans,
 	baseline.Spectral,
 	biview.Completer,

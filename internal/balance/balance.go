@@ -25,9 +25,25 @@ type view struct {
 	axes matrix.Dense
 }
 
-// Learn fits a balancer to the present rows of the job's views, and keeps at most
-// the given number of components of each.
+// Options steers the balancing.
+type Options struct {
+	// Components is the most principal components that are kept of a view.
+	Components int
+	// Roots takes the square root of a dense view without negative values, before its z-scores.
+	Roots bool
+	// Ranked skips the z-scores of a view whose columns come by falling variance.
+	Ranked bool
+	// Whitening evens out the components: at 0 they keep their variances, and at 1 these become nearly equal.
+	Whitening float64
+}
+
+// Learn is the plain balancing, with at most the given number of components of each view.
 func Learn(ctx context.Context, job method.Job, components int) (Balancer, error) {
+	return Options{Components: components}.Learn(ctx, job)
+}
+
+// Learn fits a balancer to the present rows of the job's views.
+func (o Options) Learn(ctx context.Context, job method.Job) (Balancer, error) {
 	multiplier := linear.NewMultiplier(job.Threads)
 	defer multiplier.Close()
 	b := make(Balancer, len(job.Views))
@@ -35,14 +51,16 @@ func Learn(ctx context.Context, job method.Job, components int) (Balancer, error
 		// Each view has its own generator, so that adding a view leaves the others as they were.
 		random := job.Random()
 		rows := method.Sample(input.Rows(), maxLearningRows, random)
-		weighting, err := learnWeighting(ctx, input.Values, rows)
+		weighting, err := o.learnWeighting(ctx, input.Values, rows)
 		if err != nil {
 			return nil, err
 		}
 		b[v].weighting = weighting
-		if b[v].axes, err = principalAxes(ctx, multiplier, weighting.apply(input.Values), rows, components, random); err != nil {
+		var variances []float64
+		if b[v].axes, variances, err = principalAxes(ctx, multiplier, weighting.apply(input.Values), rows, o.Components, random); err != nil {
 			return nil, err
 		}
+		whiten(b[v].axes, variances, o.Whitening)
 		if err := b[v].learnGain(ctx, multiplier, input.Values, rows); err != nil {
 			return nil, err
 		}

@@ -99,7 +99,7 @@ func TestPrincipalAxesFindAPlantedPlane(t *testing.T) {
 	}
 	multiplier := linear.NewMultiplier(1)
 	defer multiplier.Close()
-	axes, err := principalAxes(t.Context(), multiplier, values, random.Perm(samples), 5, random)
+	axes, _, err := principalAxes(t.Context(), multiplier, values, random.Perm(samples), 5, random)
 	enginetest.Must(t, err)
 	for i := range plane.Rows {
 		if cosine := math.Abs(linear.Dot(axes.Row(i), plane.Row(i))); cosine < 0.999 {

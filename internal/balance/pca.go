@@ -2,6 +2,7 @@ package balance
 
 import (
 	"context"
+	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -17,11 +18,13 @@ const (
 	// Randomised PCA follows spareAxes more than it keeps, for powerRounds passes over the rows.
 	spareAxes   = 16
 	powerRounds = 4
+	// whiteningFloor keeps a component that holds only rounding from being raised to the others.
+	whiteningFloor = 0.03
 )
 
 // principalAxes returns the leading eigenvectors of the covariance of centred
-// rows, without ever forming it.
-func principalAxes(ctx context.Context, multiplier *linear.Multiplier, centred matrix.Source, rows []int, count int, random *rand.Rand) (matrix.Dense, error) {
+// rows, without ever forming it, and the variance along each.
+func principalAxes(ctx context.Context, multiplier *linear.Multiplier, centred matrix.Source, rows []int, count int, random *rand.Rand) (matrix.Dense, []float64, error) {
 	covariance := func(axes matrix.Dense) (matrix.Dense, error) {
 		sum := matrix.New(axes.Dims())
 		err := eachBlock(ctx, centred, rows, func(_ []int, block matrix.Dense) {
@@ -32,15 +35,25 @@ func principalAxes(ctx context.Context, multiplier *linear.Multiplier, centred m
 	_, cols := centred.Dims()
 	basis, err := linear.Iterate(covariance, linear.RandomBasis(count+spareAxes, cols, random), powerRounds)
 	if err != nil {
-		return matrix.Dense{}, err
+		return matrix.Dense{}, nil, err
 	}
-	_, axes, err := multiplier.Ritz(covariance, basis)
+	variances, axes, err := multiplier.Ritz(covariance, basis)
 	if err != nil {
-		return matrix.Dense{}, err
+		return matrix.Dense{}, nil, err
 	}
 	// Centred rows span one dimension fewer than their number.
 	count = min(count, cols, max(len(rows)-1, 1))
-	return matrix.Dense{Rows: count, Cols: cols, Data: axes.Data[:count*cols]}, nil
+	return matrix.Dense{Rows: count, Cols: cols, Data: axes.Data[:count*cols]}, variances[:count], nil
+}
+
+// whiten divides each axis by a power of its standard deviation, relative to the first's.
+func whiten(axes matrix.Dense, variances []float64, power float64) {
+	if variances[0] <= 0 {
+		return
+	}
+	for i, variance := range variances {
+		linear.Scale(axes.Row(i), math.Pow(math.Sqrt(max(variance, 0)/variances[0])+whiteningFloor, -power))
+	}
 }
 
 // eachBlock visits the given rows of values a few at a time, in memory that it reuses.

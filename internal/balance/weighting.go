@@ -18,9 +18,13 @@ const (
 	histograms
 	// terms get a square root and inverse document frequency, and then unit rows.
 	terms
+	// amounts get a square root, which evens out their long tails, and then z-scores.
+	amounts
 )
 
-func (k kind) valid() bool { return k >= measurements && k <= terms }
+func (k kind) valid() bool { return k >= measurements && k <= amounts }
+
+func (k kind) dense() bool { return k == measurements || k == amounts }
 
 // The shares of zeros above which a non-negative view is of each sparse kind.
 const (
@@ -41,21 +45,33 @@ type weighting struct {
 func (w weighting) means() []float32    { return w.columns.Row(0) }
 func (w weighting) divisors() []float32 { return w.columns.Row(1) }
 
-func learnWeighting(ctx context.Context, values matrix.Source, rows []int) (weighting, error) {
+func (o Options) learnWeighting(ctx context.Context, values matrix.Source, rows []int) (weighting, error) {
 	raw, err := summarise(ctx, values, rows)
 	if err != nil {
 		return weighting{}, err
 	}
 	w := weighting{kind: raw.kind(), columns: matrix.New(2, len(raw.means))}
+	if o.Roots && w.kind == measurements && !raw.negative {
+		w.kind = amounts
+	}
 	for j := range w.divisors() {
-		w.divisors()[j] = raw.divisor(w.kind, j)
+		w.divisors()[j] = 1
+		if w.kind == terms {
+			w.divisors()[j] = float32(1 / (1 + math.Log((1+raw.rows)/(1+raw.nonZeros[j]))))
+		}
 	}
 	toCentre := raw
-	if w.kind != measurements {
+	if w.kind == amounts {
+		toCentre, err = summarise(ctx, rooted{values}, rows)
+	} else if !w.kind.dense() {
 		// The means are still zeros, so these rows are weighted and not yet centred.
-		if toCentre, err = summarise(ctx, w.apply(values), rows); err != nil {
-			return weighting{}, err
-		}
+		toCentre, err = summarise(ctx, w.apply(values), rows)
+	}
+	if err != nil {
+		return weighting{}, err
+	}
+	if w.kind.dense() {
+		toCentre.deviations(w.divisors(), o.Ranked && toCentre.ranked())
 	}
 	for j, mean := range toCentre.means {
 		w.means()[j] = float32(mean)
@@ -64,7 +80,24 @@ func learnWeighting(ctx context.Context, values matrix.Source, rows []int) (weig
 }
 
 // apply returns values weighted as they are read, so that a sparse view stays sparse.
-func (w weighting) apply(values matrix.Source) matrix.Source { return weighted{values, w} }
+func (w weighting) apply(values matrix.Source) matrix.Source {
+	if w.kind == terms || w.kind == amounts {
+		values = rooted{values}
+	}
+	return weighted{values, w}
+}
+
+// rooted takes square roots, mirrored for the negative values that new rows may have.
+type rooted struct{ matrix.Source }
+
+func (r rooted) CopyRow(dst []float32, i int) {
+	r.Source.CopyRow(dst, i)
+	for j, x := range dst {
+		if x != 0 {
+			dst[j] = float32(math.Copysign(math.Sqrt(math.Abs(float64(x))), float64(x)))
+		}
+	}
+}
 
 type weighted struct {
 	matrix.Source
@@ -74,7 +107,7 @@ type weighted struct {
 func (w weighted) CopyRow(dst []float32, i int) {
 	w.Source.CopyRow(dst, i)
 	means, divisors := w.means(), w.divisors()
-	if w.kind == measurements {
+	if w.kind.dense() {
 		for j, x := range dst {
 			score := (float64(x) - float64(means[j])) / float64(divisors[j])
 			if math.Abs(score) > maxScore {
@@ -85,10 +118,8 @@ func (w weighted) CopyRow(dst []float32, i int) {
 		return
 	}
 	if w.kind == terms {
-		for j, x := range dst {
-			if x != 0 {
-				dst[j] = float32(math.Copysign(math.Sqrt(math.Abs(float64(x))), float64(x))) / divisors[j]
-			}
+		for j, divisor := range divisors {
+			dst[j] /= divisor
 		}
 	}
 	linear.Normalise(dst)
@@ -140,12 +171,25 @@ func (s summary) kind() kind {
 	}
 }
 
-func (s summary) divisor(k kind, column int) float32 {
-	if k == terms {
-		return float32(1 / (1 + math.Log((1+s.rows)/(1+s.nonZeros[column]))))
+// ranked says whether every column varies more than the one a quarter of the width
+// further on. Principal components do, and z-scores would raise the last to the first.
+func (s summary) ranked() bool {
+	for j, later := range s.squares[len(s.squares)/4:] {
+		if later >= s.squares[j] {
+			return false
+		}
 	}
-	if deviation := float32(math.Sqrt(s.squares[column] / s.rows)); k == measurements && deviation > 0 {
-		return deviation
+	return len(s.squares) > narrow
+}
+
+// deviations writes the standard deviation of each column that varies, or else the first's for all.
+func (s summary) deviations(dst []float32, shared bool) {
+	for j, squares := range s.squares {
+		if shared {
+			squares = s.squares[0]
+		}
+		if deviation := float32(math.Sqrt(squares / s.rows)); deviation > 0 {
+			dst[j] = deviation
+		}
 	}
-	return 1
 }

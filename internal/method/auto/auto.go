@@ -1,0 +1,108 @@
+// Package auto is the default method. It balances the views, trains an encoder for
+// each so that neighbours get the same code, and cuts the codes' neighbour graph.
+// docs/auto.md gives the reason and the evidence for each part.
+package auto
+
+import (
+	"context"
+	"maps"
+
+	"github.com/facetclust/facet/internal/balance"
+	"github.com/facetclust/facet/internal/linear"
+	"github.com/facetclust/facet/internal/matrix"
+	"github.com/facetclust/facet/internal/method"
+	"github.com/facetclust/facet/internal/nn"
+	"github.com/facetclust/facet/internal/tensor"
+)
+
+// Auto is the method.
+var Auto method.Embedder = auto{}
+
+type auto struct{}
+
+// maxTrainingRows bounds the search for neighbours, whose time grows as its square.
+const maxTrainingRows = 20000
+
+func (auto) Info() method.Info {
+	return method.Info{
+		Name:     "auto",
+		Summary:  "needs no tuning; a contrast between neighbours on the balanced views, then a spectral cut",
+		Source:   "Facet's own, described in docs/auto.md",
+		MinViews: 1, MissingViews: true, Scaling: method.ScaleNone,
+	}
+}
+
+func (m auto) Fit(ctx context.Context, job method.Job) (method.State, error) {
+	return method.FitInSteps(ctx, m, job)
+}
+
+func (auto) Embed(ctx context.Context, job method.Job) (method.State, matrix.Dense, error) {
+	s, random, state := job.Settings.(*settings), job.Random(), method.State{}
+	views, err := s.prepare(ctx, job, state)
+	if err != nil {
+		return nil, matrix.Dense{}, err
+	}
+	net := nn.NewNetwork(tensor.NewEngine(job.Device), random)
+	n := s.newNetwork(net, views)
+	if err := n.train(ctx, job, take(views, method.Sample(withAny(views), maxTrainingRows, random)), random); err != nil {
+		return nil, matrix.Dense{}, err
+	}
+	weights, err := net.State(encoderName)
+	if err != nil {
+		return nil, matrix.Dense{}, err
+	}
+	maps.Copy(state, weights)
+	embedding, err := n.embed(ctx, views)
+	return state, embedding, err
+}
+
+// prepare learns how to balance the views and which to use, and returns those.
+func (s *settings) prepare(ctx context.Context, job method.Job, state method.State) ([]view, error) {
+	job.Progress(method.Progress{Stage: "balance", Epochs: 1})
+	balancer, err := balance.Options{Components: s.Components, Roots: s.Roots, Ranked: s.Ranked, Whitening: s.Whitening}.Learn(ctx, job)
+	if err != nil {
+		return nil, err
+	}
+	balancer.Store(state)
+	views, err := balanced(ctx, job, balancer)
+	if err != nil {
+		return nil, err
+	}
+	if state[usedName], err = s.screen(ctx, job, views); err != nil {
+		return nil, err
+	}
+	job.Progress(method.Progress{Stage: "balance", Epoch: 1, Epochs: 1})
+	return used(views, state)
+}
+
+func (auto) Predict(ctx context.Context, job method.Job, state method.State) (method.Prediction, error) {
+	balancer, err := balance.Restore(state, job.Widths())
+	if err != nil {
+		return method.Prediction{}, err
+	}
+	views, err := balanced(ctx, job, balancer)
+	if err != nil {
+		return method.Prediction{}, err
+	}
+	if views, err = used(views, state); err != nil {
+		return method.Prediction{}, err
+	}
+	net := nn.RestoreNetwork(tensor.NewEngine(job.Device), state)
+	embedding, err := job.Settings.(*settings).newNetwork(net, views).embed(ctx, views)
+	if err != nil {
+		return method.Prediction{}, err
+	}
+	coordinates, err := state.Interpolate(ctx, job, embedding, fewLinks)
+	if err != nil {
+		return method.Prediction{}, err
+	}
+	placed, err := state.NearestCentres(job, coordinates)
+	for i := range placed.Confidence {
+		// Such a sample has only views that were left out, so its cluster is a guess.
+		if linear.Length(embedding.Row(i)) == 0 {
+			placed.Confidence[i] = 0
+		}
+	}
+	placed.Embedding = embedding
+	return placed, err
+}

@@ -1,0 +1,33 @@
+package auto
+
+type settings struct {
+	Components int     `set:"components" min:"1" max:"1024" help:"principal components kept of each view"`
+	Roots      bool    `set:"roots" help:"take the square root of a dense view without negative values"`
+	Ranked     bool    `set:"ranked" help:"no z-scores for a view whose columns come by falling variance, as principal components do"`
+	Whitening  float64 `set:"whitening" min:"0" max:"1" help:"how far the components' variances are evened out"`
+	Screen     bool    `set:"screen" help:"leave out a view that agrees with no other, where others agree"`
+
+	Neighbours   int     `set:"neighbours" min:"1" max:"1000" help:"neighbours that a sample is pulled towards"`
+	Completeness float64 `set:"completeness" min:"0" max:"4" help:"a sample is drawn in proportion to this power of its number of views"`
+	Hidden       []int   `set:"hidden" min:"1" max:"16384" help:"widths of an encoder's hidden layers"`
+	Latent       int     `set:"latent" min:"2" max:"4096" help:"width of the embedding"`
+	Epochs       int     `set:"epochs" min:"0" help:"length of training, in tens of batches whatever the number of samples"`
+	BatchSize    int     `set:"batch-size" min:"2" max:"16384" help:"pairs of neighbours in a batch"`
+	Rate         float64 `set:"learning-rate" above:"0" help:"Adam's highest learning rate"`
+	Temperature  float64 `set:"temperature" above:"0" help:"temperature of both contrasts"`
+	Fused        float64 `set:"fused" min:"0" help:"weight of pulling a sample's embedding to its neighbour's"`
+	View         float64 `set:"view" min:"0" help:"weight of pulling each view's code to the neighbour's embedding"`
+
+	Links     int `set:"links" min:"1" max:"1000" help:"neighbours of each landmark in the graph that is cut into clusters"`
+	Landmarks int `set:"landmarks" min:"2" max:"1000000" help:"most samples in that graph, all of which the model keeps"`
+	Restarts  int `set:"restarts" min:"1" max:"10000" help:"restarts of the final k-means"`
+}
+
+func (auto) Settings(string, bool) any {
+	return &settings{
+		Components: 64, Roots: true, Ranked: true, Whitening: 0.75, Screen: true,
+		Neighbours: 10, Completeness: 2, Hidden: []int{256}, Latent: 64,
+		Epochs: 15, BatchSize: 256, Rate: 5e-3, Temperature: 0.5, Fused: 1, View: 1,
+		Links: 80, Landmarks: 5000, Restarts: 10,
+	}
+}
