@@ -20,8 +20,7 @@ const (
 // Candidate is the evidence for one number of clusters.
 type Candidate struct {
 	K int `json:"k"`
-	// Score is the product of the two below, with Separation squared if there is
-	// only one view. Fit chooses the highest.
+	// Score is Separation² × Modularity. Fit chooses the highest.
 	Score float64 `json:"score"`
 	// Separation is the clusters' silhouette in spectral coordinates, at most 1.
 	Separation float64 `json:"separation"`

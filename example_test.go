@@ -26,7 +26,8 @@ func Example() {
 		[][]float64{{0.9, 0.8}, {0.8, 0.9}, {0.9, 0.9}, {0.1, 0.2}, {0.2, 0.1}},
 		[][]float64{{0.1, 0.9}, {0.2, 0.8}, {0.1, 0.8}, {0.9, 0.1}, {0.8, 0.1}},
 	)
-	result, err := facet.Fit(ctx, fruit, facet.Config{K: 2})
+	// Five samples are too few for the default method to learn from.
+	result, err := facet.Fit(ctx, fruit, facet.Config{K: 2, Method: "kmeans"})
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -16,7 +16,7 @@ import (
 )
 
 // DefaultMethod is the method of a Config that names none.
-const DefaultMethod = "spectral"
+const DefaultMethod = "auto"
 
 // methods is the one table of methods. A line here gives a method its place in
 // the command, in model files and in the conformance tests.

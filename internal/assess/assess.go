@@ -53,9 +53,11 @@ func Sample(ctx context.Context, job method.Job) (*Views, error) {
 }
 
 func (s *Views) findNeighbours(ctx context.Context) error {
+	// In small data, a cluster may have few members.
+	count := min(maxNeighbours, int(math.Sqrt(float64(len(s.rows)))))
 	for v, view := range s.job.Views {
 		present := view.Rows()
-		found, err := cluster.Others(ctx, matrix.Take(s.balanced[v], present), neighboursAmong(len(s.rows)), s.job.Threads)
+		found, err := cluster.Others(ctx, matrix.Take(s.balanced[v], present), count, s.job.Threads)
 		if err != nil {
 			return err
 		}
@@ -69,9 +71,6 @@ func (s *Views) findNeighbours(ctx context.Context) error {
 	}
 	return nil
 }
-
-// neighboursAmong is smaller in small data, where a cluster may have few members.
-func neighboursAmong(samples int) int { return min(maxNeighbours, int(math.Sqrt(float64(samples)))) }
 
 // someRows picks rows of a source without copying them, so that a sparse one stays sparse.
 type someRows struct {

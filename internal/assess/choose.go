@@ -2,6 +2,7 @@ package assess
 
 import (
 	"context"
+	"math"
 
 	"github.com/facetclust/facet/internal/cluster"
 	"github.com/facetclust/facet/internal/matrix"
@@ -11,7 +12,11 @@ import (
 // MaxK is the most clusters that a sample has enough rows to tell apart.
 const MaxK = 200
 
-const restarts = 5
+const (
+	restarts = 5
+	// graphLinks is high enough that a tight corner of a cluster does not stand apart.
+	graphLinks = 40
+)
 
 // Candidate is the evidence for one number of clusters.
 type Candidate struct {
@@ -23,8 +28,8 @@ type Candidate struct {
 // for each. The embedding has a row for each sample of the whole job, and most
 // exceeds neither their number nor MaxK.
 //
-// Each k is tried by spectral clustering of the embedding, and scored by the product
-// of two measures that err in opposite ways. Separation, the silhouette in the
+// Each k is tried by spectral clustering of the embedding, and scored by
+// two measures that err in opposite ways. Separation, the silhouette in the
 // spectral coordinates, favours a few coarse groups. Modularity in the views favours
 // many, but only those that the views share.
 func (s *Views) ChooseK(ctx context.Context, embedding matrix.Dense, least, most int) (int, []Candidate, error) {
@@ -32,7 +37,9 @@ func (s *Views) ChooseK(ctx context.Context, embedding matrix.Dense, least, most
 		s.job.Progress(method.Progress{Stage: "choose k", Epoch: done, Epochs: most - least + 1})
 	}
 	report(0)
-	graph, err := cluster.NewGraph(ctx, matrix.Take(embedding, s.rows), neighboursAmong(len(s.rows)), s.job.Threads)
+	// Too many links would drown the clusters of small data, or of a high k.
+	links := max(min(graphLinks, len(s.rows)/8, 2*len(s.rows)/most), 1)
+	graph, err := cluster.NewGraph(ctx, matrix.Take(embedding, s.rows), links, s.job.Threads)
 	if err != nil {
 		return 0, nil, err
 	}
@@ -72,10 +79,6 @@ func (s *Views) try(ctx context.Context, coordinates matrix.Dense) (Candidate, e
 		c.Modularity += a.within - a.byChance
 	}
 	c.Modularity /= max(links, 1)
-	c.Score = max(c.Separation, 0) * c.Modularity
-	if len(s.nearest) == 1 {
-		// No other view objects when a cluster is cut up, so separation has to weigh more.
-		c.Score *= c.Separation
-	}
+	c.Score = math.Pow(max(c.Separation, 0), 2) * c.Modularity
 	return c, nil
 }
