@@ -33,7 +33,8 @@ type Options struct {
 	Roots bool
 	// Ranked skips the z-scores of a view whose columns come by falling variance.
 	Ranked bool
-	// Whitening evens out the components: at 0 they keep their variances, and at 1 these become nearly equal.
+	// Whitening evens out a dense view's components: at 0 they keep their variances, and at 1
+	// these become nearly equal. A sparse view's are even already, and its weak ones are noise.
 	Whitening float64
 }
 
@@ -60,7 +61,9 @@ func (o Options) Learn(ctx context.Context, job method.Job) (Balancer, error) {
 		if b[v].axes, variances, err = principalAxes(ctx, multiplier, weighting.apply(input.Values), rows, o.Components, random); err != nil {
 			return nil, err
 		}
-		whiten(b[v].axes, variances, o.Whitening)
+		if weighting.kind.dense() {
+			whiten(b[v].axes, variances, o.Whitening)
+		}
 		if err := b[v].learnGain(ctx, multiplier, input.Values, rows); err != nil {
 			return nil, err
 		}

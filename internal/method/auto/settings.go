@@ -4,7 +4,7 @@ type settings struct {
 	Components int     `set:"components" min:"1" max:"1024" help:"principal components kept of each view"`
 	Roots      bool    `set:"roots" help:"take the square root of a dense view without negative values"`
 	Ranked     bool    `set:"ranked" help:"no z-scores for a view whose columns come by falling variance, as principal components do"`
-	Whitening  float64 `set:"whitening" min:"0" max:"1" help:"how far the components' variances are evened out"`
+	Whitening  float64 `set:"whitening" min:"0" max:"1" help:"how far the variances of a dense view's components are evened out"`
 	Screen     bool    `set:"screen" help:"leave out a view that agrees with no other, where others agree"`
 
 	Neighbours   int     `set:"neighbours" min:"1" max:"1000" help:"neighbours that a sample is pulled towards"`
@@ -28,6 +28,6 @@ func (auto) Settings(string, bool) any {
 		Components: 64, Roots: true, Ranked: true, Whitening: 0.75, Screen: true,
 		Neighbours: 10, Completeness: 2, Hidden: []int{256}, Latent: 64,
 		Epochs: 15, BatchSize: 256, Rate: 5e-3, Temperature: 0.5, Fused: 1, View: 1,
-		Links: 80, Landmarks: 5000, Restarts: 10,
+		Links: 200, Landmarks: 5000, Restarts: 10,
 	}
 }
