@@ -1,0 +1,148 @@
+package auto
+
+import (
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/facetclust/facet/internal/backend/cpu"
+	"github.com/facetclust/facet/internal/enginetest"
+	"github.com/facetclust/facet/internal/matrix"
+	"github.com/facetclust/facet/internal/method"
+	"github.com/facetclust/facet/metrics"
+)
+
+// blobs returns a job with classes of the given sizes, and a view of 20 columns for
+// each separation. A separation of 0 is pure noise.
+func blobs(t *testing.T, sizes []int, separations ...float64) (job method.Job, classes []int) {
+	t.Helper()
+	for class, size := range sizes {
+		classes = append(classes, slices.Repeat([]int{class}, size)...)
+	}
+	s := Auto.Settings("", false).(*settings)
+	s.Hidden, s.BatchSize = []int{64}, 64
+	job = method.Job{K: len(sizes), Settings: s, Seed: 1, Device: cpu.New(1), Threads: 1, Progress: func(method.Progress) {}}
+	t.Cleanup(func() { enginetest.Must(t, job.Device.Close()) })
+	random := rand.New(rand.NewPCG(1, 2))
+	for _, separation := range separations {
+		centres, values := matrix.New(len(sizes), 20), matrix.New(len(classes), 20)
+		for i := range centres.Data {
+			centres.Data[i] = float32(separation * random.NormFloat64())
+		}
+		for i, class := range classes {
+			for j, centre := range centres.Row(class) {
+				values.Row(i)[j] = centre + float32(random.NormFloat64())
+			}
+		}
+		job.Views = append(job.Views, method.View{Values: values, Present: slices.Repeat([]bool{true}, len(classes))})
+	}
+	return job, classes
+}
+
+// hide makes a view absent from the chosen samples.
+func hide(view method.View, chosen func(row int) bool) {
+	for row := range view.Present {
+		if chosen(row) {
+			view.Present[row] = false
+			clear(view.Values.(matrix.Dense).Row(row))
+		}
+	}
+}
+
+func fit(t *testing.T, job method.Job) (method.State, method.Prediction) {
+	t.Helper()
+	state, err := Auto.Fit(t.Context(), job)
+	enginetest.Must(t, err)
+	placed, err := Auto.Predict(t.Context(), job, state)
+	enginetest.Must(t, err)
+	return state, placed
+}
+
+func expectClasses(t *testing.T, job method.Job, classes []int) {
+	t.Helper()
+	_, placed := fit(t, job)
+	scores, err := metrics.Score(classes, placed.Clusters)
+	enginetest.Must(t, err)
+	if scores.ACC < 0.99 {
+		t.Errorf("ACC is %.3f, want at least 0.99", scores.ACC)
+	}
+}
+
+func TestUnequalClustersAreAllFound(t *testing.T) {
+	job, classes := blobs(t, []int{700, 200, 70, 30}, 2, 2)
+	expectClasses(t, job, classes)
+}
+
+func TestOneViewIsEnough(t *testing.T) {
+	job, classes := blobs(t, []int{100, 100, 100}, 2)
+	expectClasses(t, job, classes)
+}
+
+func TestSamplesThatShareNoViewMeet(t *testing.T) {
+	job, classes := blobs(t, []int{100, 100, 100}, 2, 2)
+	for v, view := range job.Views {
+		hide(view, func(row int) bool { return row%3 == v })
+	}
+	expectClasses(t, job, classes)
+}
+
+func TestScreenLeavesOutOnlyProvenNoise(t *testing.T) {
+	for name, test := range map[string]struct {
+		separations []float64
+		lastPresent int
+		want        []float32
+	}{
+		"noise beside views that agree": {[]float64{1, 1, 0}, 300, []float32{1, 1, 0}},
+		"a weak view":                   {[]float64{2, 2, 0.3}, 300, []float32{1, 1, 1}},
+		"no views agree":                {[]float64{1, 0, 0}, 300, []float32{1, 1, 1}},
+		"too few samples to tell":       {[]float64{1, 1, 0}, 20, []float32{1, 1, 1}},
+	} {
+		job, _ := blobs(t, []int{100, 100, 100}, test.separations...)
+		hide(job.Views[2], func(row int) bool { return row >= test.lastPresent })
+		state := method.State{}
+		_, err := job.Settings.(*settings).prepare(t.Context(), job, state)
+		enginetest.Must(t, err)
+		if got := state[usedName].Data; !slices.Equal(got, test.want) {
+			t.Errorf("%s: the views in use are %v, want %v", name, got, test.want)
+		}
+	}
+}
+
+func TestSampleWithOnlyNoiseHasNoConfidence(t *testing.T) {
+	job, _ := blobs(t, []int{100, 100}, 2, 2, 0)
+	for _, view := range job.Views[:2] {
+		hide(view, func(row int) bool { return row == 0 })
+	}
+	state, placed := fit(t, job)
+	if got := placed.Confidence[:2]; got[0] != 0 || got[1] < 0.5 {
+		t.Errorf("the confidences are %v, want 0 and then a high one", got)
+	}
+	delete(state, usedName)
+	if _, err := Auto.Predict(t.Context(), job, state); err == nil || !strings.Contains(err.Error(), "damaged") {
+		t.Errorf("a state without its views in use gave %v", err)
+	}
+}
+
+func TestNearestComparesOnlySharedViews(t *testing.T) {
+	column := func(values ...float32) matrix.Dense { return matrix.Dense{Rows: len(values), Cols: 1, Data: values} }
+	got, err := nearest(t.Context(), []view{
+		{column(1, 1.1, 3, 0), []bool{true, true, true, false}},
+		{column(-2, 0, 0.1, -1.9), []bool{true, false, true, true}},
+	}, 2, 1)
+	enginetest.Must(t, err)
+	if !slices.Equal(got[1], []int{0, 3}) || !slices.Equal(got[3], []int{0, 1}) {
+		t.Errorf("the neighbours are %v", got)
+	}
+}
+
+func TestFallsApartWantsExactlyKParts(t *testing.T) {
+	for _, test := range []struct {
+		values []float64
+		want   bool
+	}{{[]float64{1, 0.999, 0.9}, true}, {[]float64{1, 0.98, 0.9}, false}, {[]float64{1, 1, 0.99999}, false}} {
+		if got := fallsApart(test.values); got != test.want {
+			t.Errorf("fallsApart(%v) = %v", test.values, got)
+		}
+	}
+}
