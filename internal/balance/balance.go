@@ -31,8 +31,6 @@ type Options struct {
 	Components int
 	// Roots takes the square root of a dense view without negative values, before its z-scores.
 	Roots bool
-	// Ranked skips the z-scores of a view whose columns come by falling variance.
-	Ranked bool
 	// Whitening evens out a dense view's components: at 0 they keep their variances, and at 1
 	// these become nearly equal. A sparse view's are even already, and its weak ones are noise.
 	Whitening float64

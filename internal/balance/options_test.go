@@ -35,19 +35,19 @@ func TestRootsApplyOnlyWithoutNegativeValues(t *testing.T) {
 	}
 }
 
-func TestRankedColumnsShareOneDivisor(t *testing.T) {
-	for power, want := range map[float64]bool{-1: true, 0: false, 1: false} {
-		v := learnOne(t, Options{Ranked: true}, func(j int, x float64) float64 { return x * math.Pow(float64(j+1), power) })
-		if shared := slices.Min(v.divisors()) == slices.Max(v.divisors()); shared != want {
-			t.Errorf("deviations that go as the column to the power %v have the divisors %v", power, v.divisors())
-		}
-	}
-}
-
 func TestWhiteningRaisesWeakComponents(t *testing.T) {
-	v := learnOne(t, Options{Ranked: true, Whitening: 1}, func(j int, x float64) float64 { return x / float64(j+1) })
-	want := (1 + whiteningFloor) / (1.0/12 + whiteningFloor)
-	if got := linear.Length(v.axes.Row(11)) / linear.Length(v.axes.Row(0)); math.Abs(got/want-1) > 0.15 {
-		t.Errorf("the last axis is %v times as long as the first, want about %v", got, want)
+	// The columns are near copies of each other, so the last component is tiny.
+	var shared float64
+	copies := func(column int, x float64) float64 {
+		if column == 0 {
+			shared = x
+		}
+		return shared + x/1e4
+	}
+	for _, power := range []float64{0, 0.5, 1} {
+		v, want := learnOne(t, Options{Whitening: power}, copies), math.Pow((1+whiteningFloor)/whiteningFloor, power)
+		if got := linear.Length(v.axes.Row(11)) / linear.Length(v.axes.Row(0)); math.Abs(got/want-1) > 0.05 {
+			t.Errorf("at a power of %v the last axis is %v times as long as the first, want %v", power, got, want)
+		}
 	}
 }

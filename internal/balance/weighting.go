@@ -71,7 +71,7 @@ func (o Options) learnWeighting(ctx context.Context, values matrix.Source, rows 
 		return weighting{}, err
 	}
 	if w.kind.dense() {
-		toCentre.deviations(w.divisors(), o.Ranked && toCentre.ranked())
+		toCentre.deviations(w.divisors())
 	}
 	for j, mean := range toCentre.means {
 		w.means()[j] = float32(mean)
@@ -171,23 +171,9 @@ func (s summary) kind() kind {
 	}
 }
 
-// ranked says whether every column varies more than the one a quarter of the width
-// further on. Principal components do, and z-scores would raise the last to the first.
-func (s summary) ranked() bool {
-	for j, later := range s.squares[len(s.squares)/4:] {
-		if later >= s.squares[j] {
-			return false
-		}
-	}
-	return len(s.squares) > narrow
-}
-
-// deviations writes the standard deviation of each column that varies, or else the first's for all.
-func (s summary) deviations(dst []float32, shared bool) {
+// deviations writes the standard deviation of each column that varies.
+func (s summary) deviations(dst []float32) {
 	for j, squares := range s.squares {
-		if shared {
-			squares = s.squares[0]
-		}
 		if deviation := float32(math.Sqrt(squares / s.rows)); deviation > 0 {
 			dst[j] = deviation
 		}

@@ -59,7 +59,7 @@ func (auto) Embed(ctx context.Context, job method.Job) (method.State, matrix.Den
 // prepare learns how to balance the views and which to use, and returns those.
 func (s *settings) prepare(ctx context.Context, job method.Job, state method.State) ([]view, error) {
 	job.Progress(method.Progress{Stage: "balance", Epochs: 1})
-	balancer, err := balance.Options{Components: s.Components, Roots: s.Roots, Ranked: s.Ranked, Whitening: s.Whitening}.Learn(ctx, job)
+	balancer, err := balance.Options{Components: s.Components, Roots: s.Roots, Whitening: s.Whitening}.Learn(ctx, job)
 	if err != nil {
 		return nil, err
 	}

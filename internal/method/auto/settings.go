@@ -3,7 +3,6 @@ package auto
 type settings struct {
 	Components int     `set:"components" min:"1" max:"1024" help:"principal components kept of each view"`
 	Roots      bool    `set:"roots" help:"take the square root of a dense view without negative values"`
-	Ranked     bool    `set:"ranked" help:"no z-scores for a view whose columns come by falling variance, as principal components do"`
 	Whitening  float64 `set:"whitening" min:"0" max:"1" help:"how far the variances of a dense view's components are evened out"`
 	Screen     bool    `set:"screen" help:"leave out a view that agrees with no other, where others agree"`
 
@@ -25,7 +24,7 @@ type settings struct {
 
 func (auto) Settings(string, bool) any {
 	return &settings{
-		Components: 64, Roots: true, Ranked: true, Whitening: 0.75, Screen: true,
+		Components: 64, Roots: true, Whitening: 0.75, Screen: true,
 		Neighbours: 10, Completeness: 2, Hidden: []int{256}, Latent: 64,
 		Epochs: 15, BatchSize: 256, Rate: 5e-3, Temperature: 0.5, Fused: 1, View: 1,
 		Links: 200, Landmarks: 5000, Restarts: 10,
