@@ -30,6 +30,9 @@ func (s *settings) screen(ctx context.Context, job method.Job, views []view) (ma
 		return use, nil
 	}
 	views = take(views, method.Sample(withAny(views), screenedRows, job.Random()))
+	for _, v := range views {
+		v.centre()
+	}
 	agrees, overlaps := make([]bool, len(views)), make([][]int, len(views))
 	for u := range views {
 		neighbours, err := nearest(ctx, views[u:u+1], s.Neighbours, job.Threads)
@@ -55,6 +58,17 @@ func (s *settings) screen(ctx context.Context, job method.Job, views []view) (ma
 		}
 	}
 	return use, nil
+}
+
+// centre moves the present rows to a mean of 0, which making them unit rows undid.
+func (v view) centre() {
+	mean, rows := make([]float32, v.Cols), method.View{Present: v.present}.Rows()
+	for _, row := range rows {
+		linear.AddScaled(mean, 1/float32(len(rows)), v.Row(row))
+	}
+	for _, row := range rows {
+		linear.AddScaled(v.Row(row), -1, mean)
+	}
 }
 
 // likeness sums each sample's inner products in v with its neighbours in another
