@@ -1,0 +1,206 @@
+//go:build cuda && linux
+
+package cuda
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+
+	"unsafe"
+
+	"github.com/ebitengine/purego"
+	"golang.org/x/sys/unix"
+)
+
+type (
+	// handle is any of CUDA's opaque pointers.
+	handle uintptr
+	// address is a place in the GPU's memory.
+	address uint64
+
+	driverStatus int32
+	blasStatus   int32
+	rtcStatus    int32
+)
+
+// Values from cuda.h, cublas_api.h and library_types.h.
+const (
+	driverOutOfMemory = 2
+	blasAllocFailed   = 3
+
+	capabilityMajor    = 75
+	capabilityMinor    = 76
+	streamNonBlocking  = 1
+	captureRelaxed     = 2
+	setDependencies    = 1
+	typeFloat32        = 0
+	typeBFloat16       = 14
+	computeFloat32     = 68
+	computeTF32        = 77
+	defaultGemmRoutine = -1
+)
+
+// The functions of the three libraries, under their C names less the prefix.
+var (
+	cu struct {
+		Init                            func(flags uint32) driverStatus
+		DriverGetVersion                func(version *int32) driverStatus
+		GetErrorString                  func(status driverStatus, text **byte) driverStatus
+		DeviceGet                       func(device *int32, ordinal int32) driverStatus
+		DeviceGetAttribute              func(value *int32, attribute, device int32) driverStatus
+		DevicePrimaryCtxRetain          func(context *handle, device int32) driverStatus
+		CtxSetCurrent                   func(context handle) driverStatus
+		ModuleLoadData                  func(module *handle, image *byte) driverStatus
+		ModuleGetFunction               func(function *handle, module handle, name string) driverStatus
+		LaunchKernel                    func(function handle, gridX, gridY, gridZ, blockX, blockY, blockZ, shared uint32, stream handle, arguments, extra *unsafe.Pointer) driverStatus
+		MemAlloc                        func(at *address, bytes uint64) driverStatus
+		MemFree                         func(at address) driverStatus
+		MemsetD32Async                  func(at address, value uint32, count uint64, stream handle) driverStatus
+		MemcpyHtoDAsync                 func(dst address, src *float32, bytes uint64, stream handle) driverStatus
+		MemcpyDtoHAsync                 func(dst *float32, src address, bytes uint64, stream handle) driverStatus
+		StreamCreate                    func(stream *handle, flags uint32) driverStatus
+		StreamSynchronize               func(stream handle) driverStatus
+		StreamDestroy                   func(stream handle) driverStatus
+		StreamBeginCapture              func(stream handle, mode int32) driverStatus
+		StreamEndCapture                func(stream handle, graph *handle) driverStatus
+		StreamGetCaptureInfo            func(stream handle, status *int32, id *uint64, graph *handle, nodes **handle, count *uint64) driverStatus
+		StreamUpdateCaptureDependencies func(stream handle, nodes *handle, count uint64, flags uint32) driverStatus
+		GraphInstantiateWithFlags       func(executable *handle, graph handle, flags uint64) driverStatus
+		GraphLaunch                     func(executable, stream handle) driverStatus
+		GraphDestroy                    func(graph handle) driverStatus
+		GraphExecDestroy                func(executable handle) driverStatus
+	}
+	cublas struct {
+		GetStatusString func(status blasStatus) string
+		Create          func(blas *handle) blasStatus
+		Destroy         func(blas handle) blasStatus
+		SetStream       func(blas, stream handle) blasStatus
+		SetWorkspace    func(blas handle, at address, bytes uint64) blasStatus
+		GemmEx          func(blas handle, transA, transB, m, n, k int, alpha *float32, a address, aType, aStride int,
+			b address, bType, bStride int, beta *float32, c address, cType, cStride, compute, routine int) blasStatus
+	}
+	nvrtc struct {
+		GetErrorString    func(status rtcStatus) string
+		CreateProgram     func(program *handle, source, name string, headers int32, headerSources, headerNames **byte) rtcStatus
+		CompileProgram    func(program handle, count int32, options **byte) rtcStatus
+		GetProgramLogSize func(program handle, size *uint64) rtcStatus
+		GetProgramLog     func(program handle, log *byte) rtcStatus
+		GetCUBINSize      func(program handle, size *uint64) rtcStatus
+		GetCUBIN          func(program handle, image *byte) rtcStatus
+		DestroyProgram    func(program *handle) rtcStatus
+	}
+)
+
+func loadDriver() error {
+	return bind("no NVIDIA driver was found: install one", []string{"libcuda.so.1"}, map[string]any{
+		"cuInit": &cu.Init, "cuDriverGetVersion": &cu.DriverGetVersion, "cuGetErrorString": &cu.GetErrorString,
+		"cuDeviceGet": &cu.DeviceGet, "cuDeviceGetAttribute": &cu.DeviceGetAttribute,
+		"cuDevicePrimaryCtxRetain": &cu.DevicePrimaryCtxRetain, "cuCtxSetCurrent": &cu.CtxSetCurrent,
+		"cuModuleLoadData": &cu.ModuleLoadData, "cuModuleGetFunction": &cu.ModuleGetFunction, "cuLaunchKernel": &cu.LaunchKernel,
+		"cuMemAlloc_v2": &cu.MemAlloc, "cuMemFree_v2": &cu.MemFree, "cuMemsetD32Async": &cu.MemsetD32Async,
+		"cuMemcpyHtoDAsync_v2": &cu.MemcpyHtoDAsync, "cuMemcpyDtoHAsync_v2": &cu.MemcpyDtoHAsync,
+		"cuStreamCreate": &cu.StreamCreate, "cuStreamSynchronize": &cu.StreamSynchronize, "cuStreamDestroy_v2": &cu.StreamDestroy,
+		"cuStreamBeginCapture_v2": &cu.StreamBeginCapture, "cuStreamEndCapture": &cu.StreamEndCapture,
+		"cuStreamGetCaptureInfo_v2": &cu.StreamGetCaptureInfo, "cuStreamUpdateCaptureDependencies": &cu.StreamUpdateCaptureDependencies,
+		"cuGraphInstantiateWithFlags": &cu.GraphInstantiateWithFlags, "cuGraphLaunch": &cu.GraphLaunch,
+		"cuGraphDestroy": &cu.GraphDestroy, "cuGraphExecDestroy": &cu.GraphExecDestroy,
+	})
+}
+
+const installLibrary = " of CUDA 12 or 13 was not found: install it and put its folder in LD_LIBRARY_PATH"
+
+// releases names a library's files, newest first, that a driver of the given version can run.
+func releases(library string, driverVersion int32) []string {
+	if driverVersion >= 13000 {
+		return []string{library + ".so.13", library + ".so.12"}
+	}
+	return []string{library + ".so.12"}
+}
+
+func loadBLAS(driverVersion int32) error {
+	return bind("cuBLAS"+installLibrary, releases("libcublas", driverVersion), map[string]any{
+		"cublasGetStatusString": &cublas.GetStatusString, "cublasCreate_v2": &cublas.Create, "cublasDestroy_v2": &cublas.Destroy,
+		"cublasSetStream_v2": &cublas.SetStream, "cublasSetWorkspace_v2": &cublas.SetWorkspace, "cublasGemmEx": &cublas.GemmEx,
+	})
+}
+
+func loadRTC(driverVersion int32) error {
+	return bind("NVRTC"+installLibrary, releases("libnvrtc", driverVersion), map[string]any{
+		"nvrtcGetErrorString": &nvrtc.GetErrorString, "nvrtcCreateProgram": &nvrtc.CreateProgram,
+		"nvrtcCompileProgram": &nvrtc.CompileProgram, "nvrtcDestroyProgram": &nvrtc.DestroyProgram,
+		"nvrtcGetProgramLogSize": &nvrtc.GetProgramLogSize, "nvrtcGetProgramLog": &nvrtc.GetProgramLog,
+		"nvrtcGetCUBINSize": &nvrtc.GetCUBINSize, "nvrtcGetCUBIN": &nvrtc.GetCUBIN,
+	})
+}
+
+// bind points each function at its symbol in the first of the files that loads.
+func bind(ifAbsent string, files []string, functions map[string]any) error {
+	var firstErr error
+	for _, file := range files {
+		library, err := purego.Dlopen(file, purego.RTLD_NOW)
+		if err != nil {
+			firstErr = cmp.Or(firstErr, err)
+			continue
+		}
+		for name, function := range functions {
+			symbol, err := purego.Dlsym(library, name)
+			if err != nil {
+				return fmt.Errorf("%s lacks %s: update it to CUDA 12 or 13, or use --device cpu", file, name)
+			}
+			purego.RegisterFunc(function, symbol)
+		}
+		return nil
+	}
+	return fmt.Errorf("%s, or use --device cpu (%w)", ifAbsent, firstErr)
+}
+
+var errOutOfMemory = errors.New("the GPU has too little free memory: use narrower layers or fewer features, or --device cpu")
+
+func failure(doing, reason string) error {
+	return fmt.Errorf("the GPU failed to %s (%s); --device cpu works without it", doing, reason)
+}
+
+// to returns nil, or the error of a call that was made to do something.
+func (s driverStatus) to(doing string) error {
+	switch s {
+	case 0:
+		return nil
+	case driverOutOfMemory:
+		return errOutOfMemory
+	}
+	var text *byte
+	if cu.GetErrorString(s, &text) != 0 {
+		return failure(doing, fmt.Sprint("CUDA error ", s))
+	}
+	return failure(doing, unix.BytePtrToString(text))
+}
+
+func (s blasStatus) to(doing string) error {
+	switch s {
+	case 0:
+		return nil
+	case blasAllocFailed:
+		return errOutOfMemory
+	}
+	return failure(doing, "cuBLAS: "+cublas.GetStatusString(s))
+}
+
+const compiling = "compile its kernels"
+
+func (s rtcStatus) err() error {
+	if s == 0 {
+		return nil
+	}
+	return failure(compiling, nvrtc.GetErrorString(s))
+}
+
+// inOrder runs steps until one fails.
+func inOrder(steps ...func() error) error {
+	for _, step := range steps {
+		if err := step(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
