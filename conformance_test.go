@@ -37,7 +37,6 @@ var promises = []struct {
 	{"a saved model repeats the fit", savedModelRepeatsTheFit},
 	{"a sample is placed on its own", sampleIsPlacedOnItsOwn},
 	{"predictions may run at once", predictionsMayRunAtOnce},
-	{"the CPU agrees with the model's device", cpuAgrees},
 	{"every stage can be cancelled", everyStageCanBeCancelled},
 }
 
@@ -132,11 +131,7 @@ func savedModelRepeatsTheFit(t *testing.T, s subject) {
 }
 
 func sampleIsPlacedOnItsOwn(t *testing.T, s subject) {
-	// A GPU chooses how to add up a product by the size of the batch.
-	tolerance := 1e-5
-	if hardware.Device == "cuda" {
-		tolerance = 2e-3
-	}
+	const tolerance = 1e-5
 	shuffled := rand.New(rand.NewPCG(1, 1)).Perm(s.data.Samples())
 	for _, rows := range [][]int{shuffled, shuffled[:7], {0}, {1}, {2}, {3}} {
 		got := predict(t, s.result.Model, pick(s.data, rows))
@@ -161,17 +156,6 @@ func predictionsMayRunAtOnce(t *testing.T, s subject) {
 		})
 	}
 	group.Wait()
-}
-
-func cpuAgrees(t *testing.T, s subject) {
-	got, err := s.result.Model.Predict(t.Context(), s.data, facet.Hardware{Device: "cpu", Threads: 1})
-	if err != nil {
-		t.Fatal(err)
-	}
-	// A GPU's products keep 8 to 11 bits of their operands.
-	if gap := largestDifference(slices.Concat(got.Embedding...), slices.Concat(s.result.Embedding...)); gap > 0.03 {
-		t.Errorf("the embeddings differ by %g", gap)
-	}
 }
 
 func everyStageCanBeCancelled(t *testing.T, s subject) {

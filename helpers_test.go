@@ -3,7 +3,6 @@ package facet_test
 import (
 	"bytes"
 	"math"
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -14,9 +13,9 @@ import (
 	"github.com/facetclust/facet/internal/synthetic"
 )
 
-// hardware is where the tests compute. FACET_TEST_DEVICE=cuda picks the GPU.
+// hardware is where the tests compute.
 // Tiny networks gain nothing from a second thread.
-var hardware = facet.Hardware{Device: os.Getenv("FACET_TEST_DEVICE"), Precision: os.Getenv("FACET_TEST_PRECISION"), Threads: 1}
+var hardware = facet.Hardware{Threads: 1}
 
 // example has more samples than one batch, and a short last batch.
 func example() *dataset.Data { return synthetic.Data(300, 1) }

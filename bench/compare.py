@@ -62,17 +62,16 @@ def run(command: list[str]) -> dict[str, Any]:
 def time_facet(args: argparse.Namespace, data: Path) -> float:
     """The mean epoch, so the first one's set-up counts against Facet."""
     command = [args.facet, "fit", str(data), "--method", args.method, "-k", "labels", "--scale", "none"]
-    command += ["--set", f"epochs={args.epochs}", *WORK[args.method].facet, "--device", args.device]
-    command += ["--precision", args.precision, "-o", str(data.parent / "out"), "--force", "--json"]
+    command += ["--set", f"epochs={args.epochs}", *WORK[args.method].facet]
+    command += ["--precision", "f32", "-o", str(data.parent / "out"), "--force", "--json"]
     stage = next(stage for stage in run(command)["stages"] if stage["name"] in {"train", "contrast"})
     return float(stage["seconds"] / stage["epochs"])
 
 
 def time_peer(args: argparse.Namespace, data: Path) -> float:
-    """The median epoch, at the same precision as Facet's."""
+    """The median epoch, with PyTorch's default settings."""
     method, *options = WORK[args.method].peer
     command = [sys.executable, str(PEER), method, str(data), *options, "--epochs", str(args.epochs)]
-    command += ["--device", args.device, *{"f32": [], "auto": ["--tf32"], "bf16": ["--bf16"]}[args.precision]]
     (seconds,) = run(command)["seconds_per_epoch"].values()
     return float(seconds)
 
@@ -85,8 +84,6 @@ def main() -> None:
     parser.add_argument("--views", type=lambda text: [int(v) for v in text.split(",")], help="positions from 1")
     parser.add_argument("--epochs", type=int, default=10)
     parser.add_argument("--rounds", type=int, default=3, help="turns for each program; the medians are compared")
-    parser.add_argument("--device", choices=["cpu", "cuda"], default="cpu")
-    parser.add_argument("--precision", choices=["f32", "auto", "bf16"], default="f32")
     args = parser.parse_args()
 
     ours, theirs = [], []
@@ -99,7 +96,7 @@ def main() -> None:
             print(f"round {number}: Facet {ours[-1]:.4g} s, PyTorch {theirs[-1]:.4g} s", file=sys.stderr)
     facet, peer = statistics.median(ours), statistics.median(theirs)
     print(
-        f"{args.method} on {args.data.name}, {args.device}, {args.precision}: an epoch takes "
+        f"{args.method} on {args.data.name}, float32: an epoch takes "
         f"{facet:.4g} s in Facet and {peer:.4g} s in PyTorch, a ratio of {peer / facet:.2f}"
     )
 

@@ -14,7 +14,7 @@ P = ParamSpec("P")
 
 def exact(loss: Callable[P, Tensor]) -> Callable[P, Tensor]:
     """Keeps a loss out of mixed precision."""
-    return torch.autocast("cuda" if torch.cuda.is_available() else "cpu", enabled=False)(loss)
+    return torch.autocast("cpu", enabled=False)(loss)
 
 
 @exact

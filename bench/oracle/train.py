@@ -43,7 +43,7 @@ def scores(truth: Labels, found: Labels) -> dict[str, float]:
 
 
 def kmeans(x: Tensor | NDArray[np.floating], k: int, restarts: int = 10) -> Labels:
-    return KMeans(k, n_init=restarts, random_state=0).fit_predict(torch.as_tensor(x).cpu())
+    return KMeans(k, n_init=restarts, random_state=0).fit_predict(x)
 
 
 class Trainer:
@@ -54,7 +54,7 @@ class Trainer:
 
     def step(self, objective: Objective, xs: Views, weights: dict[str, float]) -> None:
         self.adam.zero_grad()
-        with torch.autocast(self.args.device, torch.bfloat16, self.args.bf16):
+        with torch.autocast("cpu", torch.bfloat16, self.args.bf16):
             terms = objective(self.w, xs)
         total: Tensor = sum(weights.get(name, 1) * term for name, term in terms.items())
         total.backward()
@@ -67,8 +67,6 @@ class Trainer:
             for rows in torch.randperm(len(self.views[0])).split(256):
                 if len(rows) >= (256 if drop_last else 2):
                     self.step(objective, [x[rows] for x in self.views], weights)
-            if self.args.device == "cuda":
-                torch.cuda.synchronize()
             times.append(time.perf_counter() - start)
         if times:
             self.seconds[name] = statistics.median(times)
@@ -96,15 +94,15 @@ def multilevel(views: Views, k: int, args: argparse.Namespace) -> tuple[Trainer,
 
     def matched(groups: Labels, logits: Tensor) -> Tensor:
         table = np.zeros((k, k))
-        np.add.at(table, (groups, logits.argmax(1).cpu().numpy()), 1)
+        np.add.at(table, (groups, logits.argmax(1).numpy()), 1)
         return torch.tensor(linear_sum_assignment(table, maximize=True)[1][groups])
 
-    groups = [kmeans(minmax_scale(F.normalize(h).cpu()), k) for h in head("feature")]
+    groups = [kmeans(minmax_scale(F.normalize(h)), k) for h in head("feature")]
     for _ in range(args.enhance):
         targets = [matched(*pair) for pair in zip(groups, head("assign"), strict=True)]
         trainer.step(partial(objectives.multilevel_enhance, targets=targets), views, {})
     votes: Tensor = sum(logits.softmax(1) for logits in head("assign"))
-    return trainer, votes.argmax(1).cpu()
+    return trainer, votes.argmax(1)
 
 
 def gcfagg(views: Views, k: int, args: argparse.Namespace) -> tuple[Trainer, Labels]:
@@ -135,8 +133,6 @@ def parse(argv: list[str] | None = None) -> argparse.Namespace:
     parser.add_argument("--lr", type=float)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--bf16", action="store_true")
-    parser.add_argument("--device", choices=["cpu", "cuda"], default="cpu")
-    parser.add_argument("--tf32", action="store_true", help="let a GPU use TF32 in products")
     args = parser.parse_args(argv)
     args.lr = args.lr or (1e-3 if args.method == "mcmvc" else 3e-4)
     return args
@@ -152,10 +148,6 @@ if __name__ == "__main__":
     args = parse()
     torch.manual_seed(args.seed)
     torch.set_flush_denormal(True)
-    torch.backends.cuda.matmul.allow_tf32 = args.tf32
-    if args.device == "cuda":
-        # Not torch.set_default_device, which slows every call down.
-        torch.set_default_tensor_type("torch.cuda.FloatTensor")
     views, labels = load(args.data)
     start = time.perf_counter()
     trainer, found = METHODS[args.method](views, len(set(labels)), args)

@@ -40,7 +40,7 @@ class Trial:
     folder: Path
 
     def facet(self, *arguments: object) -> Run:
-        command = [self.options.facet, *map(str, arguments), "--json", "--device", self.options.device]
+        command = [self.options.facet, *map(str, arguments), "--json"]
         command += ["--threads", str(self.options.threads)]
         done = subprocess.run(command, capture_output=True, text=True, check=False)
         if done.returncode:
@@ -167,7 +167,6 @@ def main() -> None:
     parser.add_argument("--checks", nargs="+", choices=CHECKS, default=list(CHECKS))
     parser.add_argument("--seeds", nargs="+", type=int, default=[1, 2, 3])
     parser.add_argument("--set", action="append", default=[], metavar="KEY=VALUE", help="change a setting of auto")
-    parser.add_argument("--device", default="cpu")
     parser.add_argument("--threads", type=int, default=2, help="cores for each fit")
     parser.add_argument("--jobs", type=int, default=1, help="fits at once")
     options = parser.parse_args()

@@ -158,7 +158,7 @@ func (job *fitJob) describe(data *dataset.Data, result *facet.Result) output.Run
 	return output.Run{
 		Method: model.Method(), Preset: job.config.Preset, K: model.K(), Settings: model.Settings(),
 		Samples: data.Samples(), Sizes: output.Sizes(result.Clusters, model.K()), Views: views, MissingRate: job.missingRate,
-		Seed: job.config.Seed, Device: job.config.Hardware.Device, Precision: job.config.Hardware.Precision,
+		Seed: job.config.Seed, Precision: job.config.Hardware.Precision,
 		Candidates: result.Candidates, Warnings: result.Warnings, Stages: result.Stages, Version: version(),
 	}
 }

@@ -77,8 +77,7 @@ func addSeedFlag(flags *pflag.FlagSet, seed *uint64) {
 }
 
 func addHardwareFlags(flags *pflag.FlagSet, h *facet.Hardware) {
-	flags.StringVar(&h.Device, "device", "cpu", "where to compute: `cpu|cuda`")
-	flags.StringVar(&h.Precision, "precision", "auto", "the precision of matrix products: `auto|f32|bf16` (bf16 needs a GPU)")
+	flags.StringVar(&h.Precision, "precision", "auto", "the precision of matrix products: `auto|f32`")
 	flags.IntVar(&h.Threads, "threads", 0, "use at most `N` cores (default all)")
 }
 

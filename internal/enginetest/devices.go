@@ -2,32 +2,22 @@
 package enginetest
 
 import (
-	"os"
 	"testing"
 
 	"github.com/facetclust/facet/internal/backend"
 	"github.com/facetclust/facet/internal/backend/cpu"
-	"github.com/facetclust/facet/internal/backend/cuda"
 	"github.com/facetclust/facet/internal/kernel"
 )
 
-// OnEachDevice runs a test on every set of kernels that this CPU has, and on the
-// GPU too if FACET_TEST_DEVICE is "cuda".
+// OnEachDevice runs a test on every set of kernels that this CPU has.
 func OnEachDevice(t *testing.T, test func(t *testing.T, device backend.Device)) {
 	t.Helper()
-	run := func(name string, open func() (backend.Device, error)) {
-		t.Run(name, func(t *testing.T) {
-			device, err := open()
-			Must(t, err)
+	for _, set := range kernel.Available() {
+		t.Run(set.Name, func(t *testing.T) {
+			device := cpu.NewWith(set, 2)
 			defer func() { Must(t, device.Close()) }()
 			test(t, device)
 		})
-	}
-	for _, set := range kernel.Available() {
-		run(set.Name, func() (backend.Device, error) { return cpu.NewWith(set, 2), nil })
-	}
-	if os.Getenv("FACET_TEST_DEVICE") == "cuda" {
-		run("cuda", func() (backend.Device, error) { return cuda.Open(backend.F32) })
 	}
 }
 

@@ -38,7 +38,6 @@ type Run struct {
 	MissingRate float64         `json:"missing_rate,omitempty"`
 	Settings    map[string]any  `json:"settings"`
 	Seed        uint64          `json:"seed"`
-	Device      string          `json:"device"`
 	Precision   string          `json:"precision"`
 	Seconds     float64         `json:"seconds"`
 	Stages      []facet.Stage   `json:"stages"`
