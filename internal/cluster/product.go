@@ -26,12 +26,8 @@ func (m *multiplier) products(a, b matrix.Dense) matrix.Dense {
 		m.out = kernel.Alloc(size)
 	}
 	out := matrix.Dense{Rows: a.Rows, Cols: b.Rows, Data: m.out[:size]}
-	m.kernel.Multiply(kernel.Product{C: operand(out), A: operand(a), B: operand(b), TransB: true})
+	m.kernel.Multiply(kernel.Product{C: kernel.Whole(out), A: kernel.Whole(a), B: kernel.Whole(b), TransB: true})
 	return out
-}
-
-func operand(m matrix.Dense) kernel.Matrix {
-	return kernel.Matrix{Data: m.Data, Rows: m.Rows, Cols: m.Cols, Stride: m.Cols}
 }
 
 // block returns up to blockRows rows of m from start on, sharing its memory.

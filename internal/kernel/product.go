@@ -1,10 +1,15 @@
 package kernel
 
+import "github.com/facetclust/facet/internal/matrix"
+
 // Matrix is a row-major window on a slice.
 type Matrix struct {
 	Data               []float32
 	Rows, Cols, Stride int
 }
+
+// Whole returns the window on all of m.
+func Whole(m matrix.Dense) Matrix { return Matrix{m.Data, m.Rows, m.Cols, m.Cols} }
 
 // Row returns row i.
 func (m *Matrix) Row(i int) []float32 { return m.Data[i*m.Stride:][:m.Cols] }

@@ -25,26 +25,22 @@ func (m *Multiplier) Close() { m.pool.Close() }
 
 // AB returns a·b.
 func (m *Multiplier) AB(a, b matrix.Dense) matrix.Dense {
-	return m.multiply(a.Rows, b.Cols, kernel.Product{A: operand(a), B: operand(b)})
+	return m.multiply(a.Rows, b.Cols, kernel.Product{A: kernel.Whole(a), B: kernel.Whole(b)})
 }
 
 // ABt returns a·bᵀ.
 func (m *Multiplier) ABt(a, b matrix.Dense) matrix.Dense {
-	return m.multiply(a.Rows, b.Rows, kernel.Product{A: operand(a), B: operand(b), TransB: true})
+	return m.multiply(a.Rows, b.Rows, kernel.Product{A: kernel.Whole(a), B: kernel.Whole(b), TransB: true})
 }
 
 // AtB returns aᵀ·b.
 func (m *Multiplier) AtB(a, b matrix.Dense) matrix.Dense {
-	return m.multiply(a.Cols, b.Cols, kernel.Product{A: operand(a), B: operand(b), TransA: true})
+	return m.multiply(a.Cols, b.Cols, kernel.Product{A: kernel.Whole(a), B: kernel.Whole(b), TransA: true})
 }
 
 func (m *Multiplier) multiply(rows, cols int, p kernel.Product) matrix.Dense {
 	c := matrix.New(rows, cols)
-	p.C = operand(c)
+	p.C = kernel.Whole(c)
 	m.kernel.Multiply(p)
 	return c
-}
-
-func operand(m matrix.Dense) kernel.Matrix {
-	return kernel.Matrix{Data: m.Data, Rows: m.Rows, Cols: m.Cols, Stride: m.Cols}
 }

@@ -37,6 +37,9 @@ type Info struct {
 	Presets []Preset
 }
 
+// MCMVCSource cites the paper that two families of methods come from.
+const MCMVCSource = `Geng, Han and Chen, "View-labels Are Indispensable: A Multifacet Complementarity Study of Multi-view Clustering"`
+
 // Scaling names a way to scale a view, as the user would.
 type Scaling string
 

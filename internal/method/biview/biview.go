@@ -15,27 +15,21 @@ import (
 // variant is one method of the family.
 type variant struct{ name, summary, source string }
 
-const mcmvcSource = `Geng, Han and Chen, "View-labels Are Indispensable: A Multifacet Complementarity Study of Multi-view Clustering"`
-
 // The methods.
 var (
 	Completer = variant{
 		"completer", "two views; mutual information between the codes, and prediction of a missing one",
 		`Lin et al., "COMPLETER: Incomplete Multi-view Clustering via Contrastive Prediction"`,
 	}
-	MCMVCM = variant{"mcmvc-m", "two views; COMPLETER with view labels, a variance term and squared distance between the codes", mcmvcSource}
-	MCMVCI = variant{"mcmvc-i", "two views; mcmvc-m with InfoNCE in place of the squared distance", mcmvcSource}
+	MCMVCM = variant{"mcmvc-m", "two views; COMPLETER with view labels, a variance term and squared distance between the codes", method.MCMVCSource}
+	MCMVCI = variant{"mcmvc-i", "two views; mcmvc-m with InfoNCE in place of the squared distance", method.MCMVCSource}
 )
 
 func (m variant) Info() method.Info {
-	info := method.Info{
+	return method.Info{
 		Name: m.name, Summary: m.summary, Source: m.source,
-		MinViews: 2, MaxViews: 2, MissingViews: true, Scaling: method.ScaleNonNegative,
+		MinViews: 2, MaxViews: 2, MissingViews: true, Scaling: method.ScaleNonNegative, Presets: presets.List(),
 	}
-	for _, p := range presets {
-		info.Presets = append(info.Presets, p.Preset)
-	}
-	return info
 }
 
 func (m variant) Fit(ctx context.Context, job method.Job) (method.State, error) {

@@ -35,43 +35,37 @@ type cell struct {
 // column holds a method's cells for complete data and for a missing rate of 0.5.
 type column struct{ complete, missing cell }
 
-type preset struct {
-	method.Preset
+type tuning struct {
 	latent       int
 	rate         float64
 	mse, infoNCE column
 }
 
 // presets follow the paper. The first also serves when none is named.
-var presets = []preset{
+var presets = method.Presets[tuning]{
 	{
-		method.Preset{Name: "scene15", Views: []string{"1", "2"}, Scaling: method.ScaleNone}, 128, 1e-3,
-		column{cell{0.1, 0.3, 400}, cell{0.2, 0.1, 500}}, column{cell{0.1, 0.7, 300}, cell{0.1, 0.5, 500}},
+		Preset: method.Preset{Name: "scene15", Views: []string{"1", "2"}, Scaling: method.ScaleNone},
+		Values: tuning{128, 1e-3, column{cell{0.1, 0.3, 400}, cell{0.2, 0.1, 500}}, column{cell{0.1, 0.7, 300}, cell{0.1, 0.5, 500}}},
 	},
 	{
-		method.Preset{Name: "landuse21", Views: []string{"2", "3"}, Scaling: method.ScaleNone}, 64, 1e-3,
-		column{cell{0.5, 0.2, 1000}, cell{1.1, 1.1, 400}}, column{cell{0.1, 1.0, 700}, cell{0.1, 0.7, 700}},
+		Preset: method.Preset{Name: "landuse21", Views: []string{"2", "3"}, Scaling: method.ScaleNone},
+		Values: tuning{64, 1e-3, column{cell{0.5, 0.2, 1000}, cell{1.1, 1.1, 400}}, column{cell{0.1, 1.0, 700}, cell{0.1, 0.7, 700}}},
 	},
 	{
-		method.Preset{Name: "caltech101-20", Views: []string{"4", "5"}, Scaling: method.ScaleMinMaxView}, 128, 1e-4,
-		column{cell{0.2, 0.2, 500}, cell{0.2, 0.2, 1000}}, column{cell{0.1, 0.2, 500}, cell{0.1, 0.3, 1000}},
+		Preset: method.Preset{Name: "caltech101-20", Views: []string{"4", "5"}, Scaling: method.ScaleMinMaxView},
+		Values: tuning{128, 1e-4, column{cell{0.2, 0.2, 500}, cell{0.2, 0.2, 1000}}, column{cell{0.1, 0.2, 500}, cell{0.1, 0.3, 1000}}},
 	},
 	{
-		method.Preset{
+		Preset: method.Preset{
 			Name: "noisy-mnist", Scaling: method.ScaleNone,
 			Stack: [][]string{{"XV1", "XTe1"}, {"XV2", "XTe2"}}, StackLabels: []string{"tuneLabel", "testLabel"},
-		}, 64, 1e-3,
-		column{cell{0.1, 0.3, 650}, cell{0.3, 0.4, 300}}, column{cell{0.1, 1.0, 500}, cell{0.1, 1.0, 200}},
+		},
+		Values: tuning{64, 1e-3, column{cell{0.1, 0.3, 650}, cell{0.3, 0.4, 300}}, column{cell{0.1, 1.0, 500}, cell{0.1, 1.0, 200}}},
 	},
 }
 
 func (m variant) Settings(name string, missing bool) any {
-	chosen := presets[0]
-	for _, p := range presets {
-		if p.Name == name {
-			chosen = p
-		}
-	}
+	chosen := presets.Find(name, presets[0].Values)
 	s := &settings{
 		BatchSize: 256, Restarts: 10,
 		Hidden: []int{1024, 1024, 1024}, Latent: chosen.latent, Predictor: []int{128, 256, 128}, ViewLabelLayers: "mlp",

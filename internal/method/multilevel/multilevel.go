@@ -19,8 +19,6 @@ type variant struct {
 	variance, viewLabel, enhance bool
 }
 
-const mcmvcSource = `Geng, Han and Chen, "View-labels Are Indispensable: A Multifacet Complementarity Study of Multi-view Clustering"`
-
 // The methods.
 var (
 	MFLVC = variant{
@@ -29,15 +27,15 @@ var (
 		enhance: true,
 	}
 	MFLVCPlus = variant{
-		name: "mflvc+", summary: "mflvc with view labels", source: mcmvcSource,
+		name: "mflvc+", summary: "mflvc with view labels", source: method.MCMVCSource,
 		viewLabel: true, enhance: true,
 	}
 	MCMVCPlus = variant{
-		name: "mcmvc+", summary: "mcmvc++ without its last stage", source: mcmvcSource,
+		name: "mcmvc+", summary: "mcmvc++ without its last stage", source: method.MCMVCSource,
 		variance: true, viewLabel: true,
 	}
 	MCMVCPlusPlus = variant{
-		name: "mcmvc++", summary: "mflvc with view labels and a variance term", source: mcmvcSource,
+		name: "mcmvc++", summary: "mflvc with view labels and a variance term", source: method.MCMVCSource,
 		variance: true, viewLabel: true, enhance: true,
 	}
 )
