@@ -19,6 +19,8 @@ type Result struct {
 	Prediction
 	Model  *Model
 	Stages []Stage
+	// History holds what Config.Progress was told after each epoch.
+	History []Progress
 	// Importance says how much the clusters rest on each view, in shares that sum to 1.
 	Importance []float64
 	// Candidates holds the evidence for each number of clusters, if Fit chose it.
@@ -55,7 +57,7 @@ func Fit(ctx context.Context, data *dataset.Data, config Config) (*Result, error
 			return err
 		}
 		model.numbers = numberBySize(placed.Clusters, model.k)
-		result.Prediction, result.Stages = *model.publish(placed), recorder.stages
+		result.Prediction, result.Stages, result.History = *model.publish(placed), recorder.stages, recorder.history
 		return result.assess(ctx, job)
 	})
 	if err != nil {

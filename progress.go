@@ -32,6 +32,7 @@ type Stage struct {
 type stageRecorder struct {
 	report  func(Progress)
 	stages  []Stage
+	history []Progress
 	started time.Time
 }
 
@@ -42,12 +43,15 @@ func (r *stageRecorder) observe(p method.Progress) {
 	}
 	stage := &r.stages[len(r.stages)-1]
 	stage.Epochs, stage.Seconds = p.Epoch, time.Since(r.started).Seconds()
-	if r.report == nil {
-		return
-	}
 	loss := make([]Term, len(p.Terms))
 	for i, term := range p.Terms {
 		loss[i] = Term(term)
 	}
-	r.report(Progress{Stage: p.Stage, Epoch: p.Epoch, Epochs: p.Epochs, Loss: loss})
+	progress := Progress{Stage: p.Stage, Epoch: p.Epoch, Epochs: p.Epochs, Loss: loss}
+	if p.Epoch > 0 {
+		r.history = append(r.history, progress)
+	}
+	if r.report != nil {
+		r.report(progress)
+	}
 }

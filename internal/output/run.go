@@ -45,6 +45,17 @@ type Run struct {
 	Warnings    []string        `json:"warnings,omitempty"`
 	Version     string          `json:"version"`
 	Inputs      []Input         `json:"inputs"`
+	// Command holds the words of the command line, "facet" first.
+	Command []string `json:"command"`
+	// Track holds the scores during training, if they were asked for.
+	Track []Tracked `json:"track,omitempty"`
+}
+
+// Tracked is the scores after one epoch.
+type Tracked struct {
+	Stage  string         `json:"stage"`
+	Epoch  int            `json:"epoch"`
+	Scores metrics.Scores `json:"scores"`
 }
 
 // View describes a view by its counts of columns and of samples.
