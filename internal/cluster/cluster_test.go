@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/facetclust/facet/internal/linear"
 	"github.com/facetclust/facet/internal/matrix"
 )
 
@@ -80,8 +81,8 @@ func TestLloydReseedsAnEmptyCluster(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	s := search{c, newMultiplier()}
-	if inertia := s.lloyd(t.Context(), matrix.Dense{Rows: 2, Cols: 1, Data: []float32{0, 100}}); inertia > 1e-5 {
+	s := search{c, linear.NewTeam(1)}
+	if inertia := s.lloyd(t.Context(), matrix.Dense{Rows: 2, Cols: 1, Data: []float32{0, 100}}, maxIterations); inertia > 1e-5 {
 		t.Errorf("the inertia is %v, want 0", inertia)
 	}
 }
@@ -115,7 +116,7 @@ func TestAssignConfidence(t *testing.T) {
 func TestNeighboursMatchAFullSort(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
 	// Small integers make exact products, with many ties.
-	points := matrix.New(blockRows+9, 3)
+	points := matrix.New(scannedRows+9, 3)
 	for i := range points.Data {
 		points.Data[i] = float32(random.IntN(9) - 4)
 	}

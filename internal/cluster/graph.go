@@ -10,36 +10,6 @@ import (
 	"github.com/facetclust/facet/internal/matrix"
 )
 
-// Nearest is Neighbours by Euclidean distance, for points that lie around the origin.
-func Nearest(ctx context.Context, queries, candidates matrix.Dense, count, threads int) ([][]int, error) {
-	// The nearest c to q has the largest q·c − |c|²/2.
-	squares := squaredLengths(candidates)
-	return Neighbours(ctx,
-		withColumn(queries, func(int) float32 { return -0.5 }),
-		withColumn(candidates, func(i int) float32 { return squares[i] }),
-		count, threads)
-}
-
-// Others returns, for each point, the count nearest of the other points, or all if there are fewer.
-func Others(ctx context.Context, points matrix.Dense, count, threads int) ([][]int, error) {
-	nearest, err := Nearest(ctx, points, points, count+1, threads)
-	for i, others := range nearest {
-		// Among duplicates, a point need not come first in its own list, or be in it.
-		others = slices.DeleteFunc(others, func(j int) bool { return j == i })
-		nearest[i] = others[:min(count, len(others))]
-	}
-	return nearest, err
-}
-
-func withColumn(m matrix.Dense, value func(row int) float32) matrix.Dense {
-	wider := matrix.New(m.Rows, m.Cols+1)
-	for i := range m.Rows {
-		copy(wider.Row(i), m.Row(i))
-		wider.Row(i)[m.Cols] = value(i)
-	}
-	return wider
-}
-
 // Graph links each point to its nearest neighbours, and they to it. A link
 // that both ends ask for counts twice.
 type Graph struct {
@@ -85,17 +55,16 @@ const (
 // This is subspace iteration with a Chebyshev filter, which unlike Lanczos' method
 // finds every copy of a repeated eigenvalue.
 func (g *Graph) Spectrum(ctx context.Context, count int, random *rand.Rand, threads int) ([]float64, matrix.Dense, error) {
-	multiplier := linear.NewMultiplier(1)
-	defer multiplier.Close()
+	team := linear.NewTeam(threads)
 	// Adding the identity makes the eigenvalues positive, so that a vector lost to rounding sorts last.
-	shifted := eachVector(ctx, threads, func(dst, x []float32) {
+	shifted := eachVector(ctx, team, func(dst, x []float32) {
 		g.multiply(dst, x)
 		linear.AddScaled(dst, 1, x)
 	})
 	basis := linear.RandomBasis(count+max(spareVectors, count/4), len(g.links), random)
 	previous := math.Inf(-1)
 	for round := 0; ; round++ {
-		values, vectors, err := multiplier.Ritz(shifted, basis)
+		values, vectors, err := team[0].Ritz(shifted, basis)
 		if err != nil {
 			return nil, matrix.Dense{}, err
 		}
@@ -103,10 +72,10 @@ func (g *Graph) Spectrum(ctx context.Context, count int, random *rand.Rand, thre
 			values[i]--
 		}
 		if values[count-1]-previous < settled || round == maxFilterRounds {
-			return values[:count], matrix.Dense{Rows: count, Cols: vectors.Cols, Data: vectors.Data[:count*vectors.Cols]}, nil
+			return values[:count], vectors.Slice(0, count), nil
 		}
 		previous = values[count-1]
-		filter := eachVector(ctx, threads, g.chebyshev(values[len(values)-1]))
+		filter := eachVector(ctx, team, g.chebyshev(values[len(values)-1]))
 		if basis, err = linear.Iterate(filter, vectors, 1); err != nil {
 			return nil, matrix.Dense{}, err
 		}
@@ -144,10 +113,10 @@ func (g *Graph) multiply(dst, x []float32) {
 	}
 }
 
-func eachVector(ctx context.Context, threads int, apply func(dst, x []float32)) linear.Operator {
+func eachVector(ctx context.Context, team linear.Team, apply func(dst, x []float32)) linear.Operator {
 	return func(vectors matrix.Dense) (matrix.Dense, error) {
 		image := matrix.New(vectors.Dims())
-		return image, forEach(ctx, vectors.Rows, threads, func(i int) { apply(image.Row(i), vectors.Row(i)) })
+		return image, team.Each(ctx, vectors.Rows, func(_ *linear.Multiplier, i int) { apply(image.Row(i), vectors.Row(i)) })
 	}
 }
 

@@ -9,8 +9,13 @@ import (
 	"math"
 	"math/rand/v2"
 
+	"github.com/facetclust/facet/internal/linear"
 	"github.com/facetclust/facet/internal/matrix"
 )
+
+// sharedValues is the size of the points from which threads share each pass over
+// them. A pass over fewer is too short for that, so each thread takes its own restarts.
+const sharedValues = 1 << 21
 
 // KMeansOptions steers KMeans. Restarts and Threads below 1 mean 1.
 type KMeansOptions struct {
@@ -32,36 +37,34 @@ func KMeans(ctx context.Context, points matrix.Dense, k int, options KMeansOptio
 	}
 	centres := make([]matrix.Dense, max(options.Restarts, 1))
 	inertias := make([]float64, len(centres))
-	err = forEach(ctx, len(centres), options.Threads, func(restart int) {
-		s := search{c, newMultiplier()}
-		centres[restart] = s.seed(ctx, k, rand.New(rand.NewPCG(options.Seed, uint64(restart))))
-		inertias[restart] = s.lloyd(ctx, centres[restart])
-	})
-	if err != nil {
+	restart := func(team linear.Team, number int) {
+		s := search{c, team}
+		centres[number] = s.seed(ctx, k, rand.New(rand.NewPCG(options.Seed, uint64(number))))
+		inertias[number] = s.lloyd(ctx, centres[number], maxIterations)
+	}
+	if team := linear.NewTeam(options.Threads); len(points.Data) < sharedValues && len(centres) > 1 {
+		_ = team.Each(ctx, len(centres), func(m *linear.Multiplier, number int) { restart(linear.Team{m}, number) })
+	} else {
+		for number := 0; number < len(centres) && ctx.Err() == nil; number++ {
+			restart(team, number)
+		}
+	}
+	if err := ctx.Err(); err != nil {
 		return matrix.Dense{}, err
 	}
 	return c.restore(centres[argMin(inertias)]), nil
 }
 
-// Assign puts each point in the cluster of its nearest centre. The confidence is
-// one less the ratio of the distances to the two nearest centres.
-func Assign(points, centres matrix.Dense) (clusters []int, confidence []float32) {
-	clusters, confidence = make([]int, points.Rows), make([]float32, points.Rows)
-	for i := range points.Rows {
-		nearest, second := math.Inf(1), math.Inf(1)
-		for c := range centres.Rows {
-			d := squaredDistance(points.Row(i), centres.Row(c))
-			if d < nearest {
-				nearest, second, clusters[i] = d, nearest, c
-			} else if d < second {
-				second = d
-			}
-		}
-		if nearest < second {
-			confidence[i] = float32(1 - math.Sqrt(nearest/second))
-		}
-	}
-	return clusters, confidence
+// search is one restart of k-means. Once its context is done it returns early,
+// with results that mean nothing.
+type search struct {
+	*cloud
+	team linear.Team
+}
+
+// eachBlock shares the points among the team.
+func (s search) eachBlock(ctx context.Context, size int, visit func(m *linear.Multiplier, from, to int)) {
+	_ = s.team.EachBlock(ctx, s.points.Rows, size, visit) // The caller of the search checks ctx.
 }
 
 // cloud is points moved to a mean of 0 and a mean squared length of 1. Distances
@@ -74,11 +77,14 @@ type cloud struct {
 }
 
 func newCloud(points matrix.Dense) (*cloud, error) {
-	c := &cloud{points: matrix.New(points.Rows, points.Cols), mean: make([]float64, points.Cols)}
+	c := &cloud{mean: make([]float64, points.Cols)}
 	for i := range points.Rows {
 		for j, x := range points.Row(i) {
-			c.mean[j] += (float64(x) - c.mean[j]) / float64(i+1)
+			c.mean[j] += float64(x)
 		}
+	}
+	for j := range c.mean {
+		c.mean[j] /= float64(points.Rows)
 	}
 	var squares float64
 	for i := range points.Rows {
@@ -91,14 +97,21 @@ func newCloud(points matrix.Dense) (*cloud, error) {
 		return nil, errors.New("cannot cluster values that are not finite")
 	}
 	c.radius = max(math.Sqrt(squares/float64(points.Rows)), math.SmallestNonzeroFloat32)
-	for i := range points.Rows {
-		moved := c.points.Row(i)
-		for j, x := range points.Row(i) {
-			moved[j] = float32((float64(x) - c.mean[j]) / c.radius)
-		}
-	}
+	c.points = matrix.New(points.Dims())
+	c.enter(c.points, points)
 	c.squares = squaredLengths(c.points)
 	return c, nil
+}
+
+// enter writes points into dst in the cloud's coordinates.
+func (c *cloud) enter(dst, points matrix.Dense) {
+	shrink := 1 / c.radius
+	for i := range points.Rows {
+		moved := dst.Row(i)
+		for j, x := range points.Row(i) {
+			moved[j] = float32((float64(x) - c.mean[j]) * shrink)
+		}
+	}
 }
 
 // restore moves centres back to the original coordinates, in place.
@@ -112,7 +125,7 @@ func (c *cloud) restore(centres matrix.Dense) matrix.Dense {
 	return centres
 }
 
-func argMin[T float32 | float64](values []T) int {
+func argMin(values []float64) int {
 	best := 0
 	for i, x := range values {
 		if x < values[best] {

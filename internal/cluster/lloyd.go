@@ -3,10 +3,9 @@ package cluster
 import (
 	"context"
 	"math"
-	"math/rand/v2"
 	"slices"
-	"sort"
 
+	"github.com/facetclust/facet/internal/linear"
 	"github.com/facetclust/facet/internal/matrix"
 )
 
@@ -17,85 +16,98 @@ const (
 	tolerance     = 1e-4
 )
 
-// search is one restart of k-means. Once its context is done it returns early,
-// with results that mean nothing.
-type search struct {
-	*cloud
-	*multiplier
-}
-
-// eachPoint calls visit with every point's squared distances to the centres.
-func (s *search) eachPoint(ctx context.Context, centres matrix.Dense, visit func(i int, distances []float32)) {
-	squares := squaredLengths(centres)
-	for start := 0; start < s.points.Rows && ctx.Err() == nil; start += blockRows {
-		products := s.products(block(s.points, start), centres)
-		for i := range products.Rows {
-			distances := products.Row(i)
-			for c, product := range distances {
-				distances[c] = max(s.squares[start+i]+squares[c]-2*product, 0)
-			}
-			visit(start+i, distances)
-		}
-	}
-}
-
-// seed is greedy k-means++. For each centre it draws a few points, in proportion
-// to their squared distance from the centres so far, and keeps the one that
-// lowers the inertia most.
-func (s *search) seed(ctx context.Context, k int, random *rand.Rand) matrix.Dense {
-	n := s.points.Rows
-	centres := matrix.New(k, s.points.Cols)
-	nearest := make([]float32, n)
-	copy(centres.Row(0), s.points.Row(random.IntN(n)))
-	first := matrix.Dense{Rows: 1, Cols: centres.Cols, Data: centres.Row(0)}
-	s.eachPoint(ctx, first, func(i int, distances []float32) { nearest[i] = distances[0] })
-
-	trials := 2 + int(math.Log(float64(k)))
-	candidates, nearestWith := matrix.New(trials, centres.Cols), matrix.New(trials, n)
-	cumulative := make([]float64, n)
-	for c := 1; c < k && ctx.Err() == nil; c++ {
-		var total float64
-		for i, d := range nearest {
-			total += float64(d)
-			cumulative[i] = total
-		}
-		for t := range trials {
-			copy(candidates.Row(t), s.points.Row(sort.SearchFloat64s(cumulative, random.Float64()*total)))
-		}
-		inertias := make([]float64, trials)
-		s.eachPoint(ctx, candidates, func(i int, distances []float32) {
-			for t, d := range distances {
-				d = min(d, nearest[i])
-				nearestWith.Data[t*n+i] = d
-				inertias[t] += float64(d)
-			}
-		})
-		best := argMin(inertias)
-		copy(centres.Row(c), candidates.Row(best))
-		copy(nearest, nearestWith.Row(best))
-	}
-	return centres
-}
+// lloydRows is the points in a task. It is several blocks, as most points are passed over.
+const lloydRows = 8 * blockRows
 
 // lloyd improves the centres in place, and returns their inertia.
-func (s *search) lloyd(ctx context.Context, centres matrix.Dense) (inertia float64) {
+//
+// It keeps each point's lead: at least how much nearer its centre is than any other.
+// Moving centres eat into that, and a point is measured again only when none is
+// left (Hamerly's bounds, in one number).
+func (s search) lloyd(ctx context.Context, centres matrix.Dense, iterations int) (inertia float64) {
 	p := newPartition(s.points, centres.Rows)
-	nearest := make([]float32, s.points.Rows)
-	movement := math.Inf(1)
+	nearest, leads := make([]int, s.points.Rows), make([]float32, s.points.Rows)
+	losses, movement := make([]float32, centres.Rows), math.Inf(1)
 	for iteration := 0; ; iteration++ {
-		inertia = 0
-		s.eachPoint(ctx, centres, func(i int, distances []float32) {
-			c := argMin(distances)
-			p.move(i, c)
-			nearest[i] = distances[c]
-			inertia += float64(distances[c])
-		})
-		if movement*float64(centres.Cols) <= tolerance || iteration == maxIterations || ctx.Err() != nil {
-			return inertia
+		s.reassign(ctx, centres, nearest, leads, losses)
+		if ctx.Err() != nil {
+			return 0
 		}
-		p.reseedEmpty(nearest)
-		movement = p.moveToMeans(centres)
+		for i, c := range nearest {
+			p.move(i, c)
+		}
+		if movement*float64(centres.Cols) <= tolerance || iteration == iterations {
+			break
+		}
+		if slices.Contains(p.sizes, 0) {
+			p.reseedEmpty(s.squaredDistances(ctx, centres, nearest))
+			clear(leads)
+		}
+		movement = lossesOfLead(losses, p.moveToMeans(centres))
 	}
+	for _, d := range s.squaredDistances(ctx, centres, nearest) {
+		inertia += float64(d)
+	}
+	return inertia
+}
+
+// reassign takes each cluster's loss from its points' leads, and finds the nearest
+// centre and the lead anew for those that have none left.
+func (s search) reassign(ctx context.Context, centres matrix.Dense, nearest []int, leads, losses []float32) {
+	bias := euclideanBias(centres)
+	s.eachBlock(ctx, lloydRows, func(m *linear.Multiplier, from, to int) {
+		doubtful := make([]int, 0, lloydRows)
+		for i := from; i < to; i++ {
+			if leads[i] -= losses[nearest[i]]; leads[i] <= 0 {
+				doubtful = append(doubtful, i)
+			}
+		}
+		for some := range slices.Chunk(doubtful, blockRows) {
+			block := m.Scores(m.Gather(s.points, some), centres, bias)
+			for row, i := range some {
+				scores := block.Row(row)
+				best := kernels.Largest(scores)
+				if scores[nearest[i]] != best {
+					nearest[i] = slices.Index(scores, best)
+				}
+				scores[nearest[i]] = float32(math.Inf(-1))
+				distance := func(score float32) float64 { return math.Sqrt(float64(max(s.squares[i]-2*score, 0))) }
+				leads[i] = float32(distance(kernels.Largest(scores)) - distance(best))
+			}
+		}
+	})
+}
+
+// lossesOfLead takes the squared steps of the centres, and sets the most lead that a point
+// of each cluster has lost: its centre's step and the longest other. It returns their sum.
+func lossesOfLead(losses []float32, steps []float64) (movement float64) {
+	var longest, second float64
+	for _, step := range steps {
+		longest, second = max(longest, step), max(second, min(longest, step))
+		movement += step
+	}
+	for c, step := range steps {
+		other := longest
+		if step == longest {
+			other = second
+		}
+		losses[c] = float32(math.Sqrt(step) + math.Sqrt(other))
+	}
+	return movement
+}
+
+// squaredDistances measures from each point to the centre of its cluster.
+func (s search) squaredDistances(ctx context.Context, centres matrix.Dense, clusters []int) []float32 {
+	distances := make([]float32, len(clusters))
+	s.eachBlock(ctx, lloydRows, func(_ *linear.Multiplier, from, to int) {
+		difference := make([]float32, centres.Cols)
+		for i := from; i < to; i++ {
+			kernels.Sub(difference, s.points.Row(i), centres.Row(clusters[i]))
+			kernels.Mul(difference, difference, difference)
+			distances[i] = kernels.Sum(difference)
+		}
+	})
+	return distances
 }
 
 // partition keeps each cluster's sum as points come and go, so that a late
@@ -152,15 +164,15 @@ func (p *partition) reseedEmpty(distances []float32) {
 	}
 }
 
-// moveToMeans returns the sum of the squared distances that the centres moved.
-func (p *partition) moveToMeans(centres matrix.Dense) (movement float64) {
-	mean := make([]float32, centres.Cols)
+// moveToMeans returns the squared distance that each centre moved.
+func (p *partition) moveToMeans(centres matrix.Dense) []float64 {
+	mean, steps := make([]float32, centres.Cols), make([]float64, centres.Rows)
 	for c, sum := range p.sums {
 		for j, x := range sum {
 			mean[j] = float32(x / float64(p.sizes[c]))
 		}
-		movement += squaredDistance(mean, centres.Row(c))
+		steps[c] = squaredDistance(mean, centres.Row(c))
 		copy(centres.Row(c), mean)
 	}
-	return movement
+	return steps
 }

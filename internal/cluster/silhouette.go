@@ -3,6 +3,7 @@ package cluster
 import (
 	"math"
 
+	"github.com/facetclust/facet/internal/linear"
 	"github.com/facetclust/facet/internal/matrix"
 )
 
@@ -14,10 +15,11 @@ func Silhouette(points matrix.Dense, clusters []int, k int) float64 {
 	for _, c := range clusters {
 		sizes[c]++
 	}
-	m, squares := newMultiplier(), squaredLengths(points)
+	m, squares := linear.NewMultiplier(1), squaredLengths(points)
+	defer m.Close()
 	var total float64
 	for start := 0; start < points.Rows; start += blockRows {
-		products := m.products(block(points, start), points)
+		products := m.Scores(points.Slice(start, min(start+blockRows, points.Rows)), points, nil)
 		for i := range products.Rows {
 			clear(sums)
 			for j, product := range products.Row(i) {

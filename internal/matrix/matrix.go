@@ -27,6 +27,11 @@ func (m Dense) Dims() (rows, cols int) { return m.Rows, m.Cols }
 // Row returns row i, which shares memory with m.
 func (m Dense) Row(i int) []float32 { return m.Data[i*m.Cols : (i+1)*m.Cols] }
 
+// Slice returns the rows from one number up to another, which share memory with m.
+func (m Dense) Slice(from, to int) Dense {
+	return Dense{Rows: to - from, Cols: m.Cols, Data: m.Data[from*m.Cols : to*m.Cols]}
+}
+
 // CopyRow copies row i into dst.
 func (m Dense) CopyRow(dst []float32, i int) { copy(dst, m.Row(i)) }
 
