@@ -1,0 +1,84 @@
+package chart
+
+import (
+	"math"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+)
+
+// Bars is a chart of horizontal bars, the first at the top.
+type Bars struct {
+	XLabel, YLabel string
+	Bars           []Bar
+}
+
+// Bar is one row of Bars.
+type Bar struct {
+	Name  string
+	Color Color
+	// Values holds the bar's length. Several values slice it from top to bottom, as in a silhouette plot.
+	Values []float64
+	// Note is written to the right of the plot.
+	Note string
+}
+
+const (
+	barsAxisHeight = 28
+	// barReach is half of a bar's thickness, as a share of its row.
+	barReach = 0.4
+)
+
+func (b Bars) size() (width, height vg.Length) {
+	row := min(max(400/vg.Length(len(b.Bars)), textSize+1), 18)
+	var widest vg.Length
+	for _, bar := range b.Bars {
+		widest = max(widest, faint.width(faint.fit(bar.Name, maxNameWidth)))
+	}
+	return max(columnWidth, widest+0.8*columnWidth), barsAxisHeight + max(row*vg.Length(len(b.Bars)), faint.width(b.YLabel))
+}
+
+func (b Bars) draw(c draw.Canvas) {
+	var (
+		xs        span
+		names     []plot.Tick
+		noteWidth vg.Length
+		xStep     = 1.0
+	)
+	for i, bar := range b.Bars {
+		for _, x := range bar.Values {
+			xs.include(x)
+			if x != math.Round(x) {
+				xStep = 0
+			}
+		}
+		names = append(names, plot.Tick{Value: -float64(i), Label: faint.fit(bar.Name, maxNameWidth)})
+		noteWidth = max(noteWidth, plain.width(bar.Note))
+	}
+	xs = xs.widened()
+	p := plot.New()
+	p.BackgroundColor = nil
+	setAxis(&p.X, b.XLabel, xs, roundTicks(xs, xStep))
+	setAxis(&p.Y, b.YLabel, span{0.4 - float64(len(b.Bars)), 0.6}, names)
+	p.Y.Width, p.Y.Tick.Length, p.Y.Padding = 0, 0, 2
+	p.Add(plotter(func(area draw.Canvas, p *plot.Plot) { b.plot(area, p, c.Max.X) }))
+	p.Draw(draw.Crop(c, 0, -noteWidth-6, 0, 0))
+}
+
+func (b Bars) plot(c draw.Canvas, p *plot.Plot, noteEnd vg.Length) {
+	toX, toY := p.Transforms(&c)
+	for _, tick := range p.X.Tick.Marker.Ticks(p.X.Min, p.X.Max) {
+		c.StrokeLine2(gridLine, toX(tick.Value), c.Min.Y, toX(tick.Value), c.Max.Y)
+	}
+	for i, bar := range b.Bars {
+		top, bottom := toY(barReach-float64(i)), toY(-barReach-float64(i))
+		outline := []vg.Point{{X: toX(0), Y: bottom}, {X: toX(0), Y: top}}
+		slice := (top - bottom) / vg.Length(len(bar.Values))
+		for j, x := range bar.Values {
+			outline = append(outline, vg.Point{X: toX(x), Y: top - slice*vg.Length(j)}, vg.Point{X: toX(x), Y: top - slice*vg.Length(j+1)})
+		}
+		c.FillPolygon(bar.Color, outline)
+		plain.right().write(c, noteEnd, (top+bottom)/2, bar.Note)
+	}
+}
