@@ -105,9 +105,9 @@ func load(v vector, base general, offset, elements int) {
 	transfer(v, base, offset, elements, "FLDPQ %[2]s, %[1]s", "FMOV%[3]s %[2]s, %[1]s")
 }
 
-// store is the reverse of load.
-func store(v vector, base general, offset, elements int) {
-	transfer(v, base, offset, elements, "FSTPQ %[1]s, %[2]s", "FMOV%[3]s %[1]s, %[2]s")
+// store writes a number of float32 values, and no byte more.
+func store(v vector, base general, elements int) {
+	transfer(v, base, 0, elements, "FSTPQ %[1]s, %[2]s", "FMOV%[3]s %[1]s, %[2]s")
 }
 
 // transfer moves registers in pairs where it can. Its formats take the registers, the address and the size.

@@ -55,7 +55,7 @@ func sparseRows() {
 					})
 				}
 			})
-			store(sums, c, 0, sparseSide)
+			store(sums, c, sparseSide)
 			mark(next)
 			advance(c, sparseSide)
 		})

@@ -26,7 +26,7 @@ func newCursor(slices ...string) cursor {
 
 func (c cursor) load(slice string) vector { return loaded(c.at[slice], 0, c.elements) }
 
-func (c cursor) store(slice string, v vector) { store(v, c.at[slice], 0, c.elements) }
+func (c cursor) store(slice string, v vector) { store(v, c.at[slice], c.elements) }
 
 // loop runs body on a number of elements at a time, while there are so many.
 func (c cursor) loop(elements int, body func(cursor)) {
