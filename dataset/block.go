@@ -3,6 +3,7 @@ package dataset
 import (
 	"fmt"
 
+	"github.com/facetclust/facet/internal/format"
 	"github.com/facetclust/facet/internal/matrix"
 )
 
@@ -75,15 +76,25 @@ func (b *block) names(axis Axis) []string {
 }
 
 // turn makes the block's columns its rows.
-func (b *block) turn() {
-	if dense, ok := b.values.(matrix.Dense); ok {
-		b.values = matrix.Dense{Rows: b.width(Columns), Cols: b.length(Columns), Data: dense.Data}
+func (b *block) turn() error {
+	samples, features := b.length(Columns), b.width(Columns)
+	switch m := b.values.(type) {
+	case matrix.Sparse:
+		b.values = transposeSparse(m)
+	case matrix.Dense:
+		b.values = transposeDense(matrix.Dense{Rows: features, Cols: samples, Data: m.Data})
+	default:
+		if _, err := format.NewBudget().Reserve(4, samples, features); err != nil {
+			return fmt.Errorf("%s has its samples in columns, so it is copied: %w", b.origin, err)
+		}
+		b.values = copyTransposed(m, samples, features)
 	}
-	b.values, b.shape = transpose(b.values), nil
+	b.shape = nil
 	b.rowNames, b.columnNames = b.columnNames, b.rowNames
 	if b.numbered {
 		b.columnNames, b.numbered = nil, false
 	}
+	return nil
 }
 
 // String gives the block's name and size, for messages.

@@ -5,6 +5,7 @@
 package dataset
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strconv"
@@ -111,10 +112,10 @@ func (d *Data) Validate() error {
 	}
 	for _, v := range d.Views {
 		if err := d.checkFinite(v); err != nil {
-			return err
+			return cmp.Or(d.Err(), err)
 		}
 	}
-	return nil
+	return d.Err()
 }
 
 func (d *Data) checkShapes() error {

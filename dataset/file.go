@@ -129,6 +129,9 @@ func (l *loader) readVariables(f file, read func(string) ([]format.Variable, err
 	if err != nil {
 		return err
 	}
+	for _, v := range variables {
+		l.mapped = append(l.mapped, mappedIn(v.Numbers)...)
+	}
 	return l.addVariables(f, variables)
 }
 

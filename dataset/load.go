@@ -8,12 +8,15 @@ import (
 	"strconv"
 
 	"github.com/facetclust/facet/internal/format"
+	"github.com/facetclust/facet/internal/format/packed"
 )
 
 // Load reads one file that holds several views, or one file a view, and lines
 // up their samples. Where two readings are possible it fails, and the error
 // names the option that settles it.
-func Load(ctx context.Context, paths []string, options Options) (*Data, error) {
+//
+// A large NumPy array stays in its file, mapped into memory: see [Data.Err] and [Data.Close].
+func Load(ctx context.Context, paths []string, options Options) (data *Data, err error) {
 	if len(paths) == 0 {
 		return nil, errors.New("no input: give one file that holds the views, or one file a view")
 	}
@@ -21,6 +24,7 @@ func Load(ctx context.Context, paths []string, options Options) (*Data, error) {
 	if err != nil {
 		return nil, err
 	}
+	defer func() { data, err = l.settleMapped(data, err) }()
 	if err := l.findLabelSource(ctx); err != nil {
 		return nil, err
 	}
@@ -56,6 +60,7 @@ type loader struct {
 
 	blocks      []*block
 	annotations []*annotation
+	mapped      []*packed.Mapped
 	// used holds the options that have matched something, so that a misspelt one is an error.
 	used map[option]bool
 

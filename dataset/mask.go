@@ -69,7 +69,9 @@ func (l *loader) applyMask(views []*block) error {
 		return differentLengths(views)
 	}
 	if mask.length(Rows) != n && mask.length(Columns) == n {
-		mask.turn()
+		if err := mask.turn(); err != nil {
+			return err
+		}
 	}
 	lastColumn := slices.Max(collect(views, func(b *block) int { return b.maskColumn }))
 	if mask.length(Rows) != n || mask.width(Rows) <= lastColumn || !isBinary(mask.values) {

@@ -30,7 +30,9 @@ func (l *loader) orient() error {
 
 	for _, b := range l.blocks {
 		if b.axis == Columns {
-			b.turn()
+			if err := b.turn(); err != nil {
+				return err
+			}
 		}
 		if rows, cols := b.values.Dims(); rows > format.MaxSamples || cols > format.MaxFeatures {
 			return fmt.Errorf("%s: %d samples by %d features is past the limit of %d by %d; check --samples-in, or save a subset",

@@ -4,21 +4,34 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/facetclust/facet/internal/format/packed"
 	"github.com/facetclust/facet/internal/matrix"
 )
 
 // A view may be most of the program's memory, so a dense one is rearranged in
-// place or as its rows are read, and never copied.
+// place or as its rows are read, and never held twice.
 
-// transpose returns the transpose of a dense or sparse matrix, which it may overwrite.
-func transpose(m Matrix) Matrix {
-	if sparse, ok := m.(matrix.Sparse); ok {
-		return transposeSparse(sparse)
-	}
-	return transposeDense(m.(matrix.Dense))
+// copyTransposed is for a matrix that lies in a file, where its columns are slow to read.
+// Its values, row after row, become the columns of a matrix of the given size.
+func copyTransposed(m Matrix, rows, cols int) matrix.Dense {
+	_, width := m.Dims()
+	t, row, next := matrix.New(rows, cols), make([]float32, width), 0
+	var unread []float32
+	_ = packed.FromColumns(t.Data, []int{rows, cols}, func(dst []float32) error { // Copying cannot fail.
+		for len(dst) > 0 {
+			if len(unread) == 0 {
+				m.CopyRow(row, next)
+				unread, next = row, next+1
+			}
+			copied := copy(dst, unread)
+			dst, unread = dst[copied:], unread[copied:]
+		}
+		return nil
+	})
+	return t
 }
 
-// transposeDense follows each cycle of the permutation, at a bit of memory an element.
+// transposeDense overwrites m. It follows each cycle of the permutation, at a bit of memory an element.
 func transposeDense(m matrix.Dense) matrix.Dense {
 	moved := make([]uint64, len(m.Data)/64+1)
 	for start := range m.Data {

@@ -13,7 +13,7 @@ type Variable struct {
 	// Shape is the shape that the program that wrote the file shows.
 	Shape []int
 	// Numbers has Shape[0] rows, and the other axes flattened in row-major
-	// order. It is a matrix.Dense or a matrix.Sparse, or nil for text.
+	// order. It is a matrix.Dense, a matrix.Sparse or a *packed.Mapped, or nil for text.
 	Numbers matrix.Source
 	// Text holds the strings of a text array, or of a cell array of strings. A
 	// vector of whole numbers that float32 would round has their digits here too.

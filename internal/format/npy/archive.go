@@ -11,6 +11,7 @@ import (
 	"github.com/klauspost/compress/flate"
 
 	"github.com/facetclust/facet/internal/format"
+	"github.com/facetclust/facet/internal/format/packed"
 )
 
 // archive is an .npz file: a zip file with one .npy file an array.
@@ -33,12 +34,31 @@ func readArchive(file *io.SectionReader, name string) ([]format.Variable, error)
 	}
 	variables := make([]format.Variable, len(z.names))
 	for i, name := range z.names {
-		if variables[i], err = readMember(z, name, (*array).variable); err != nil {
+		if variables[i], err = z.readVariable(file, name); err != nil {
 			return nil, err
 		}
 		variables[i].Name = name
 	}
 	return variables, nil
+}
+
+// readVariable reads a member, or maps it if numpy.savez left it uncompressed.
+func (z *archive) readVariable(file *io.SectionReader, name string) (format.Variable, error) {
+	offset, err := z.members[name].DataOffset()
+	if err != nil || z.members[name].Method != zip.Store {
+		return readMember(z, name, (*array).variable)
+	}
+	return readMember(z, name, func(a *array, budget *format.Budget) (format.Variable, error) {
+		variable, err := a.variableAt(file, offset, budget)
+		if mapped, ok := variable.Numbers.(*packed.Mapped); ok {
+			// The checksum needs the bytes all the same.
+			rows, cols := mapped.Dims()
+			if _, err := io.CopyN(io.Discard, a.data.From, int64(rows*cols*a.data.Size)); err != nil {
+				return format.Variable{}, format.Damaged("%w", err)
+			}
+		}
+		return variable, err
+	})
 }
 
 // openArchive checks the sizes of all members, so that a bomb is refused before anything is inflated.

@@ -24,6 +24,8 @@ type array struct {
 	shape  []int
 	layout packed.Layout
 	data   packed.Stream
+	// headerSize is the bytes before the data.
+	headerSize int64
 	// width is how many numbers of data make one element: a string's length, or 1.
 	width  int
 	isText bool
@@ -42,7 +44,7 @@ func openArray(r io.Reader, size int64) (*array, error) {
 	if err != nil {
 		return nil, err
 	}
-	a.data.From = rest
+	a.data.From, a.headerSize = rest, size-rest.N
 	return a, format.CheckStored(rest.N, a.width*a.data.Size, a.shape...)
 }
 

@@ -22,6 +22,7 @@ var errForeign = errors.New("not a NumPy file; write it with numpy.save or numpy
 // of an .npz file. A matrix from scipy.sparse.save_npz is one sparse array.
 // Arrays of neither real numbers nor strings are returned as skipped from an
 // .npz file, and are an error in an .npy file. Errors name the file.
+// A large uncompressed matrix stays in the file, as a *packed.Mapped.
 func Read(path string) ([]format.Variable, error) {
 	name := strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
 	return packed.ReadFile(path, func(file *io.SectionReader) ([]format.Variable, error) {
@@ -38,7 +39,7 @@ func read(file *io.SectionReader, name string) ([]format.Variable, error) {
 	if err != nil {
 		return nil, err
 	}
-	variable, err := stored.variable(format.NewBudget())
+	variable, err := stored.variableAt(file, 0, format.NewBudget())
 	if err != nil {
 		return nil, err
 	}
@@ -47,6 +48,16 @@ func read(file *io.SectionReader, name string) ([]format.Variable, error) {
 	}
 	variable.Name = name
 	return []format.Variable{variable}, nil
+}
+
+// variableAt is variable for an array that lies as it is at an offset of a file, and so may be mapped.
+func (a *array) variableAt(file *io.SectionReader, offset int64, budget *format.Budget) (format.Variable, error) {
+	if a.skipped == "" && !a.isText {
+		if mapped := packed.Map(file, offset+a.headerSize, &a.data, a.shape, a.layout); mapped != nil {
+			return format.Variable{Shape: a.shape, Numbers: mapped}, nil
+		}
+	}
+	return a.variable(budget)
 }
 
 // variable reads the array's data into an unnamed variable.

@@ -95,7 +95,8 @@ func swapBytes(raw []byte, size int) {
 
 // decode converts little-endian numbers. Each type has a loop of its own
 // because a call for every number would take longer than reading the file.
-func decode[T Number](dst []T, raw []byte, stored Type) error {
+// It converts them all, even if it reports that one overflowed.
+func decode[T Number](dst []T, raw []byte, stored Type) (err error) {
 	le := binary.LittleEndian
 	switch stored {
 	case Type{Signed, 1}:
@@ -122,12 +123,12 @@ func decode[T Number](dst []T, raw []byte, stored Type) error {
 		for i := range dst {
 			value := math.Float64frombits(le.Uint64(raw[8*i:]))
 			dst[i] = T(value)
-			if overflowed(value, float64(dst[i])) {
-				return overflowError(value)
+			if overflowed(value, float64(dst[i])) && err == nil {
+				err = overflowError(value)
 			}
 		}
 	}
-	return nil
+	return err
 }
 
 func each[T Number](dst []T, at func(i int) T) {
