@@ -33,15 +33,8 @@ type Views struct {
 // Sample draws rows of the job, balances them, and finds their neighbours in each view.
 func Sample(ctx context.Context, job method.Job) (*Views, error) {
 	random := job.Random()
-	s := &Views{job: job, rows: method.Sample(random.Perm(job.Samples()), maxSamples, random)}
-	s.job.Views = make([]method.View, len(job.Views))
-	for v, view := range job.Views {
-		present := make([]bool, len(s.rows))
-		for i, row := range s.rows {
-			present[i] = view.Present[row]
-		}
-		s.job.Views[v] = method.View{Values: someRows{view.Values, s.rows}, Present: present}
-	}
+	rows := method.Sample(random.Perm(job.Samples()), maxSamples, random)
+	s := &Views{job: job.Only(rows), rows: rows}
 	balancer, err := balance.Learn(ctx, s.job, components)
 	if err != nil {
 		return nil, err
@@ -71,16 +64,3 @@ func (s *Views) findNeighbours(ctx context.Context) error {
 	}
 	return nil
 }
-
-// someRows picks rows of a source without copying them, so that a sparse one stays sparse.
-type someRows struct {
-	source matrix.Source
-	rows   []int
-}
-
-func (s someRows) Dims() (rows, cols int) {
-	_, cols = s.source.Dims()
-	return len(s.rows), cols
-}
-
-func (s someRows) CopyRow(dst []float32, i int) { s.source.CopyRow(dst, s.rows[i]) }

@@ -62,7 +62,7 @@ func (o Options) Learn(ctx context.Context, job method.Job) (Balancer, error) {
 		if weighting.kind.dense() {
 			whiten(b[v].axes, variances, o.Whitening)
 		}
-		if err := b[v].learnGain(ctx, multiplier, input.Values, rows); err != nil {
+		if err := b[v].learnGain(ctx, job.Threads, input.Values, rows); err != nil {
 			return nil, err
 		}
 	}
@@ -70,12 +70,16 @@ func (o Options) Learn(ctx context.Context, job method.Job) (Balancer, error) {
 }
 
 // learnGain stretches the axes until the rows have a mean length of 1.
-func (v view) learnGain(ctx context.Context, multiplier *linear.Multiplier, values matrix.Source, rows []int) error {
+func (v view) learnGain(ctx context.Context, threads int, values matrix.Source, rows []int) error {
 	if v.unitRows() {
 		return nil
 	}
+	lengths := make([]float64, len(rows))
+	err := v.project(ctx, linear.NewTeam(threads), values, rows, func(i int, projected []float32) { lengths[i] = linear.Length(projected) })
 	var total float64
-	err := v.project(ctx, multiplier, values, rows, func(_ int, projected []float32) { total += linear.Length(projected) })
+	for _, length := range lengths {
+		total += length
+	}
 	if total > 0 {
 		linear.Scale(v.axes.Data, float64(len(rows))/total)
 	}
@@ -84,11 +88,15 @@ func (v view) learnGain(ctx context.Context, multiplier *linear.Multiplier, valu
 
 func (v view) unitRows() bool { return v.axes.Cols > narrow }
 
-func (v view) project(ctx context.Context, multiplier *linear.Multiplier, values matrix.Source, rows []int, visit func(row int, projected []float32)) error {
-	return eachBlock(ctx, v.apply(values), rows, func(rows []int, block matrix.Dense) {
-		projected := multiplier.ABt(block, v.axes)
-		for i, row := range rows {
-			visit(row, projected.Row(i))
+// project visits the given rows, by their place in that list, on any of the team's threads.
+func (v view) project(ctx context.Context, team linear.Team, values matrix.Source, rows []int, visit func(i int, projected []float32)) error {
+	// Every thread holds a block, so those of a very wide view have fewer rows.
+	const blockValues, fewestRows = 1 << 21, 12
+	weighted := v.apply(values)
+	return team.EachBlock(ctx, len(rows), min(blockRows, max(blockValues/v.axes.Cols, fewestRows)), func(m *linear.Multiplier, from, to int) {
+		projected := m.Scores(m.Gather(weighted, rows[from:to]), v.axes, nil)
+		for i := range projected.Rows {
+			visit(from+i, projected.Row(i))
 		}
 	})
 }
@@ -96,22 +104,30 @@ func (v view) project(ctx context.Context, multiplier *linear.Multiplier, values
 // Apply returns the job's views, balanced. Each row is treated on its own, and
 // absent rows are zeros.
 func (b Balancer) Apply(ctx context.Context, job method.Job) ([]matrix.Dense, error) {
-	multiplier := linear.NewMultiplier(job.Threads)
-	defer multiplier.Close()
-	balanced := make([]matrix.Dense, len(b))
+	team, balanced := linear.NewTeam(job.Threads), make([]matrix.Dense, len(b))
 	for v, view := range b {
 		balanced[v] = matrix.New(job.Samples(), view.axes.Rows)
-		err := view.project(ctx, multiplier, job.Views[v].Values, job.Views[v].Rows(), func(row int, projected []float32) {
+		rows := job.Views[v].Rows()
+		err := view.project(ctx, team, job.Views[v].Values, rows, func(i int, projected []float32) {
 			if view.unitRows() {
 				linear.Normalise(projected)
 			}
-			copy(balanced[v].Row(row), projected)
+			copy(balanced[v].Row(rows[i]), projected)
 		})
 		if err != nil {
 			return nil, err
 		}
 	}
 	return balanced, nil
+}
+
+// Widths returns the number of columns of each balanced view.
+func (b Balancer) Widths() []int {
+	widths := make([]int, len(b))
+	for v, view := range b {
+		widths[v] = view.axes.Rows
+	}
+	return widths
 }
 
 // Store adds the balancer to a state.

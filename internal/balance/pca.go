@@ -43,7 +43,7 @@ func principalAxes(ctx context.Context, multiplier *linear.Multiplier, centred m
 	}
 	// Centred rows span one dimension fewer than their number.
 	count = min(count, cols, max(len(rows)-1, 1))
-	return matrix.Dense{Rows: count, Cols: cols, Data: axes.Data[:count*cols]}, variances[:count], nil
+	return axes.Slice(0, count), variances[:count], nil
 }
 
 // whiten divides each axis by a power of its standard deviation, relative to the first's.

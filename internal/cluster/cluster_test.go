@@ -181,3 +181,39 @@ func TestMatchIsAsGoodAsTryingEverything(t *testing.T) {
 		}
 	}
 }
+
+// Lloyd's algorithm passes over most points, and must end where it would without that.
+func TestLloydMatchesThePlainAlgorithmOnAnyTeam(t *testing.T) {
+	const k, iterations = 12, 15
+	c, err := newCloud(normal(2*lloydRows+5, 3, 1))
+	if err != nil {
+		t.Fatal(err)
+	}
+	want := search{c, linear.NewTeam(1)}.seed(t.Context(), k, rand.New(rand.NewPCG(1, 2)))
+	for range iterations {
+		p := newPartition(c.points, k)
+		clusters, _ := Assign(c.points, want)
+		for i, cluster := range clusters {
+			p.move(i, cluster)
+		}
+		p.moveToMeans(want)
+	}
+	var first []float32
+	for _, threads := range []int{1, 3} {
+		s := search{c, linear.NewTeam(threads)}
+		got := s.seed(t.Context(), k, rand.New(rand.NewPCG(1, 2)))
+		s.lloyd(t.Context(), got, iterations)
+		if d := squaredDistance(got.Data, want.Data); d > 1e-10 || first != nil && !slices.Equal(got.Data, first) {
+			t.Errorf("on %d threads, the centres are %v from the plain ones", threads, d)
+		}
+		first = got.Data
+	}
+}
+
+func TestAssignTellsApartCentresThatProductsCannot(t *testing.T) {
+	centres := matrix.Dense{Rows: 5, Cols: 1, Data: []float32{-1e6, 1, 1.001, 1.002, 1.003}}
+	points := matrix.Dense{Rows: 5, Cols: 1, Data: []float32{1.003, 1.002, 1.001, 1, -3e6}}
+	if clusters, _ := Assign(points, centres); !slices.Equal(clusters, []int{4, 3, 2, 1, 0}) {
+		t.Errorf("got clusters %v", clusters)
+	}
+}

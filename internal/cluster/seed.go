@@ -11,14 +11,23 @@ import (
 	"github.com/facetclust/facet/internal/matrix"
 )
 
-// seedRows is the points in a task. It fixes the order of the sums.
-const seedRows = 1024
+const (
+	// seedRows is the points in a task. It fixes the order of the sums.
+	seedRows = 1024
+	// A pass over more than cachedValues mostly waits for memory, so further trials cost
+	// little. They leave fewer clusters without a centre, where restarts are dearest.
+	cachedValues   = 1 << 23
+	uncachedTrials = 3
+)
 
 // seed is greedy k-means++. For each centre it draws a few points, in proportion
 // to their squared distance from the centres so far, and keeps the one that
 // lowers the inertia most.
 func (s search) seed(ctx context.Context, k int, random *rand.Rand) matrix.Dense {
 	n, trials := s.points.Rows, 2+int(math.Log(float64(k)))
+	if len(s.points.Data) > cachedValues {
+		trials *= uncachedTrials
+	}
 	// A point's closeness is minus its squared distance to the nearest centre, as the kernels have Max but no Min.
 	closeness, closenessWith := slices.Repeat([]float32{-math.MaxFloat32}, n), matrix.New(trials, n)
 	var chosen []int

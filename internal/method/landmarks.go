@@ -26,20 +26,57 @@ func (s State) KeepLandmarks(landmarks, coordinates matrix.Dense) {
 // Interpolate gives each point the mean direction of its nearest landmarks'
 // coordinates, in which the nth nearest has a weight of 1/n.
 func (s State) Interpolate(ctx context.Context, job Job, points matrix.Dense, neighbours int) (matrix.Dense, error) {
-	landmarks, coordinates := s[landmarksName], s[coordinatesName]
-	if landmarks.Rows == 0 || landmarks.Cols != points.Cols || coordinates.Rows != landmarks.Rows {
-		return matrix.Dense{}, errors.New("the model is damaged: its landmarks do not fit its views; fit it again")
-	}
-	nearest, err := cluster.Nearest(ctx, points, landmarks, job.Reach(landmarks.Rows, neighbours), job.Threads)
-	if err != nil {
-		return matrix.Dense{}, err
-	}
-	embedding := matrix.New(points.Rows, coordinates.Cols)
-	for i, rows := range nearest {
-		for rank, row := range rows {
-			linear.AddScaled(embedding.Row(i), 1/float32(rank+1), coordinates.Row(row))
+	var embedding matrix.Dense
+	err := s.eachInterpolated(ctx, job, points, neighbours, func(from int, chunk matrix.Dense) error {
+		if from == 0 {
+			embedding = matrix.New(points.Rows, chunk.Cols)
 		}
-		linear.Normalise(embedding.Row(i))
+		copy(embedding.Data[from*chunk.Cols:], chunk.Data)
+		return nil
+	})
+	return embedding, err
+}
+
+// PlaceByLandmarks is NearestCentres of what Interpolate returns, which it never holds whole.
+// The points are the prediction's embedding.
+func (s State) PlaceByLandmarks(ctx context.Context, job Job, points matrix.Dense, neighbours int) (Prediction, error) {
+	all := Prediction{Clusters: make([]int, points.Rows), Confidence: make([]float32, points.Rows), Embedding: points}
+	err := s.eachInterpolated(ctx, job, points, neighbours, func(from int, chunk matrix.Dense) error {
+		placed, err := s.NearestCentres(job, chunk)
+		copy(all.Clusters[from:], placed.Clusters)
+		copy(all.Confidence[from:], placed.Confidence)
+		return err
+	})
+	return all, err
+}
+
+// eachInterpolated visits the coordinates of the points a chunk at a time, in memory that it reuses.
+func (s State) eachInterpolated(ctx context.Context, job Job, points matrix.Dense, neighbours int, visit func(from int, chunk matrix.Dense) error) error {
+	landmarks, coordinates := s[landmarksName], s[coordinatesName]
+	if landmarks.Rows == 0 || landmarks.Cols != points.Cols || coordinates.Rows != landmarks.Rows || coordinates.Cols == 0 {
+		return errors.New("the model is damaged: its landmarks do not fit its views; fit it again")
 	}
-	return embedding, nil
+	index, err := cluster.NewIndex(ctx, cluster.Euclidean, landmarks, job.Reach(landmarks.Rows, neighbours), job.Threads)
+	if err != nil {
+		return err
+	}
+	memory := matrix.New(min(points.Rows, chunkRows), coordinates.Cols)
+	for from := 0; from < points.Rows; from += chunkRows {
+		nearest, err := index.Search(ctx, points.Slice(from, min(from+chunkRows, points.Rows)))
+		if err != nil {
+			return err
+		}
+		chunk := memory.Slice(0, len(nearest))
+		clear(chunk.Data)
+		for i, rows := range nearest {
+			for rank, row := range rows {
+				linear.AddScaled(chunk.Row(i), 1/float32(rank+1), coordinates.Row(row))
+			}
+			linear.Normalise(chunk.Row(i))
+		}
+		if err := visit(from, chunk); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -25,16 +25,12 @@ func (s Shared) learnJoining(ctx context.Context, job method.Job) (method.State,
 	if err != nil {
 		return nil, matrix.Dense{}, err
 	}
-	views, err := balancer.Apply(ctx, job)
-	if err != nil {
-		return nil, matrix.Dense{}, err
-	}
 	state := method.State{}
 	balancer.Store(state)
-	if err := learnFilling(ctx, job, views, state); err != nil {
+	if err := learnFilling(ctx, job, balancer, state); err != nil {
 		return nil, matrix.Dense{}, err
 	}
-	joined, err := fillAndJoin(job, views, state)
+	joined, err := join(ctx, job, state)
 	job.Progress(method.Progress{Stage: "balance", Epoch: 1, Epochs: 1})
 	return state, joined, err
 }
@@ -45,9 +41,11 @@ func join(ctx context.Context, job method.Job, state method.State) (matrix.Dense
 	if err != nil {
 		return matrix.Dense{}, err
 	}
-	views, err := balancer.Apply(ctx, job)
-	if err != nil {
-		return matrix.Dense{}, err
-	}
-	return fillAndJoin(job, views, state)
+	return job.InChunks(func(chunk method.Job) (matrix.Dense, error) {
+		views, err := balancer.Apply(ctx, chunk)
+		if err != nil {
+			return matrix.Dense{}, err
+		}
+		return fillAndJoin(chunk, views, state)
+	})
 }

@@ -18,11 +18,20 @@ import (
 // row's squared length. It matters only where few samples have both views.
 const ridge = 1
 
+// maxFillingRows bounds the samples of those regressions. It is high, as few of them may have both views.
+const maxFillingRows = 100_000
+
 func fillName(from, to int) string { return fmt.Sprintf("fill.%d.%d", from, to) }
 
 // learnFilling regresses each balanced view on each other one, over the samples
 // that have both. It does so for complete data too, since new samples may lack a view.
-func learnFilling(ctx context.Context, job method.Job, views []matrix.Dense, state method.State) error {
+func learnFilling(ctx context.Context, job method.Job, balancer balance.Balancer, state method.State) error {
+	random := job.Random()
+	job = job.Only(method.Sample(random.Perm(job.Samples()), maxFillingRows, random))
+	views, err := balancer.Apply(ctx, job)
+	if err != nil {
+		return err
+	}
 	multiplier := linear.NewMultiplier(job.Threads)
 	defer multiplier.Close()
 	for from, inputs := range views {

@@ -1,0 +1,21 @@
+package cluster
+
+import "testing"
+
+func BenchmarkKMeans(b *testing.B) {
+	points := blobs(100_000, 128, 0.3, 0, 1)
+	for b.Loop() {
+		if _, err := KMeans(b.Context(), points, 100, KMeansOptions{Threads: 2}); err != nil {
+			b.Fatal(err)
+		}
+	}
+}
+
+func BenchmarkNearest(b *testing.B) {
+	points := blobs(100_000, 64, 0.3, 0, 1)
+	for b.Loop() {
+		if _, err := Nearest(b.Context(), points, points.Slice(0, 5000), 10, 2); err != nil {
+			b.Fatal(err)
+		}
+	}
+}

@@ -1,0 +1,60 @@
+package method
+
+import (
+	"errors"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/facetclust/facet/internal/matrix"
+)
+
+// longJob has one view of random points, in a little over one chunk.
+func longJob() (Job, matrix.Dense) {
+	random, points := rand.New(rand.NewPCG(1, 2)), matrix.New(chunkRows+7, 2)
+	present := make([]bool, points.Rows)
+	for i := range present {
+		points.Row(i)[0], points.Row(i)[1], present[i] = random.Float32(), random.Float32(), i%3 > 0
+	}
+	return Job{Views: []View{{points, present}}, K: 2, Threads: 2}, points
+}
+
+func TestChunksCoverEverySampleInOrder(t *testing.T) {
+	job, points := longJob()
+	var present []bool
+	got, err := job.InChunks(func(chunk Job) (matrix.Dense, error) {
+		present = append(present, chunk.Views[0].Present...)
+		return matrix.Collect(chunk.Views[0].Values), nil
+	})
+	if err != nil || !slices.Equal(got.Data, points.Data) || !slices.Equal(present, job.Views[0].Present) {
+		t.Errorf("the chunks differ from the whole, with the error %v", err)
+	}
+	_, err = job.InChunks(func(chunk Job) (matrix.Dense, error) {
+		if chunk.Samples() < chunkRows {
+			return matrix.Dense{}, errors.New("sample 2 is bad")
+		}
+		return matrix.New(chunk.Samples(), 1), nil
+	})
+	if err == nil || !strings.Contains(err.Error(), "after the first 16384 samples: sample 2") {
+		t.Errorf("got the error %v", err)
+	}
+}
+
+func TestALaterChunkIsPlacedAsItWouldBeAlone(t *testing.T) {
+	job, points := longJob()
+	state := State{centresName: points.Slice(0, 2)}
+	state.KeepLandmarks(points.Slice(0, 20), points.Slice(20, 40))
+	all, err := state.PlaceByLandmarks(t.Context(), job, points, 3)
+	if err != nil {
+		t.Fatal(err)
+	}
+	coordinates, err := state.Interpolate(t.Context(), job, points.Slice(chunkRows, points.Rows), 3)
+	if err != nil {
+		t.Fatal(err)
+	}
+	alone, err := state.NearestCentres(job, coordinates)
+	if err != nil || !slices.Equal(all.Clusters[chunkRows:], alone.Clusters) || !slices.Equal(all.Confidence[chunkRows:], alone.Confidence) {
+		t.Errorf("got %v among all, and %v and %v alone", all.Confidence[chunkRows:], alone.Confidence, err)
+	}
+}
