@@ -1,22 +1,29 @@
 // Package report explains a fit: one self-contained page, the numbers behind its
-// charts as CSV, and on request each chart as a file.
+// charts as CSV, and on request each chart as a file. No file depends on the
+// number of threads, and none grows much past 20,000 samples.
 package report
 
 import (
 	"context"
 	"fmt"
-	"html/template"
 	"io"
 	"path/filepath"
+	"runtime"
 	"slices"
 
 	"github.com/facetclust/facet"
 	"github.com/facetclust/facet/dataset"
+	"github.com/facetclust/facet/internal/chart"
 	"github.com/facetclust/facet/internal/output"
 )
 
-// PageFile is the page's name in a fit's folder.
-const PageFile = "report.html"
+// The report's names in a fit's folder. A stale file in the two folders is removed, so
+// they do not have names that a user's own folders are likely to have.
+const (
+	PageFile      = "report.html"
+	TablesFolder  = "report-tables"
+	FiguresFolder = "report-figures"
+)
 
 // Fit is all that a report is made from.
 type Fit struct {
@@ -35,17 +42,57 @@ type Options struct {
 
 // Validate checks the fields.
 func (o Options) Validate() error {
-	if !slices.Contains([]string{"", "svg", "pdf", "png"}, o.Figures) {
+	if o.Figures != "" && !slices.Contains(chart.Formats(), o.Figures) {
 		return fmt.Errorf("--figures must be svg, pdf or png, not %q", o.Figures)
 	}
 	return nil
 }
 
-// Files computes the report of a fit, and returns its files in dir.
+// Files computes the report of a fit, and returns its files in dir, the page first.
 func Files(ctx context.Context, dir string, fit Fit, options Options) ([]output.File, error) {
-	page := template.Must(template.New("").Parse("<!doctype html><title>Facet report</title><p>{{.Samples}} samples in {{.K}} clusters.\n"))
-	return []output.File{{Path: filepath.Join(dir, PageFile), Write: func(w io.Writer) error { return page.Execute(w, fit.Run) }}}, ctx.Err()
+	if err := options.Validate(); err != nil {
+		return nil, err
+	}
+	threads := runtime.GOMAXPROCS(0)
+	if options.Threads > 0 {
+		threads = min(threads, options.Threads)
+	}
+	a, err := analyse(ctx, fit, threads)
+	if err != nil {
+		return nil, err
+	}
+	files := []output.File{{Path: filepath.Join(dir, PageFile), Write: a.writePage}}
+	for _, t := range tables {
+		if rows := t.rows(a); len(rows) > 0 {
+			files = append(files, output.File{Path: t.path(dir), Write: func(w io.Writer) error { return writeCSV(w, t.header, rows) }})
+		}
+	}
+	if options.Figures == "" {
+		return files, nil
+	}
+	for _, f := range figures {
+		if drawn := f.chart(a); drawn != nil {
+			files = append(files, output.File{Path: f.path(dir, options.Figures), Write: func(w io.Writer) error {
+				if err := ctx.Err(); err != nil {
+					return err
+				}
+				return chart.Write(w, drawn, options.Figures)
+			}})
+		}
+	}
+	return files, nil
 }
 
 // Paths lists every path in dir that a report could write, whatever its fit and options.
-func Paths(dir string) []string { return []string{filepath.Join(dir, PageFile)} }
+func Paths(dir string) []string {
+	paths := []string{filepath.Join(dir, PageFile)}
+	for _, t := range tables {
+		paths = append(paths, t.path(dir))
+	}
+	for _, f := range figures {
+		for _, format := range chart.Formats() {
+			paths = append(paths, f.path(dir, format))
+		}
+	}
+	return paths
+}

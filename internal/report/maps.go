@@ -1,0 +1,128 @@
+package report
+
+import (
+	"context"
+	"math"
+	"math/cmplx"
+	"slices"
+
+	"github.com/facetclust/facet/internal/tsne"
+)
+
+const (
+	maxMapped = 20000
+	// mapSide is the number of steps across a map: finer than any screen or print, and short to write.
+	mapSide = 4000
+)
+
+// sheet is a map of some of the analysis' rows. The page's script reads it as JSON.
+type sheet struct {
+	// View is nil for the map of the embedding.
+	View *viewProfile `json:"-"`
+	// Strip says that the view has one column, which X shows as it is.
+	Strip bool `json:"-"`
+	// Points holds places in the analysis' rows.
+	Points []int `json:"points"`
+	// X and Y run from 0 to mapSide, from the top left.
+	X []int `json:"x"`
+	Y []int `json:"y"`
+}
+
+func (a *analysis) mapEmbedding(ctx context.Context) error {
+	places, err := tsne.Map(ctx, a.embeddingOf(a.rows), a.Run.Seed, a.threads)
+	if err != nil {
+		return err
+	}
+	a.Maps = append(a.Maps, newSheet(upTo(len(a.rows)), places))
+	return nil
+}
+
+func (a *analysis) mapView(ctx context.Context, s specimen) error {
+	var places []tsne.Point
+	strip := a.Views[s.view].Features == 1
+	if strip {
+		places = a.strip(s)
+	} else {
+		var err error
+		if places, err = tsne.Map(ctx, s.values, a.Run.Seed, a.threads); err != nil {
+			return err
+		}
+		align(places, pick(a.Maps[0].X, s.points), pick(a.Maps[0].Y, s.points))
+	}
+	m := newSheet(s.points, places)
+	m.View, m.Strip = &a.Views[s.view], strip
+	a.Maps = append(a.Maps, m)
+	return nil
+}
+
+// strip spreads a view of one column at random from top to bottom. t-SNE would break a line into false clusters.
+func (a *analysis) strip(s specimen) []tsne.Point {
+	const height = 0.6
+	values := make([]float32, len(s.points))
+	for i, point := range s.points {
+		a.Data.Views[s.view].Values.CopyRow(values[i:i+1], a.rows[point])
+	}
+	low, high := float64(slices.Min(values)), float64(slices.Max(values))
+	places, random := make([]tsne.Point, len(values)), a.random()
+	for i, x := range values {
+		places[i] = tsne.Point{X: float32((float64(x) - low) / max(high-low, math.SmallestNonzeroFloat32)), Y: height * random.Float32()}
+	}
+	return places
+}
+
+// align turns and mirrors places to lie as close as they can to the same samples on another
+// map, so that the eye can compare the two. That changes no distance.
+func align(places []tsne.Point, x, y []int) {
+	var centre complex128
+	for i := range places {
+		centre += complex(float64(x[i]), float64(y[i])) / complex(float64(len(places)), 0)
+	}
+	// The best turn is the angle of Σ target·conj(place), and the longer sum says whether to mirror first.
+	var straight, mirrored complex128
+	for i, p := range places {
+		target := complex(float64(x[i]), float64(y[i])) - centre
+		straight += target * complex(float64(p.X), -float64(p.Y))
+		mirrored += target * complex(float64(p.X), float64(p.Y))
+	}
+	turn, flip := straight, float32(1)
+	if cmplx.Abs(mirrored) > cmplx.Abs(straight) {
+		turn, flip = mirrored, -1
+	}
+	turn = cmplx.Rect(1, cmplx.Phase(turn))
+	for i, p := range places {
+		turned := complex64(turn) * complex(p.X, flip*p.Y)
+		places[i] = tsne.Point{X: real(turned), Y: imag(turned)}
+	}
+}
+
+// newSheet fits places into the map's square, and keeps their proportions.
+func newSheet(points []int, places []tsne.Point) sheet {
+	low, high := places[0], places[0]
+	for _, p := range places {
+		low, high = tsne.Point{X: min(low.X, p.X), Y: min(low.Y, p.Y)}, tsne.Point{X: max(high.X, p.X), Y: max(high.Y, p.Y)}
+	}
+	side := max(high.X-low.X, high.Y-low.Y, math.SmallestNonzeroFloat32)
+	position := func(x, low, high float32) int {
+		return int(math.Round(mapSide * (0.5 + float64((x-(low+high)/2)/side))))
+	}
+	m := sheet{Points: points}
+	for _, p := range places {
+		m.X, m.Y = append(m.X, position(p.X, low.X, high.X)), append(m.Y, position(p.Y, low.Y, high.Y))
+	}
+	return m
+}
+
+// middle returns the point that is nearest to the median of some points, which is inside their main crowd.
+func (m sheet) middle(points []int) int {
+	x, y := pick(m.X, points), pick(m.Y, points)
+	slices.Sort(x)
+	slices.Sort(y)
+	var nearest shortlist[int]
+	for _, point := range points {
+		nearest.offer(point, math.Hypot(float64(m.X[point]-x[len(x)/2]), float64(m.Y[point]-y[len(y)/2])), 1)
+	}
+	return nearest.items[0]
+}
+
+// Perplexity is that of the embedding's map.
+func (a *analysis) Perplexity() int { return tsne.Perplexity(len(a.rows)) }

@@ -1,0 +1,135 @@
+package report
+
+import (
+	"crypto/sha256"
+	"embed"
+	"encoding/base64"
+	"encoding/json"
+	"fmt"
+	"html/template"
+	"io"
+	"math"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/facetclust/facet"
+	"github.com/facetclust/facet/internal/chart"
+)
+
+var (
+	//go:embed page/*.html
+	templates embed.FS
+	//go:embed page/style.css
+	style string
+	//go:embed page/script.js
+	script string
+)
+
+const (
+	// maxLetters is the most of a user's text that the page holds in one place. The tables hold all of it.
+	maxLetters = 120
+	// The map's ids are cut shorter if together they would pass idBudget bytes.
+	idBudget = 1_200_000
+	// Up to maxOpenCards clusters, every card shows at once. Of more, the first openCards do.
+	maxOpenCards = 12
+	openCards    = 6
+)
+
+// helpers are the functions of the templates. Only the package's own markup passes
+// through them unescaped: chart.SVG escapes the names in a chart.
+var helpers = template.FuncMap{
+	"whole": whole, "counted": counted, "decimal": decimal, "signed": signed, "percent": percent, "score": score,
+	"share": share, "commandLine": commandLine, "base": filepath.Base,
+	"style":  func() template.CSS { return template.CSS(style) },
+	"script": func() template.JS { return template.JS(script) },
+	"policy": policy,
+	"svg":    func(c chart.Chart) template.HTML { return template.HTML(chart.SVG(c)) },
+	"short":  func(text string) string { return chart.Shorten(text, maxLetters) },
+	"width":  func(x float64) string { return fmt.Sprintf("%.1f%%", 100*x) },
+	"over":   func(x, y float64) float64 { return x / y },
+	"amount": func(x float64) string { return fmt.Sprintf("%.4g", x) },
+	"first":  func(markers []marker) []marker { return markers[:min(len(markers), maxExamples)] },
+	"wordy": func(names []string) bool {
+		return slices.ContainsFunc(names, func(name string) bool { return len([]rune(name)) > 7 })
+	},
+	"setting": func(value any) string { return facet.Setting{Value: value}.Text() },
+}
+
+func (a *analysis) writePage(w io.Writer) error {
+	page, err := template.New("page.html").Funcs(helpers).ParseFS(templates, "page/*.html")
+	if err != nil {
+		return err
+	}
+	return page.Execute(w, a)
+}
+
+// policy lets the page run its own script and no other, and fetch nothing.
+func policy() string {
+	hash := sha256.Sum256([]byte(script))
+	return "default-src 'none'; script-src 'sha256-" + base64.StdEncoding.EncodeToString(hash[:]) +
+		"'; style-src 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'none'"
+}
+
+// atlas is what the page's script draws from. Its slices have an element for each mapped sample.
+type atlas struct {
+	Side     int      `json:"side"`
+	IDs      []string `json:"ids"`
+	Clusters []int    `json:"clusters"`
+	// Confidence is in hundredths.
+	Confidence []int       `json:"confidence"`
+	Colourings []colouring `json:"colourings"`
+	Maps       []sheet     `json:"maps"`
+}
+
+// Atlas returns the data of the maps.
+func (a *analysis) Atlas() atlas {
+	data := atlas{Side: mapSide, Clusters: pick(a.Result.Clusters, a.rows), Colourings: a.Colourings, Maps: a.Maps}
+	for _, row := range a.rows {
+		data.IDs = append(data.IDs, a.id(row))
+		data.Confidence = append(data.Confidence, int(math.Round(100*float64(a.Result.Confidence[row]))))
+	}
+	for letters := maxLetters; ; letters = letters * 3 / 4 {
+		for i, id := range data.IDs {
+			data.IDs[i] = chart.Shorten(id, letters)
+		}
+		if encoded, _ := json.Marshal(data.IDs); len(encoded) <= idBudget { // Strings always encode.
+			return data
+		}
+	}
+}
+
+// Cards splits the shown clusters into those whose cards are open, and the rest.
+func (a *analysis) Cards() [2][]profile {
+	shown := a.Shown()
+	if len(shown) <= maxOpenCards {
+		return [2][]profile{shown}
+	}
+	return [2][]profile{shown[:openCards], shown[openCards:]}
+}
+
+// Truncated reports whether some cluster with samples is not shown.
+func (a *analysis) Truncated() bool {
+	return len(a.Clusters) > maxShown && a.Clusters[maxShown].Size > 0
+}
+
+// Outline returns the corners of the cluster's silhouette plot, in a box where x is the silhouette and y runs from 0 to 1.
+func (p profile) Outline() string {
+	corners := []string{"0,1 0,0"}
+	for i, value := range p.quantiles {
+		corners = append(corners, fmt.Sprintf("%.2f,%.2f %.2[1]f,%.2[3]f", value, share(i, len(p.quantiles)), share(i+1, len(p.quantiles))))
+	}
+	return strings.Join(corners, " ")
+}
+
+// SilhouetteBox returns the viewBox that holds every cluster's Outline.
+func (a *analysis) SilhouetteBox() string {
+	var low float64
+	for _, p := range a.Shown() {
+		low = min(low, slices.Min(p.quantiles))
+	}
+	return fmt.Sprintf("%.2f 0 %.2f 1", low, 1-low)
+}
+
+// TopImportance returns the largest importance of a view.
+func (a *analysis) TopImportance() float64 { return slices.Max(a.Result.Importance) }

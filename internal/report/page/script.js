@@ -1,0 +1,179 @@
+"use strict";
+// Draws the maps, and explains what the pointer is over. Users' text reaches the page only through textContent.
+
+const atlas = JSON.parse(document.getElementById("atlas").textContent);
+const tip = document.getElementById("tip");
+const legend = document.getElementById("legend");
+const find = document.getElementById("find");
+const SVG = "http://www.w3.org/2000/svg";
+const INK = "#1c2330";
+const FADED = "#e4e7eb";
+
+let colouring = atlas.colourings[0];
+// The groups that the legend singles out, and the points whose id was searched for. Null means all.
+let chosen = null;
+let found = null;
+
+const isLit = (point) => (!chosen || chosen.has(colouring.of[point])) && (!found || found.has(point));
+
+function showTip(lines, event) {
+  tip.replaceChildren(...lines.map((line) => Object.assign(document.createElement("div"), { textContent: line })));
+  tip.hidden = false;
+  const gap = 14;
+  const left = Math.min(event.clientX + gap, document.documentElement.clientWidth - tip.offsetWidth - 8);
+  const above = event.clientY - gap - tip.offsetHeight;
+  tip.style.translate = `${left}px ${above > 0 ? above : event.clientY + gap}px`;
+}
+
+function describe(point) {
+  const others = atlas.colourings.slice(2).map((c) => `${c.name}: ${c.groups[c.of[point]].name}`);
+  return [atlas.ids[point], `Cluster ${atlas.clusters[point]}, confidence ${(atlas.confidence[point] / 100).toFixed(2)}`, ...others];
+}
+
+class Sheet {
+  constructor(canvas, data, isMain) {
+    Object.assign(this, data, { canvas, isMain });
+    this.placeOf = new Map(this.points.map((point, i) => [point, i]));
+    this.ring = Object.assign(document.createElement("div"), { className: "ring", hidden: true });
+    canvas.after(this.ring);
+    // A finger's tap sends the same mouse events.
+    canvas.addEventListener("mousemove", (event) => point(this.nearest(event), event));
+    canvas.addEventListener("mouseleave", () => point());
+    new ResizeObserver(() => this.draw()).observe(canvas);
+  }
+
+  // at returns the position of the ith point in CSS pixels, clear of the caption.
+  at(i) {
+    const top = 30, bottom = this.isMain ? 18 : 8, inner = this.side - top - bottom;
+    return [(top + bottom) / 2 + (inner * this.x[i]) / atlas.side, top + (inner * this.y[i]) / atlas.side];
+  }
+
+  nearest(event) {
+    let best, least = 14;
+    this.points.forEach((point, i) => {
+      const [x, y] = this.at(i);
+      const distance = Math.hypot(x - event.offsetX, y - event.offsetY);
+      if (distance < least && isLit(point)) [best, least] = [point, distance];
+    });
+    return best;
+  }
+
+  encircle(point) {
+    this.ring.hidden = !this.placeOf.has(point);
+    if (this.ring.hidden) return;
+    const [x, y] = this.at(this.placeOf.get(point));
+    Object.assign(this.ring.style, { left: `${x + 1}px`, top: `${y + 1}px` });
+  }
+
+  draw() {
+    this.side = this.canvas.clientWidth;
+    // At least twice the pixels, so that the map also prints sharply.
+    const ratio = Math.max(devicePixelRatio, 2);
+    this.canvas.width = this.canvas.height = Math.round(this.side * ratio);
+    const context = this.canvas.getContext("2d");
+    const shapes = colouring.groups.map((group) => new Path2D(group.shape));
+    const usual = Math.min(Math.max(this.side / (6.5 * Math.sqrt(this.points.length)), 1.1), 5);
+    for (const lit of [false, true]) {
+      const radius = lit && found?.size <= 100 ? Math.max(usual, 4) : usual;
+      this.points.forEach((point, i) => {
+        if (isLit(point) !== lit) return;
+        const [x, y] = this.at(i), group = colouring.of[point];
+        context.setTransform(radius * ratio, 0, 0, radius * ratio, x * ratio, y * ratio);
+        context.fillStyle = lit ? colouring.groups[group].color : FADED;
+        context.fill(shapes[group]);
+      });
+    }
+    context.setTransform(ratio, 0, 0, ratio, 0, 0);
+    if (this.isMain && !found) this.name(context);
+  }
+
+  // name writes each group's name on it, unless that would cover an earlier name.
+  name(context) {
+    const crowded = colouring.groups.length > 30, size = crowded ? 10 : 14, taken = [];
+    const font = `600 ${size}px ${getComputedStyle(this.canvas).fontFamily}`;
+    Object.assign(context, { font, textAlign: "center", textBaseline: "middle", lineJoin: "round", lineWidth: 3.5, strokeStyle: "#fff", fillStyle: INK });
+    for (const { name, anchor } of colouring.groups) {
+      if (anchor === undefined || !isLit(anchor)) continue;
+      const letters = [...name], text = letters.length > 18 ? `${letters.slice(0, 8).join("")}…${letters.slice(-8).join("")}` : name;
+      const reach = context.measureText(text).width / 2 + 1;
+      let [x, y] = this.at(anchor);
+      x = Math.min(Math.max(x, reach + 2), this.side - reach - 2);
+      y -= crowded ? size : 0; // A small group would vanish under its name.
+      if (taken.some((other) => Math.abs(other.x - x) < other.reach + reach && Math.abs(other.y - y) < size)) continue;
+      taken.push({ x, y, reach });
+      context.strokeText(text, x, y);
+      context.fillText(text, x, y);
+    }
+  }
+}
+
+const sheets = [...document.querySelectorAll(".maps canvas")].map((canvas, i) => new Sheet(canvas, atlas.maps[i], i === 0));
+
+function drawAll() {
+  sheets.forEach((sheet) => sheet.draw());
+}
+
+// point marks a sample in every map, or with no arguments none.
+function point(sample, event) {
+  sheets.forEach((sheet) => sheet.encircle(sample));
+  if (sample === undefined) tip.hidden = true;
+  else showTip(describe(sample), event);
+}
+
+function legendEntry(group, number) {
+  const mark = document.createElementNS(SVG, "svg"), shape = document.createElementNS(SVG, "path");
+  mark.setAttribute("class", "mark");
+  mark.setAttribute("viewBox", "-1.6 -1.6 3.2 3.2");
+  shape.setAttribute("d", group.shape);
+  shape.setAttribute("fill", group.color);
+  mark.append(shape);
+  const button = Object.assign(document.createElement("button"), { textContent: group.name, ariaPressed: "false" });
+  button.prepend(mark);
+  button.addEventListener("click", () => {
+    chosen ??= new Set();
+    const wasChosen = chosen.delete(number);
+    if (!wasChosen) chosen.add(number);
+    if (chosen.size === 0) chosen = null;
+    button.ariaPressed = String(!wasChosen);
+    drawAll();
+  });
+  return button;
+}
+
+function drawLegend() {
+  legend.replaceChildren(...colouring.groups.map(legendEntry));
+}
+
+document.getElementById("colourings").addEventListener("change", (event) => {
+  colouring = atlas.colourings[event.target.value];
+  chosen = null;
+  drawLegend();
+  drawAll();
+});
+
+// A search finds the id that it spells, or failing that the ids that contain it.
+find.addEventListener("input", () => {
+  const query = find.value.trim().toLowerCase();
+  const matching = (test) => atlas.maps[0].points.filter((point) => test(atlas.ids[point].toLowerCase()));
+  const exact = matching((id) => id === query);
+  found = query ? new Set(exact.length ? exact : matching((id) => id.includes(query))) : null;
+  document.getElementById("found").textContent = found ? `${found.size.toLocaleString("en")} on the map` : "";
+  sheets.forEach((sheet) => sheet.encircle(found?.size === 1 ? [...found][0] : undefined));
+  drawAll();
+});
+
+// The cells of a large heat map are too small for their numbers, and a long name is cut off.
+document.querySelector("main").addEventListener("mouseover", (event) => {
+  const cell = event.target.closest(".heatmap td:not(:empty)"), name = event.target.closest(".name");
+  if (cell) {
+    const figure = cell.closest("figure"), column = figure.querySelector("thead tr:last-child").cells[cell.cellIndex];
+    showTip([cell.textContent, cell.parentElement.cells[0].textContent, `${figure.dataset.columns} ${column.textContent}`], event);
+  } else if (name && (name.scrollWidth > name.clientWidth || name.scrollHeight > name.clientHeight + 2)) {
+    showTip([name.textContent], event);
+  } else {
+    tip.hidden = true;
+  }
+});
+addEventListener("scroll", () => (tip.hidden = true), { capture: true });
+
+drawLegend();

@@ -1,0 +1,229 @@
+package report
+
+import (
+	"cmp"
+	"encoding/csv"
+	"fmt"
+	"io"
+	"math"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/facetclust/facet/internal/format"
+)
+
+// table is a CSV file of the numbers behind a chart.
+type table struct {
+	name, header string
+	// rows returns none if the fit has nothing for it.
+	rows func(*analysis) []row
+}
+
+// row holds strings, which are users' text, and numbers. A nil or a NaN is an empty cell.
+type row []any
+
+var tables = []table{
+	{"map", "id,cluster,confidence,label,missing,x,y", (*analysis).mapRows},
+	{"map-views", "view,id,cluster,x,y", (*analysis).viewMapRows},
+	{"clusters", "cluster,size,silhouette,confidence,incomplete,label,label_share", (*analysis).clusterRows},
+	{"silhouettes", "cluster,quantile,silhouette", (*analysis).silhouetteRows},
+	{"choice", "k,score,separation,modularity", (*analysis).choiceRows},
+	{"views", "view,features,present,importance,neighbours_in_cluster", (*analysis).viewRows},
+	{"agreement", "view,other_view,ami", (*analysis).agreementRows},
+	{"missing", "missing,samples", (*analysis).missingRows},
+	{"features", markerHeader, (*analysis).featureRows},
+	{"markers", markerHeader, (*analysis).markerRows},
+	{"examples", "cluster,kind,id,confidence,nearest_other_cluster,label", (*analysis).exampleRows},
+	{"loss", "stage,epoch,term,value", (*analysis).lossRows},
+	{"convergence", "stage,epoch,acc,nmi,ari,purity,ami", (*analysis).convergenceRows},
+	{"confusion", "label,cluster,samples", (*analysis).confusionRows},
+}
+
+func (t table) path(dir string) string { return filepath.Join(dir, TablesFolder, t.name+".csv") }
+
+func writeCSV(w io.Writer, header string, rows []row) error {
+	records := [][]string{strings.Split(header, ",")}
+	for _, r := range rows {
+		record := make([]string, len(r))
+		for i, value := range r {
+			record[i] = cell(value)
+		}
+		records = append(records, record)
+	}
+	return csv.NewWriter(w).WriteAll(records)
+}
+
+func cell(value any) string {
+	switch value := value.(type) {
+	case nil:
+		return ""
+	case string:
+		return format.EscapeFormula(value)
+	case float64:
+		if math.IsNaN(value) {
+			return ""
+		}
+		return strconv.FormatFloat(value, 'g', 7, 64)
+	}
+	return fmt.Sprint(value)
+}
+
+// inInputOrder returns the places of a map's points, in the order of their samples.
+func (a *analysis) inInputOrder(m sheet) []int {
+	order := upTo(len(m.Points))
+	slices.SortFunc(order, func(i, j int) int { return cmp.Compare(a.rows[m.Points[i]], a.rows[m.Points[j]]) })
+	return order
+}
+
+// place gives coordinates from 0 to 1, with y upwards as plotting programs have it.
+func (m sheet) place(i int) row { return row{share(m.X[i], mapSide), share(mapSide-m.Y[i], mapSide)} }
+
+func (a *analysis) mapRows() (rows []row) {
+	for _, i := range a.inInputOrder(a.Maps[0]) {
+		sample := a.rows[i]
+		missing := a.lacking(string(a.patternKey(nil, sample)))
+		rows = append(rows, append(row{a.id(sample), a.Result.Clusters[sample], a.Result.Confidence[sample], a.label(sample), missing}, a.Maps[0].place(i)...))
+	}
+	return rows
+}
+
+func (a *analysis) viewMapRows() (rows []row) {
+	for _, m := range a.Maps[1:] {
+		for _, i := range a.inInputOrder(m) {
+			sample := a.rows[m.Points[i]]
+			rows = append(rows, append(row{m.View.Name, a.id(sample), a.Result.Clusters[sample]}, m.place(i)...))
+		}
+	}
+	return rows
+}
+
+func (a *analysis) clusterRows() (rows []row) {
+	for _, p := range a.Clusters {
+		r := row{p.Number, p.Size, p.Silhouette, p.Confidence, p.Incomplete, p.Class, p.ClassShare}
+		if p.Size == 0 {
+			clear(r[2:4])
+		}
+		if p.Class == "" {
+			clear(r[5:])
+		}
+		rows = append(rows, r)
+	}
+	return rows
+}
+
+func (a *analysis) silhouetteRows() (rows []row) {
+	for _, p := range a.Clusters {
+		for i, value := range p.quantiles {
+			rows = append(rows, row{p.Number, 1 - share(2*i+1, 2*len(p.quantiles)), value})
+		}
+	}
+	return rows
+}
+
+func (a *analysis) choiceRows() (rows []row) {
+	for _, c := range a.Run.Candidates {
+		rows = append(rows, row{c.K, c.Score, c.Separation, c.Modularity})
+	}
+	return rows
+}
+
+func (a *analysis) viewRows() (rows []row) {
+	for _, view := range a.Views {
+		var within any
+		if view.Cohesion != nil {
+			within = view.Cohesion.Share
+		}
+		rows = append(rows, row{view.Name, view.Features, view.Present, view.Importance, within})
+	}
+	return rows
+}
+
+// agreementRows leaves the other view empty where a view is compared with the fit.
+func (a *analysis) agreementRows() (rows []row) {
+	for _, pair := range a.agreements {
+		var other any
+		if pair.second < len(a.Views) {
+			other = a.Views[pair.second].Name
+		}
+		rows = append(rows, row{a.Views[pair.first].Name, other, pair.ami})
+	}
+	return rows
+}
+
+func (a *analysis) missingRows() (rows []row) {
+	for _, p := range a.patterns {
+		rows = append(rows, row{a.lacking(p.key), p.Count})
+	}
+	return rows
+}
+
+const markerHeader = "cluster,view,feature,difference,cluster_mean,mean,deviation"
+
+func (m marker) row() row {
+	return row{m.cluster, m.View, m.Name, m.Difference(), m.ClusterMean(), m.Mean, m.deviation}
+}
+
+func (a *analysis) featureRows() (rows []row) {
+	shown := a.Shown()
+	for _, f := range a.heatmapFeatures() {
+		for _, p := range shown {
+			rows = append(rows, marker{f, p.Number}.row())
+		}
+	}
+	return rows
+}
+
+func (a *analysis) markerRows() (rows []row) {
+	for _, p := range a.Clusters {
+		for _, m := range p.Markers {
+			rows = append(rows, m.row())
+		}
+	}
+	return rows
+}
+
+func (a *analysis) exampleRows() (rows []row) {
+	add := func(cluster int, kind string, examples []example) {
+		for _, e := range examples {
+			var rival any
+			if e.Rival >= 0 {
+				rival = e.Rival
+			}
+			rows = append(rows, row{cluster, kind, e.ID, e.Confidence, rival, e.Class})
+		}
+	}
+	for _, p := range a.Clusters {
+		add(p.Number, "typical", p.Typical)
+		add(p.Number, "doubtful", p.Doubtful)
+	}
+	return rows
+}
+
+func (a *analysis) lossRows() (rows []row) {
+	for _, epoch := range a.Result.History {
+		for _, term := range epoch.Loss {
+			rows = append(rows, row{epoch.Stage, epoch.Epoch, term.Name, term.Value})
+		}
+	}
+	return rows
+}
+
+func (a *analysis) convergenceRows() (rows []row) {
+	for _, t := range a.Run.Track {
+		rows = append(rows, row{t.Stage, t.Epoch, t.Scores.ACC, t.Scores.NMI, t.Scores.ARI, t.Scores.Purity, t.Scores.AMI})
+	}
+	return rows
+}
+
+func (a *analysis) confusionRows() (rows []row) {
+	for _, known := range a.classes {
+		for c, count := range known.counts {
+			if count > 0 {
+				rows = append(rows, row{known.name, c, count})
+			}
+		}
+	}
+	return rows
+}

@@ -1,0 +1,243 @@
+package report
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/facetclust/facet/internal/balance"
+	"github.com/facetclust/facet/internal/cluster"
+	"github.com/facetclust/facet/internal/linear"
+	"github.com/facetclust/facet/internal/matrix"
+	"github.com/facetclust/facet/internal/method"
+	"github.com/facetclust/facet/internal/output"
+	"github.com/facetclust/facet/internal/scale"
+	"github.com/facetclust/facet/metrics"
+)
+
+const (
+	// Only the maxExamined most important views are looked at alone.
+	maxExamined = 12
+	// They share what the embedding's map leaves of mapBudget points, or at least minViewBudget.
+	mapBudget     = 19000
+	minViewBudget = 9000
+	maxViewRows   = 3000
+	// minViewRows is the fewest samples from which a view can be mapped, or two compared.
+	minViewRows = 3
+
+	components     = 50
+	neighbours     = 5
+	kMeansRestarts = 3
+)
+
+// viewProfile describes one view.
+type viewProfile struct {
+	output.View
+	Importance float64
+	// Cohesion is nil if the view was not looked at alone.
+	Cohesion *cohesion
+}
+
+// cohesion is the share of the samples' nearest neighbours that are in their cluster, beside what chance would give.
+type cohesion struct{ Share, Chance float64 }
+
+// kappa is 0 for chance, and 1 if every neighbour is in the same cluster.
+func (c cohesion) kappa() float64 { return (c.Share - c.Chance) / max(1-c.Chance, 1e-9) }
+
+// agreement is the AMI between two groupings: each that of a view alone, or the fit's.
+type agreement struct {
+	// first and second are places among the views. The fit's comes after the last.
+	first, second int
+	ami           float64
+}
+
+// specimen is a sample of one view, balanced.
+type specimen struct {
+	view int
+	// points are places in the analysis' rows, and values has a row for each.
+	points []int
+	values matrix.Dense
+}
+
+// grouping maps places in the analysis' rows to groups, or to -1.
+type grouping struct {
+	view   int
+	groups []int
+}
+
+// examineViews maps and clusters each view alone, and measures how well the clusters hold together in the input.
+func (a *analysis) examineViews(ctx context.Context) error {
+	for v, view := range a.Run.Views {
+		a.Views = append(a.Views, viewProfile{View: view, Importance: a.Result.Importance[v]})
+	}
+	examined := a.viewsByImportance()[:min(len(a.Views), maxExamined)]
+	slices.Sort(examined)
+	limit := min(max(mapBudget-len(a.rows), minViewBudget)/len(examined), maxViewRows)
+	var (
+		specimens []specimen
+		groupings []grouping
+	)
+	for _, v := range examined {
+		points := a.pointsWith(v, limit)
+		if len(points) < minViewRows {
+			continue
+		}
+		values, err := a.balanced(ctx, v, pick(a.rows, points))
+		if err != nil {
+			return err
+		}
+		s := specimen{v, points, values}
+		alone, err := a.examine(ctx, s)
+		if err != nil {
+			return err
+		}
+		specimens, groupings = append(specimens, s), append(groupings, alone)
+	}
+	if len(specimens) == 0 {
+		return nil
+	}
+	if err := a.compare(append(groupings, grouping{len(a.Views), pick(a.Result.Clusters, a.rows)})); err != nil {
+		return err
+	}
+	var err error
+	joined := a.join(specimens, min(limit, len(a.rows)))
+	a.Cohesion, err = a.cohesionOf(ctx, joined, a.rows[:joined.Rows])
+	return err
+}
+
+// viewsByImportance returns the views' places, the most important first.
+func (a *analysis) viewsByImportance() []int {
+	order := upTo(len(a.Views))
+	slices.SortStableFunc(order, func(v, w int) int { return descending(a.Views[v].Importance, a.Views[w].Importance) })
+	return order
+}
+
+// pointsWith returns the places of the first rows that have a view.
+func (a *analysis) pointsWith(view, limit int) []int {
+	var points []int
+	for point, row := range a.rows {
+		if len(points) < limit && a.Data.Views[view].Has(row) {
+			points = append(points, point)
+		}
+	}
+	return points
+}
+
+// balanced scales rows of a view as the fit did, and reduces them to their principal components.
+func (a *analysis) balanced(ctx context.Context, view int, rows []int) (matrix.Dense, error) {
+	values := someRows{a.Data.Views[view].Values, rows}
+	scaler, err := scale.Learn(scale.Kind(a.Views[view].Scale), values, nil)
+	if err != nil {
+		return matrix.Dense{}, err
+	}
+	job := method.Job{
+		Views: []method.View{{Values: scaler.Apply(values, nil), Present: slices.Repeat([]bool{true}, len(rows))}},
+		Seed:  a.Run.Seed, Threads: a.threads,
+	}
+	balancer, err := balance.Learn(ctx, job, components)
+	if err != nil {
+		return matrix.Dense{}, err
+	}
+	views, err := balancer.Apply(ctx, job)
+	if err != nil {
+		return matrix.Dense{}, err
+	}
+	return views[0], nil
+}
+
+// someRows picks rows of a source without copying them, so that a sparse one stays sparse.
+type someRows struct {
+	source matrix.Source
+	rows   []int
+}
+
+func (s someRows) Dims() (rows, cols int) {
+	_, cols = s.source.Dims()
+	return len(s.rows), cols
+}
+
+func (s someRows) CopyRow(dst []float32, i int) { s.source.CopyRow(dst, s.rows[i]) }
+
+// examine adds a view's map and cohesion, and returns the groups that k-means finds in it alone.
+func (a *analysis) examine(ctx context.Context, s specimen) (grouping, error) {
+	if err := a.mapView(ctx, s); err != nil {
+		return grouping{}, err
+	}
+	within, err := a.cohesionOf(ctx, s.values, pick(a.rows, s.points))
+	if err != nil {
+		return grouping{}, err
+	}
+	a.Views[s.view].Cohesion = &within
+	options := cluster.KMeansOptions{Restarts: kMeansRestarts, Seed: a.Run.Seed, Threads: a.threads}
+	centres, err := cluster.KMeans(ctx, s.values, min(a.Run.K, s.values.Rows), options)
+	if err != nil {
+		return grouping{}, err
+	}
+	alone := grouping{s.view, slices.Repeat([]int{-1}, len(a.rows))}
+	groups, _ := cluster.Assign(s.values, centres)
+	for i, point := range s.points {
+		alone.groups[point] = groups[i]
+	}
+	return alone, nil
+}
+
+// cohesionOf takes values with a row for each of two or more samples.
+func (a *analysis) cohesionOf(ctx context.Context, values matrix.Dense, rows []int) (cohesion, error) {
+	clusters := pick(a.Result.Clusters, rows)
+	// Where clusters are tiny, a sample has few neighbours of its own kind to find.
+	nearest, err := cluster.Others(ctx, values, min(max(len(rows)/(2*a.Run.K), 1), neighbours), a.threads)
+	if err != nil {
+		return cohesion{}, err
+	}
+	var links, within, pairs int
+	for i, others := range nearest {
+		for _, j := range others {
+			links++
+			if clusters[i] == clusters[j] {
+				within++
+			}
+		}
+	}
+	for _, size := range output.Sizes(clusters, a.Run.K) {
+		pairs += size * (size - 1)
+	}
+	return cohesion{Share: share(within, links), Chance: share(pairs, len(rows)*(len(rows)-1))}, nil
+}
+
+// join puts the first count points' views side by side, weighted by importance. An absent view is at its mean, 0.
+func (a *analysis) join(specimens []specimen, count int) matrix.Dense {
+	views := make([]matrix.Dense, len(specimens))
+	for v, s := range specimens {
+		views[v] = matrix.New(count, s.values.Cols)
+		for i, point := range s.points {
+			if point < count {
+				copy(views[v].Row(point), s.values.Row(i))
+			}
+		}
+		linear.Scale(views[v].Data, math.Sqrt(a.Views[s.view].Importance))
+	}
+	return balance.Join(views)
+}
+
+// compare scores each pair of groupings on the samples that they share.
+func (a *analysis) compare(groupings []grouping) error {
+	for i, first := range groupings {
+		for _, second := range groupings[i+1:] {
+			var shared []int
+			for point := range a.rows {
+				if first.groups[point] >= 0 && second.groups[point] >= 0 {
+					shared = append(shared, point)
+				}
+			}
+			if len(shared) < minViewRows {
+				continue
+			}
+			scores, err := metrics.Score(pick(first.groups, shared), pick(second.groups, shared))
+			if err != nil {
+				return err
+			}
+			a.agreements = append(a.agreements, agreement{first.view, second.view, scores.AMI})
+		}
+	}
+	return nil
+}

@@ -1,0 +1,77 @@
+package report
+
+import (
+	"math"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"golang.org/x/text/language"
+	"golang.org/x/text/message"
+)
+
+// whole writes a number with commas between its thousands.
+func whole(n int) string { return message.NewPrinter(language.English).Sprint(n) }
+
+// counted writes a number of things whose plural ends in s.
+func counted(n int, thing string) string {
+	if n == 1 {
+		return "1 " + thing
+	}
+	return whole(n) + " " + thing + "s"
+}
+
+// fixed writes a true minus sign, and none before a 0.
+func fixed(x float64, decimals int) string {
+	text := strconv.FormatFloat(math.Abs(x), 'f', decimals, 64)
+	if x < 0 && strings.Trim(text, "0.") != "" {
+		return "−" + text
+	}
+	return text
+}
+
+func decimal(x float64) string { return fixed(x, 2) }
+
+// signed writes a difference.
+func signed(x float64) string {
+	if x >= 0.05 {
+		return "+" + fixed(x, 1)
+	}
+	return fixed(x, 1)
+}
+
+// percent never rounds a share to none or to all.
+func percent(x float64) string {
+	switch {
+	case x > 0 && x < 0.005:
+		return "<1%"
+	case x > 0.995 && x < 1:
+		return ">99%"
+	}
+	return fixed(100*x, 0) + "%"
+}
+
+// score writes a score as the command prints it.
+func score(x float64) string { return fixed(100*x, 1) + "%" }
+
+// listed joins one or more words as a sentence does.
+func listed(words []string) string {
+	last := len(words) - 1
+	if last == 0 {
+		return words[0]
+	}
+	return strings.Join(words[:last], ", ") + " and " + words[last]
+}
+
+var plainWord = regexp.MustCompile(`^[\w./-][\w./:,=+-]*$`)
+
+// commandLine quotes words so that each stays one word when pasted into a shell.
+func commandLine(words []string) string {
+	quoted := make([]string, len(words))
+	for i, word := range words {
+		if quoted[i] = word; !plainWord.MatchString(word) {
+			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+		}
+	}
+	return strings.Join(quoted, " ")
+}
