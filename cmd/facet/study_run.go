@@ -1,0 +1,182 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"runtime"
+
+	"github.com/spf13/cobra"
+
+	"github.com/facetclust/facet/internal/study"
+	"github.com/facetclust/facet/internal/study/plan"
+	"github.com/facetclust/facet/internal/study/table"
+)
+
+const onSlurm = "slurm"
+
+// studyRun is a study run as the command line describes it.
+type studyRun struct {
+	on            string
+	jobs, threads int
+	sbatch        []string
+	dry           bool
+}
+
+func studyRunCommand(c *console) *cobra.Command {
+	r := studyRun{on: "local"}
+	command := &cobra.Command{
+		Use:     "run PLAN",
+		Short:   "Run the trials that are not finished",
+		Example: "  facet study run plan.toml --jobs 4\n  facet study run plan.toml --on slurm --sbatch=--account=lab",
+		Args:    needsPlan,
+		RunE: func(command *cobra.Command, args []string) error {
+			if err := r.validate(); err != nil {
+				return err
+			}
+			s, err := study.Open(args[0])
+			if err != nil {
+				return err
+			}
+			return r.run(command.Context(), s, c)
+		},
+	}
+	flags := command.Flags()
+	flags.SortFlags = false
+	flags.BoolVar(&r.dry, "dry-run", false, "check the plan and list its trials, but run and write nothing")
+	flags.Var(choice{&r.on, []string{"local", onSlurm}}, "on", "run the trials on this machine, or submit them as job arrays")
+	flags.IntVarP(&r.jobs, "jobs", "j", 0, "run `N` trials at once (default 1, and on Slurm as many as it starts)")
+	flags.IntVar(&r.threads, "threads", 0, "give each trial `N` cores (default all, shared among the jobs)")
+	flags.StringArrayVar(&r.sbatch, "sbatch", nil, "pass an `OPTION` on to sbatch; repeatable, and wins over the plan's")
+	return command
+}
+
+func (r studyRun) validate() error {
+	switch {
+	case r.jobs < 0 || r.threads < 0:
+		return usagef("--jobs and --threads must be at least 1, not %d", min(r.jobs, r.threads))
+	case r.on != onSlurm && r.sbatch != nil:
+		return usagef("--sbatch needs --on slurm")
+	case r.on == onSlurm && r.threads > 0:
+		return usagef("on Slurm a trial uses the cores of its job: replace --threads with --sbatch=--cpus-per-task=%d", r.threads)
+	}
+	for _, option := range r.sbatch {
+		if err := plan.CheckSbatch(option); err != nil {
+			return usage(err)
+		}
+	}
+	return nil
+}
+
+func (r studyRun) run(ctx context.Context, s *study.Study, c *console) error {
+	before, err := r.look(ctx, s)
+	if err != nil {
+		return err
+	}
+	if r.dry {
+		return c.result(before, before.printAll)
+	}
+	warned := make(map[string]bool)
+	for _, status := range before.Trials {
+		if status.State == study.NoData && !warned[status.Detail] {
+			c.warn(status.Detail + ": its trials are left out")
+			warned[status.Detail] = true
+		}
+	}
+	if err := r.start(ctx, s, before, c); err != nil {
+		return err
+	}
+	after, err := r.look(ctx, s)
+	if err != nil {
+		return err
+	}
+	if err := c.result(after, after.printCounts); err != nil {
+		return err
+	}
+	if short := after.Counts[study.Failed] + after.Counts[study.Dead] + after.Counts[study.NoData]; short > 0 {
+		return fmt.Errorf("%d of %d trials did not finish: facet study status says why", short, len(after.Trials))
+	}
+	return nil
+}
+
+// look leaves Slurm alone unless it was asked for.
+func (r studyRun) look(ctx context.Context, s *study.Study) (standing, error) {
+	if r.on != onSlurm {
+		return standingOf(s, s.Look()), nil
+	}
+	statuses, err := s.Status(ctx)
+	return standingOf(s, statuses), err
+}
+
+func (r studyRun) start(ctx context.Context, s *study.Study, before standing, c *console) error {
+	self, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	worker := []string{self, "study", "work"}
+	if r.on == onSlurm {
+		return s.Submit(ctx, study.Cluster{
+			Worker: worker, Jobs: r.jobs, Sbatch: r.sbatch,
+			Report: func(id string, trials int) { c.note("submitted job array %s, of %d trials", id, trials) },
+		})
+	}
+	ended, due := 0, len(before.Trials)-before.Counts[study.Finished]-before.Counts[study.NoData]
+	jobs := max(min(r.jobs, due), 1)
+	threads := cmp.Or(r.threads, max(runtime.GOMAXPROCS(0)/jobs, 1))
+	return s.Run(ctx, study.Local{
+		Worker: append(worker, "--attached", fmt.Sprint("--threads=", threads)), Jobs: jobs,
+		Report: func(status study.Status) {
+			if status.State != study.Running {
+				ended++
+			}
+			if status.Result != nil {
+				status.Detail = summarize(status.Result)
+			}
+			c.note("[%d/%d] %s %s", ended, due, status.State, describeTrial(status))
+		},
+	})
+}
+
+func summarize(result *study.Result) string {
+	text := table.Duration(result.Seconds)
+	if acc, ok := result.Scores["acc"]; ok {
+		text += fmt.Sprintf(", ACC %.1f%%", 100*acc)
+	}
+	return text
+}
+
+// studyWorkCommand is what a trial's process runs, here and on Slurm.
+func studyWorkCommand() *cobra.Command {
+	var (
+		threads  int
+		attached bool
+	)
+	command := &cobra.Command{
+		Use:    "work DIR",
+		Short:  "Fit the trial in DIR",
+		Hidden: true,
+		Args:   needs(cobra.ExactArgs(1), "a trial's folder"),
+		RunE: func(command *cobra.Command, args []string) error {
+			ctx, stop := context.WithCancel(command.Context())
+			defer stop()
+			if attached {
+				go func() {
+					_, _ = io.Copy(io.Discard, command.InOrStdin()) // However it ends, the study is gone.
+					stop()
+				}()
+			}
+			return study.Work(ctx, args[0], func(ctx context.Context, args []string, log io.Writer) error {
+				fit := fitCommand(&console{stdout: log, stderr: log})
+				fit.SetArgs(append(args, fmt.Sprint("--threads=", threads)))
+				fit.SetErr(log)
+				fit.SilenceUsage = true
+				return fit.ExecuteContext(ctx)
+			})
+		},
+	}
+	command.Flags().IntVar(&threads, "threads", 0, "use at most `N` cores (default all)")
+	command.Flags().BoolVar(&attached, "attached", false, "stop when standard input closes")
+	return command
+}

@@ -1,0 +1,126 @@
+package study
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os/exec"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+)
+
+const (
+	// pollInterval is how often to look whether another process is done.
+	pollInterval = 200 * time.Millisecond
+	// exitInterrupted is the status of a worker that was asked to stop.
+	exitInterrupted = 130
+)
+
+// Local says how to run trials on this machine.
+type Local struct {
+	// Worker is a command that calls Work on the folder that is appended to it,
+	// and stops when its standard input closes.
+	Worker []string
+	// Jobs is how many trials run at once, at least 1.
+	Jobs int
+	// Report is told, one call at a time, when a trial starts or is found
+	// Running elsewhere, and how it ended.
+	Report func(Status)
+}
+
+// Run runs the unfinished trials, each in a process of its own, so that one that
+// crashes or runs out of memory takes no other with it. It waits for those that
+// other processes are running. If ctx ends, it waits for the workers to save
+// their checkpoints.
+func (s *Study) Run(ctx context.Context, local Local) error {
+	before := s.Look()
+	queue := make(chan int, len(s.Trials))
+	for i, status := range before {
+		if status.State != Finished && status.State != NoData {
+			queue <- i
+		}
+	}
+	if len(queue) == 0 {
+		return nil
+	}
+	if err := s.create(); err != nil {
+		return err
+	}
+	close(queue)
+
+	var reporting sync.Mutex
+	report := local.Report
+	local.Report = func(status Status) {
+		reporting.Lock()
+		defer reporting.Unlock()
+		report(status)
+	}
+	var workers sync.WaitGroup
+	for range min(local.Jobs, len(queue)) {
+		workers.Go(func() {
+			var elsewhere []*Trial
+			for i := range queue {
+				if t := s.Trials[i]; !local.settle(ctx, t, before[i].State == Failed) {
+					elsewhere = append(elsewhere, t)
+				}
+			}
+			for _, t := range elsewhere {
+				local.Report(Status{Name: t.Name, Dir: t.Dir, State: Running, Detail: "in another process"})
+				for !local.settle(ctx, t, false) {
+					time.Sleep(pollInterval)
+				}
+			}
+		})
+	}
+	workers.Wait()
+	return ctx.Err()
+}
+
+// settle brings a trial to its end, or reports false if another process is running
+// it. Only retry repeats a failure, since one that is new is another run's attempt.
+func (l Local) settle(ctx context.Context, t *Trial, retry bool) bool {
+	if ctx.Err() != nil {
+		return true
+	}
+	status := t.Look()
+	if status.State.Due() && (retry || status.State != Failed) {
+		l.Report(Status{Name: t.Name, Dir: t.Dir, State: Running})
+		err := l.spawn(ctx, t)
+		if status = t.Look(); err != nil && (status.State == Dead || status.State == New) {
+			t.fail(err)
+			status.State, status.Detail = Failed, err.Error()
+		}
+	}
+	if status.State == Running {
+		return false
+	}
+	l.Report(status)
+	return true
+}
+
+// spawn runs a worker. It is no error if the worker was asked to stop.
+func (l Local) spawn(ctx context.Context, t *Trial) error {
+	if err := t.prepare(); err != nil {
+		return err
+	}
+	command := exec.CommandContext(ctx, l.Worker[0], slices.Concat(l.Worker[1:], []string{t.Dir})...)
+	// There, a variable's name cannot be mistaken for one of the user's files.
+	command.Dir = t.Dir
+	// A pipe stops the worker, and not a signal: Ctrl-C has sent it one already, and a second
+	// would end it before its checkpoint. The pipe also closes if this process is killed.
+	leash, err := command.StdinPipe()
+	if err != nil {
+		return err
+	}
+	command.Cancel = leash.Close
+	printed, err := command.CombinedOutput()
+	if exit, ok := errors.AsType[*exec.ExitError](err); err == nil || ctx.Err() != nil || ok && exit.ExitCode() == exitInterrupted {
+		return nil
+	}
+	if reason, _, _ := strings.Cut(string(printed), "\n"); reason != "" {
+		return errors.New(strings.TrimPrefix(reason, "facet: "))
+	}
+	return fmt.Errorf("the fit ended without a word (%w), as it does when memory runs out: try fewer --jobs", err)
+}

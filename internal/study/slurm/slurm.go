@@ -1,0 +1,128 @@
+// Package slurm talks to a Slurm cluster, through sbatch, squeue and scontrol.
+// It knows nothing of studies.
+package slurm
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// ErrAbsent means that this machine lacks Slurm's commands.
+var ErrAbsent = errors.New("no Slurm on the PATH: use a login node of the cluster")
+
+// arrayLimits matches MaxArraySize, and max_array_tasks among the SchedulerParameters.
+var arrayLimits = regexp.MustCompile(`(?im)(?:^MaxArraySize\s*= |\bmax_array_tasks=)(\d+)`)
+
+// MaxTasks returns the most tasks that an array may have, counting from 0.
+func MaxTasks(ctx context.Context) (int, error) {
+	config, err := call(ctx, "scontrol", "show", "config")
+	if err != nil {
+		return 0, err
+	}
+	var limits []int
+	for _, match := range arrayLimits.FindAllStringSubmatch(config, -1) {
+		limit, _ := strconv.Atoi(match[1])
+		limits = append(limits, limit)
+	}
+	if limits == nil || slices.Min(limits) == 0 {
+		return 0, errors.New("the cluster allows no job arrays (MaxArraySize is 0): submit one job that runs the plan with --jobs")
+	}
+	return slices.Min(limits), nil
+}
+
+// Array is a job array to submit. No shell reads any of its fields.
+type Array struct {
+	// Name holds no spaces or commas.
+	Name  string
+	Tasks int
+	// AtOnce bounds the tasks that run together. 0 is no bound.
+	AtOnce int
+	// Dir is the tasks' working directory, and Log a file name pattern of sbatch, from there.
+	Dir, Log string
+	// Options holds further options of sbatch.
+	Options []string
+	// Command holds the path of the script, and its arguments.
+	Command []string
+}
+
+// Submit queues the array, and returns its job id.
+func (a Array) Submit(ctx context.Context) (string, error) {
+	indexes := fmt.Sprintf("--array=0-%d", a.Tasks-1)
+	if a.AtOnce > 0 {
+		indexes += fmt.Sprintf("%%%d", a.AtOnce)
+	}
+	// The last of two options wins, so Options can undo the first group and not the last.
+	printed, err := call(ctx, "sbatch", slices.Concat(
+		[]string{"--requeue", "--open-mode=append"},
+		a.Options,
+		[]string{"--parsable", indexes, "--job-name=" + a.Name, "--chdir=" + a.Dir, "--output=" + a.Log},
+		a.Command)...)
+	if err != nil {
+		return "", err
+	}
+	id, _, _ := strings.Cut(strings.TrimSpace(printed), ";") // A cluster's name may follow.
+	if id == "" {
+		return "", errors.New("sbatch queued no job: check its options")
+	}
+	return id, nil
+}
+
+// Task is a task of an array that has not ended.
+type Task struct {
+	// Array is the Name of its Array.
+	Array string
+	Index int
+	// ID is what scancel and scontrol take.
+	ID string
+	// Started is false while the task waits for a node, for the first time or again.
+	Started bool
+	// Reason says why it waits, or is "".
+	Reason string
+}
+
+// Tasks returns the tasks of the named arrays that have not ended.
+func Tasks(ctx context.Context, arrays []string) ([]Task, error) {
+	// Without --states=all, squeue documents only pending, running and completing jobs.
+	printed, err := call(ctx, "squeue", "--noheader", "--all", "--array", "--states=all",
+		"--name="+strings.Join(arrays, ","), "--format=%j|%K|%i|%T|%r")
+	return parseTasks(printed), err
+}
+
+var (
+	ended   = []string{"BOOT_FAIL", "CANCELLED", "COMPLETED", "DEADLINE", "FAILED", "NODE_FAIL", "OUT_OF_MEMORY", "PREEMPTED", "REVOKED", "TIMEOUT"}
+	started = []string{"CONFIGURING", "RUNNING", "COMPLETING", "RESIZING", "SIGNALING", "STAGE_OUT", "STOPPED", "SUSPENDED"}
+)
+
+func parseTasks(printed string) (tasks []Task) {
+	for line := range strings.Lines(printed) {
+		fields := strings.SplitN(strings.TrimSpace(line), "|", 5)
+		if len(fields) < 5 || slices.Contains(ended, fields[3]) {
+			continue
+		}
+		if index, err := strconv.Atoi(fields[1]); err == nil {
+			tasks = append(tasks, Task{fields[0], index, fields[2], slices.Contains(started, fields[3]), strings.TrimPrefix(fields[4], "None")})
+		}
+	}
+	return tasks
+}
+
+func call(ctx context.Context, program string, args ...string) (string, error) {
+	command := exec.CommandContext(ctx, program, args...)
+	// A user's filters for squeue would hide jobs, which would then pass for dead.
+	command.Env = slices.DeleteFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, "SQUEUE_") })
+	printed, err := command.Output()
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		return "", fmt.Errorf("%s ended with %w: %s", program, exit, strings.Join(strings.Fields(string(exit.Stderr)), " "))
+	}
+	if errors.Is(err, exec.ErrNotFound) {
+		return "", ErrAbsent
+	}
+	return string(printed), err
+}

@@ -1,0 +1,134 @@
+package study
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/facetclust/facet/internal/output"
+)
+
+// State says where a trial stands.
+type State string
+
+// The states. Running a plan takes up the trials that are New, Dead or Failed.
+const (
+	Finished State = "finished"
+	Running  State = "running"
+	// Queued is waiting in Slurm's queue.
+	Queued State = "queued"
+	// New has never been started or submitted.
+	New State = "new"
+	// Dead was started or submitted, and was then interrupted, cancelled or lost.
+	Dead State = "dead"
+	// Failed ended with an error.
+	Failed State = "failed"
+	// NoData has an input that cannot be read.
+	NoData State = "no data"
+)
+
+// States lists every State.
+func States() []State { return []State{Finished, Running, Queued, New, Dead, Failed, NoData} }
+
+// Due reports whether running a plan takes up a trial in this state.
+func (s State) Due() bool { return s == New || s == Dead || s == Failed }
+
+// Status describes a trial at one moment.
+type Status struct {
+	Name  string `json:"name"`
+	Dir   string `json:"dir,omitempty"`
+	State State  `json:"state"`
+	// Job is the id of the Slurm task that has the trial.
+	Job string `json:"job,omitempty"`
+	// Detail says why the trial failed, waits or has no data.
+	Detail string `json:"detail,omitempty"`
+	// Result is nil unless the trial is Finished.
+	Result *Result `json:"result,omitempty"`
+}
+
+// Result is the part of run.json that a study uses. It is apart from output.Run
+// so that it goes on reading what earlier releases wrote.
+type Result struct {
+	K       int     `json:"k"`
+	Seconds float64 `json:"seconds"`
+	// Scores is nil without known classes.
+	Scores map[string]float64 `json:"scores,omitempty"`
+	Track  []Tracked          `json:"track,omitempty"`
+}
+
+// Tracked is the scores after one epoch.
+type Tracked struct {
+	Stage  string             `json:"stage"`
+	Epoch  int                `json:"epoch"`
+	Scores map[string]float64 `json:"scores"`
+}
+
+// Look tells a trial's state from its folder alone, so it is never Queued.
+func (t *Trial) Look() Status {
+	status := Status{Name: t.Name, Dir: t.Dir}
+	if t.unreadable != nil {
+		status.State, status.Detail = NoData, t.unreadable.Error()
+		return status
+	}
+	// The lock comes first, or a trial that ends in between would look dead.
+	running := isLocked(t.path(lockFile))
+	result, errResult := t.result()
+	failure, errFailure := os.ReadFile(t.path(errorFile))
+	_, errTrial := os.Stat(t.path(trialFile))
+	switch {
+	case errResult == nil:
+		status.State, status.Result = Finished, result
+	case running:
+		status.State = Running
+	case errFailure == nil:
+		status.State, status.Detail = Failed, strings.TrimSpace(string(failure))
+	case errTrial != nil:
+		status.State = New
+	case !errors.Is(errResult, fs.ErrNotExist):
+		status.State, status.Detail = Failed, errResult.Error()
+	default:
+		status.State = Dead
+	}
+	return status
+}
+
+func (t *Trial) path(name string) string { return filepath.Join(t.Dir, name) }
+
+func (t *Trial) result() (*Result, error) {
+	result := &Result{}
+	return result, readJSON(t.path(output.RunFile), result)
+}
+
+// Look is Trial.Look for each of s.Trials.
+func (s *Study) Look() []Status {
+	statuses := make([]Status, len(s.Trials))
+	for i, t := range s.Trials {
+		statuses[i] = t.Look()
+	}
+	return statuses
+}
+
+// Status is Look, with what Slurm knows of the trials that were submitted.
+func (s *Study) Status(ctx context.Context) ([]Status, error) {
+	// The queue comes first, or a job that ends in between would look dead.
+	tasks, err := s.tasks(ctx)
+	if err != nil {
+		return nil, err
+	}
+	statuses := s.Look()
+	for i, t := range s.Trials {
+		task, ok := tasks[t.Key]
+		if status := &statuses[i]; ok && status.State != Finished {
+			status.Job = task.ID
+			if task.Started || status.State == Running {
+				status.State, status.Detail = Running, ""
+			} else {
+				status.State, status.Detail = Queued, task.Reason
+			}
+		}
+	}
+	return statuses, nil
+}

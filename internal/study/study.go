@@ -1,0 +1,128 @@
+// Package study runs the trials of a plan, on this machine or on Slurm, and keeps
+// their results. The output folder is all the state that there is:
+//
+//	study.json               the version of this layout
+//	trials/KEY/trial.json    what to fit
+//	trials/KEY/lock          held by the process that is fitting it
+//	trials/KEY/log.txt       what the fit printed
+//	trials/KEY/error.txt     why its last attempt failed
+//	trials/KEY/run.json      written last by the fit: the trial is finished
+//	slurm/NAME.json          the keys of a job array's tasks
+//
+// Every later release must read this layout. testdata/stored holds a sample.
+package study
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/facetclust/facet/internal/output"
+	"github.com/facetclust/facet/internal/study/plan"
+)
+
+const (
+	formatVersion = 1
+
+	studyFile = "study.json"
+	trialsDir = "trials"
+	slurmDir  = "slurm"
+
+	trialFile = "trial.json"
+	lockFile  = "lock"
+	logFile   = "log.txt"
+	errorFile = "error.txt"
+)
+
+// header is the content of studyFile.
+type header struct {
+	Format int `json:"format"`
+}
+
+// Study is a plan with its trials.
+type Study struct {
+	Plan *plan.Plan
+	// Trials holds each trial once, in the plan's order.
+	Trials []*Trial
+	// OfRow holds the trials of each of the plan's rows, one a seed.
+	OfRow [][]*Trial
+}
+
+// Open reads a plan, and hashes its inputs to find its trials. It writes nothing.
+// An input that cannot be read is no error: its trials are in the state NoData.
+func Open(path string) (*Study, error) {
+	p, err := plan.Read(path)
+	if err != nil {
+		return nil, err
+	}
+	if err := checkFormat(p.Output); err != nil {
+		return nil, err
+	}
+	s := &Study{Plan: p, OfRow: make([][]*Trial, len(p.Rows))}
+	known, byKey := hashes{}, make(map[string]*Trial)
+	for i, row := range p.Rows {
+		sums, unreadable := known.contentOf(row.Files)
+		for _, seed := range row.Seeds {
+			t := &Trial{Name: fmt.Sprintf("%s, seed %d", row, seed), Files: row.Files, Content: sums, Fit: row.Fit, Seed: seed, unreadable: unreadable}
+			if unreadable == nil {
+				t.Key = t.key()
+				t.Dir = filepath.Join(p.Output, trialsDir, t.Key)
+			}
+			if twin := byKey[t.Key]; twin != nil && unreadable == nil {
+				t = twin
+			} else {
+				byKey[t.Key], s.Trials = t, append(s.Trials, t)
+			}
+			s.OfRow[i] = append(s.OfRow[i], t)
+		}
+	}
+	return s, nil
+}
+
+func checkFormat(dir string) error {
+	var h header
+	switch err := readJSON(filepath.Join(dir, studyFile), &h); {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil
+	case err != nil:
+		return fmt.Errorf("%w: choose another output in the plan", err)
+	case h.Format < 1:
+		return fmt.Errorf("%s holds a %s that is not Facet's: choose another output in the plan", dir, studyFile)
+	case h.Format > formatVersion:
+		return fmt.Errorf("%s is a study of format %d, and this Facet reads up to %d: update Facet", dir, h.Format, formatVersion)
+	}
+	return nil
+}
+
+// create marks the output folder as a study's.
+func (s *Study) create() error {
+	return writeJSON(filepath.Join(s.Plan.Output, studyFile), header{formatVersion})
+}
+
+func readJSON(path string, value any) error {
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	if err := json.Unmarshal(text, value); err != nil {
+		return fmt.Errorf("%s is damaged (%w)", path, err)
+	}
+	return nil
+}
+
+func writeJSON(path string, value any) error {
+	return Write(path, func(w io.Writer) error { return output.WriteJSON(w, value) })
+}
+
+// Write writes a file in a study's folder, atomically.
+func Write(path string, write func(io.Writer) error) error {
+	if err := output.WriteAll(output.File{Path: path, Write: write}); err != nil {
+		// The error's own advice is about a flag of facet fit.
+		return fmt.Errorf("cannot write %s (%w): check the plan's output", path, errors.Unwrap(err))
+	}
+	return nil
+}

@@ -1,0 +1,126 @@
+// Package table sums up a study over its seeds, as a table and as charts.
+package table
+
+import (
+	"slices"
+
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/facetclust/facet/internal/study"
+	"github.com/facetclust/facet/internal/study/plan"
+)
+
+// Table is a study's results. Its scores run from 0 to 1.
+type Table struct {
+	Scores []string `json:"scores"`
+	// GridKeys names the settings that a grid varies.
+	GridKeys []string `json:"grid_keys,omitempty"`
+	Rows     []Row    `json:"rows"`
+}
+
+// Row sums up the finished trials of one row of the plan.
+type Row struct {
+	Data        string            `json:"data"`
+	Method      string            `json:"method"`
+	Variant     string            `json:"variant,omitempty"`
+	MissingRate float64           `json:"missing_rate"`
+	Grid        map[string]string `json:"grid,omitempty"`
+	// Scores is empty without a finished trial, or without known classes.
+	Scores    map[string]Spread  `json:"scores"`
+	Published map[string]float64 `json:"published,omitempty"`
+	// K is the number of clusters, if Facet chose it.
+	K *Spread `json:"k,omitempty"`
+	// Seconds is the time of a trial.
+	Seconds *Spread `json:"seconds,omitempty"`
+	// Seeds lists the seeds that are finished, out of Planned.
+	Seeds   []uint64 `json:"seeds"`
+	Planned int      `json:"planned"`
+	Failed  int      `json:"failed"`
+	NoData  bool     `json:"no_data,omitempty"`
+
+	results []*study.Result
+}
+
+// Spread describes a figure over seeds.
+type Spread struct {
+	Mean float64 `json:"mean"`
+	// Deviation is the sample standard deviation. It is nil for a single seed.
+	Deviation *float64  `json:"deviation"`
+	Values    []float64 `json:"values"`
+}
+
+// Of sums up the trials that have finished so far.
+func Of(s *study.Study) *Table {
+	t := &Table{Scores: s.Plan.Scores}
+	for i, planned := range s.Plan.Rows {
+		var statuses []study.Status
+		for _, trial := range s.OfRow[i] {
+			statuses = append(statuses, trial.Look())
+		}
+		t.add(planned, statuses)
+	}
+	return t
+}
+
+// add takes a status for each of the row's seeds.
+func (t *Table) add(planned plan.Row, statuses []study.Status) {
+	row := Row{
+		Data: planned.Data, Method: planned.Fit.Method, Variant: planned.Variant, MissingRate: planned.Fit.MissingRate,
+		Grid: make(map[string]string), Scores: make(map[string]Spread), Published: planned.Published,
+		Seeds: []uint64{}, Planned: len(planned.Seeds),
+	}
+	for _, choice := range planned.Grid {
+		row.Grid[choice.Key] = choice.Value
+		if !slices.Contains(t.GridKeys, choice.Key) {
+			t.GridKeys = append(t.GridKeys, choice.Key)
+		}
+	}
+	var seconds, ks []float64
+	scores := make(map[string][]float64)
+	for i, status := range statuses {
+		switch result := status.Result; status.State {
+		case study.Finished:
+			row.Seeds, row.results = append(row.Seeds, planned.Seeds[i]), append(row.results, result)
+			seconds, ks = append(seconds, result.Seconds), append(ks, float64(result.K))
+			for name, score := range result.Scores {
+				scores[name] = append(scores[name], score)
+			}
+		case study.Failed:
+			row.Failed++
+		case study.NoData:
+			row.NoData = true
+		}
+	}
+	for name, values := range scores {
+		row.Scores[name] = *spreadOf(values)
+	}
+	row.Seconds = spreadOf(seconds)
+	if planned.Fit.ChoosesK() {
+		row.K = spreadOf(ks)
+	}
+	t.Rows = append(t.Rows, row)
+}
+
+// spreadOf returns nil for no values.
+func spreadOf(values []float64) *Spread {
+	switch len(values) {
+	case 0:
+		return nil
+	case 1:
+		return &Spread{Mean: values[0], Values: values}
+	}
+	mean, deviation := stat.MeanStdDev(values, nil)
+	return &Spread{mean, &deviation, values}
+}
+
+// DropTimes leaves what is the same wherever and however the trials ran.
+func (t *Table) DropTimes() {
+	for i := range t.Rows {
+		t.Rows[i].Seconds = nil
+	}
+}
+
+func (t *Table) any(has func(Row) bool) bool { return slices.ContainsFunc(t.Rows, has) }
+
+// scoreTitle is a score's name as papers print it.
+var scoreTitle = map[string]string{"acc": "ACC", "nmi": "NMI", "ari": "ARI", "purity": "Purity", "ami": "AMI"}

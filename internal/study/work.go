@@ -1,0 +1,75 @@
+package study
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime/debug"
+	"slices"
+)
+
+// FitFunc does what "facet fit" does with args, and prints to log.
+type FitFunc func(ctx context.Context, args []string, log io.Writer) error
+
+// Work fits the trial in dir, in this process, unless it is finished. It is the
+// whole job of a worker, whether Run or Slurm started it.
+func Work(ctx context.Context, dir string, fit FitFunc) error {
+	dir, err := filepath.Abs(dir)
+	if err != nil {
+		return err
+	}
+	t := &Trial{Dir: dir}
+	if err := readJSON(t.path(trialFile), t); err != nil {
+		return err
+	}
+	held, err := lock(t.path(lockFile))
+	if err != nil {
+		return err
+	}
+	defer held.Close()
+	if _, err := t.result(); err == nil {
+		return nil
+	}
+	if err := t.attempt(ctx, fit); err != nil {
+		if ctx.Err() == nil {
+			t.fail(err)
+		}
+		return err
+	}
+	return nil
+}
+
+func (t *Trial) attempt(ctx context.Context, fit FitFunc) error {
+	if err := os.Remove(t.path(errorFile)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	// A job may have waited for days.
+	sums, err := hashes{}.contentOf(t.Files)
+	if err != nil {
+		return err
+	}
+	if !slices.Equal(sums, t.Content) {
+		return errors.New("the input changed after the plan was read: run the plan again")
+	}
+	log, err := os.OpenFile(t.path(logFile), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o666)
+	if err != nil {
+		return err
+	}
+	defer log.Close()
+	if err := debug.SetCrashOutput(log, debug.CrashOptions{}); err != nil {
+		return err
+	}
+	return fit(ctx, t.arguments(), log)
+}
+
+// fail records why an attempt failed. Where even that fails, the trial shows as dead.
+func (t *Trial) fail(reason error) {
+	_ = os.WriteFile(t.path(errorFile), fmt.Appendln(nil, reason), 0o666)
+}
+
+// prepare tells a worker what to fit, with the paths that the files have now.
+func (t *Trial) prepare() error { return writeJSON(t.path(trialFile), t) }
