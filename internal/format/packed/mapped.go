@@ -11,6 +11,9 @@ import (
 	"runtime/debug"
 	"sync"
 	"sync/atomic"
+	"unsafe"
+
+	"golang.org/x/sys/cpu"
 )
 
 const (
@@ -126,6 +129,10 @@ func (m *Mapped) decode(dst []float32, raw []byte) (ok bool) {
 			}
 		}
 	}()
+	if m.stored == (Type{Float, 4}) && !cpu.IsBigEndian {
+		copy(unsafe.Slice((*byte)(unsafe.Pointer(&dst[0])), len(raw)), raw)
+		return true
+	}
 	_ = decode(dst, raw, m.stored) // An overflow is left as infinite, for the caller to name its place.
 	return true
 }

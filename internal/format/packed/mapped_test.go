@@ -33,7 +33,7 @@ func mappedFile(t *testing.T) (*Mapped, string) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(m.Close)
+	t.Cleanup(m.mapping.end)
 	return m, path
 }
 
@@ -60,16 +60,7 @@ func TestMappedRowsSurviveEvictionButNotClose(t *testing.T) {
 }
 
 func TestAMappingEndsWithItsMatrix(t *testing.T) {
-	_, path := mappedFile(t)
-	file, err := os.Open(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer file.Close()
-	m, err := newMapped(file, 0, Type{Unsigned, 1}, 2, 2)
-	if err != nil {
-		t.Fatal(err)
-	}
+	m, _ := mappedFile(t)
 	mapping := m.mapping
 	for attempt := 0; !mapping.ended.Load(); attempt++ {
 		if attempt == 1000 {
@@ -78,7 +69,6 @@ func TestAMappingEndsWithItsMatrix(t *testing.T) {
 		runtime.GC()
 		runtime.Gosched()
 	}
-	mapping.end() // Waits for the cleanup, so that the file can be removed.
 }
 
 func TestAFileThatChangesUnderItsMapping(t *testing.T) {
@@ -92,6 +82,9 @@ func TestAFileThatChangesUnderItsMapping(t *testing.T) {
 		}
 		checkRow(t, m, 1, []float32{4, 5, 6, 7}, "numbers changed while it was in use")
 		checkRow(t, m, mappedRows-1, make([]float32, mappedCols), "changed while it was in use")
+		m.stored = Type{Float, 4} // These are copied and not converted.
+		checkRow(t, m, mappedRows*2-1, make([]float32, mappedCols), "changed while it was in use")
+		m.stored = Type{Float, 8}
 		if err := os.Remove(path); err != nil {
 			t.Fatal(err)
 		}
