@@ -13,8 +13,10 @@ type MatMul struct {
 	Bias           Matrix
 	TransA, TransB bool
 	ReLU           bool
-	// SparseA and SparseB are hints that about half of an operand is zeros.
-	SparseA, SparseB bool
+	// Training lets the rounding of a row depend on the other rows, so that a device
+	// can choose its method by the values. Otherwise it has only the hint SparseA,
+	// that about half of A is zeros.
+	Training, SparseA bool
 	// Exact asks for float32 arithmetic, whatever the device's precision.
 	Exact bool
 }
@@ -68,6 +70,7 @@ type BatchNorm struct {
 }
 
 // BatchNormGrad computes the gradients of a BatchNorm, from DOut, that of its result.
+// The result itself may be gone by then.
 type BatchNormGrad struct {
 	DX, DGamma, DBeta Matrix
 	DOut              Matrix
@@ -133,7 +136,7 @@ func (o BatchNorm) Operands() (written, read []Matrix) {
 
 // Operands implements Op.
 func (o BatchNormGrad) Operands() (written, read []Matrix) {
-	return []Matrix{o.DX, o.DGamma, o.DBeta}, []Matrix{o.DOut, o.Of.Out, o.Of.X, o.Of.Gamma, o.Of.Mean, o.Of.InvStd}
+	return []Matrix{o.DX, o.DGamma, o.DBeta}, []Matrix{o.DOut, o.Of.X, o.Of.Gamma, o.Of.Beta, o.Of.Mean, o.Of.InvStd}
 }
 
 // Operands implements Op.

@@ -6,6 +6,12 @@ import "math"
 func (m *Multiplier) multiplyDense(task, thread int) {
 	p, space, width := &m.product, &m.spaces[thread], m.set.right.width
 	top, left, rows, cols := m.part(task)
+	var sums Matrix
+	if p.Then == nil {
+		sums = p.C.window(top, left, rows, cols)
+	} else {
+		sums = space.sumsFor(rows, cols, blockCols)
+	}
 	for step := 0; step < m.depth; step += blockDepth {
 		depth := min(blockDepth, m.depth-step)
 		first, last := step == 0, step+depth == m.depth
@@ -17,40 +23,46 @@ func (m *Multiplier) multiplyDense(task, thread int) {
 			m.set.left.pack(a.panels, m.a.from(top, step), rows, depth)
 		}
 		m.set.right.pack(space.packedB, m.b.from(left, step), cols, depth)
-		nextB := m.nextBlockOfB(left, step)
+		m.queueNextB(&space.ahead, left, step)
+		space.ahead.spread(ceilDiv(rows, tileRows) * ceilDiv(cols, width))
 		for row := 0; row < rows; row += tileRows {
 			t := tile{
 				depth: depth, a: &a.panels[row*depth], first: first, last: last,
-				row: top + row, rows: min(tileRows, rows-row),
+				row: top + row, rows: min(tileRows, rows-row), cStride: sums.Stride,
+			}
+			c := sums.Data[row*sums.Stride:]
+			if first && last && p.Then != nil {
+				c = sums.Data // These rows are handed on at once, so the next can take their place in the cache.
 			}
 			for col := 0; col < cols; col += width {
-				nextB.fetch(m.set, blockCols)
+				space.ahead.fetch(m.set)
 				if last {
-					m.fetchForThen(&t, left, cols, col/width)
+					m.fetchTouched(&t, left, cols, col/width)
 				}
-				t.b, t.col, t.cols = &space.packedB[col*depth], left+col, min(width, cols-col)
+				t.b, t.c, t.col, t.cols = &space.packedB[col*depth], c[col:], left+col, min(width, cols-col)
 				m.multiplyTile(&t, space)
 			}
 			if last && p.Then != nil {
 				for i := range t.rows {
-					p.Then(t.row+i, left, p.C.Row(t.row + i)[left:][:cols])
+					p.Then(t.row+i, left, c[i*sums.Stride:][:cols])
 				}
 			}
 		}
 	}
+	m.endTask(left, cols, thread)
 }
 
 // tile is one call of the tile kernel: rows×cols of C at (row, col), over one block of depth.
 type tile struct {
-	a, b                        *float32
-	depth, row, col, rows, cols int
-	first, last                 bool
+	a, b                                 *float32
+	c                                    []float32
+	cStride, depth, row, col, rows, cols int
+	first, last                          bool
 }
 
 func (m *Multiplier) multiplyTile(t *tile, space *workspace) {
-	p, width := &m.product, m.set.right.width
-	c := p.C.Data[t.row*p.C.Stride+t.col:]
-	start, startStride := c, p.C.Stride
+	p, width, c := &m.product, m.set.right.width, t.c
+	start, startStride := c, t.cStride
 	if t.first {
 		start, startStride = zeros[:], 0
 		if p.Bias != nil {
@@ -62,7 +74,7 @@ func (m *Multiplier) multiplyTile(t *tile, space *workspace) {
 		floor = 0
 	}
 	if t.rows == tileRows && t.cols == width {
-		m.set.tile(t.depth, t.a, t.b, &c[0], p.C.Stride, &start[0], startStride, floor)
+		m.set.tile(t.depth, t.a, t.b, &c[0], t.cStride, &start[0], startStride, floor)
 		return
 	}
 	// A tile that hangs over the edge of C goes through a whole one.
@@ -72,15 +84,15 @@ func (m *Multiplier) multiplyTile(t *tile, space *workspace) {
 	}
 	m.set.tile(t.depth, t.a, t.b, &edge[0], width, &edge[0], width, floor)
 	for i := range t.rows {
-		copy(c[i*p.C.Stride:][:t.cols], edge[i*width:])
+		copy(c[i*t.cStride:][:t.cols], edge[i*width:])
 	}
 }
 
-// fetchForThen prefetches the share of one tile, by its number in the row of tiles, of what Then reads.
-func (m *Multiplier) fetchForThen(t *tile, left, cols, number int) {
+// fetchTouched prefetches the share of one tile, by its number in the row of tiles, of what Then or After touches.
+func (m *Multiplier) fetchTouched(t *tile, left, cols, number int) {
 	for i := number; i < t.rows; i += ceilDiv(cols, m.set.right.width) {
-		for j := range m.product.ThenReads {
-			m.set.Prefetch(m.product.ThenReads[j].Row(t.row + i)[left:][:cols])
+		for j := range m.product.Touched {
+			m.set.Prefetch(m.product.Touched[j].Row(t.row + i)[left:][:cols])
 		}
 	}
 }

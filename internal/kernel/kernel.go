@@ -28,6 +28,8 @@ type Set struct {
 	left, right packer
 	// sparse is nil for AVX-512, whose panel would not fit in the first-level cache.
 	sparse *sparseKernels
+	// bands may be nil, and the twins then serve.
+	bands *bandKernels
 }
 
 // Available lists the sets that this CPU can run, the fastest first.

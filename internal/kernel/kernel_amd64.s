@@ -2916,6 +2916,228 @@ next:
 	VZEROUPPER
 	RET
 
+// func bandSumsAVX2(out *float32, a *float32, b *float32, outStride int, aStride int, bStride int, rows int, cols int, t *[8][16]float32)
+// Requires: AVX
+TEXT ·bandSumsAVX2(SB), NOSPLIT, $0-72
+	MOVQ   t+64(FP), AX
+	MOVQ   a+8(FP), CX
+	MOVQ   aStride+32(FP), DX
+	SHLQ   $0x02, DX
+	MOVQ   rows+48(FP), BX
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+
+row:
+	VADDPS  (CX), Y0, Y0
+	VADDPS  32(CX), Y1, Y1
+	ADDQ    DX, CX
+	DECQ    BX
+	JNZ     row
+	VMOVUPS Y0, 384(AX)
+	VMOVUPS Y1, 416(AX)
+	VZEROUPPER
+	RET
+
+// func bandSquaresAVX2(out *float32, a *float32, b *float32, outStride int, aStride int, bStride int, rows int, cols int, t *[8][16]float32)
+// Requires: AVX, FMA3
+TEXT ·bandSquaresAVX2(SB), NOSPLIT, $0-72
+	MOVQ    t+64(FP), AX
+	MOVQ    a+8(FP), CX
+	MOVQ    aStride+32(FP), DX
+	SHLQ    $0x02, DX
+	MOVQ    rows+48(FP), BX
+	VXORPS  Y0, Y0, Y0
+	VMOVUPS (AX), Y1
+	VXORPS  Y2, Y2, Y2
+	VMOVUPS 32(AX), Y3
+
+row:
+	VSUBPS      (CX), Y1, Y4
+	VFMADD231PS Y4, Y4, Y0
+	VSUBPS      32(CX), Y3, Y4
+	VFMADD231PS Y4, Y4, Y2
+	ADDQ        DX, CX
+	DECQ        BX
+	JNZ         row
+	VMOVUPS     Y0, 384(AX)
+	VMOVUPS     Y2, 416(AX)
+	VZEROUPPER
+	RET
+
+// func bandGateAVX2(out *float32, a *float32, b *float32, outStride int, aStride int, bStride int, rows int, cols int, t *[8][16]float32)
+// Requires: AVX
+TEXT ·bandGateAVX2(SB), NOSPLIT, $0-72
+	MOVQ t+64(FP), AX
+	MOVQ out+0(FP), CX
+	MOVQ outStride+24(FP), DX
+	SHLQ $0x02, DX
+	MOVQ a+8(FP), BX
+	MOVQ aStride+32(FP), SI
+	SHLQ $0x02, SI
+	MOVQ b+16(FP), DI
+	MOVQ bStride+40(FP), R8
+	SHLQ $0x02, R8
+	MOVQ rows+48(FP), R9
+
+row:
+	VMOVUPS   (BX), Y0
+	VMOVUPS   (DI), Y1
+	VMULPS    192(AX), Y0, Y2
+	VCMPPS    $0x1e, splat_00000000<>+0(SB), Y1, Y1
+	VBLENDVPS Y1, Y0, Y2, Y0
+	VMOVUPS   Y0, (CX)
+	VMOVUPS   32(BX), Y0
+	VMOVUPS   32(DI), Y1
+	VMULPS    224(AX), Y0, Y2
+	VCMPPS    $0x1e, splat_00000000<>+0(SB), Y1, Y1
+	VBLENDVPS Y1, Y0, Y2, Y0
+	VMOVUPS   Y0, 32(CX)
+	ADDQ      DX, CX
+	ADDQ      SI, BX
+	ADDQ      R8, DI
+	DECQ      R9
+	JNZ       row
+	VZEROUPPER
+	RET
+
+// func bandActivateAVX2(out *float32, a *float32, b *float32, outStride int, aStride int, bStride int, rows int, cols int, t *[8][16]float32)
+// Requires: AVX, FMA3
+TEXT ·bandActivateAVX2(SB), NOSPLIT, $0-72
+	MOVQ    t+64(FP), AX
+	MOVQ    out+0(FP), CX
+	MOVQ    outStride+24(FP), DX
+	SHLQ    $0x02, DX
+	MOVQ    a+8(FP), BX
+	MOVQ    aStride+32(FP), SI
+	SHLQ    $0x02, SI
+	MOVQ    rows+48(FP), DI
+	VMOVUPS (AX), Y0
+	VMOVUPS 64(AX), Y1
+	VMOVUPS 128(AX), Y2
+	VMOVUPS 32(AX), Y3
+	VMOVUPS 96(AX), Y4
+	VMOVUPS 160(AX), Y5
+
+row:
+	VMOVUPS     (BX), Y6
+	VSUBPS      Y0, Y6, Y6
+	VFMADD213PS Y2, Y1, Y6
+	VMULPS      192(AX), Y6, Y7
+	VCMPPS      $0x1e, splat_00000000<>+0(SB), Y6, Y8
+	VBLENDVPS   Y8, Y6, Y7, Y6
+	VMOVUPS     Y6, (CX)
+	VMOVUPS     32(BX), Y6
+	VSUBPS      Y3, Y6, Y6
+	VFMADD213PS Y5, Y4, Y6
+	VMULPS      224(AX), Y6, Y7
+	VCMPPS      $0x1e, splat_00000000<>+0(SB), Y6, Y8
+	VBLENDVPS   Y8, Y6, Y7, Y6
+	VMOVUPS     Y6, 32(CX)
+	ADDQ        DX, CX
+	ADDQ        SI, BX
+	DECQ        DI
+	JNZ         row
+	VZEROUPPER
+	RET
+
+// func bandActivateGradAVX2(out *float32, a *float32, b *float32, outStride int, aStride int, bStride int, rows int, cols int, t *[8][16]float32)
+// Requires: AVX, FMA3
+TEXT ·bandActivateGradAVX2(SB), NOSPLIT, $0-72
+	MOVQ    t+64(FP), AX
+	MOVQ    out+0(FP), CX
+	MOVQ    outStride+24(FP), DX
+	SHLQ    $0x02, DX
+	MOVQ    a+8(FP), BX
+	MOVQ    aStride+32(FP), SI
+	SHLQ    $0x02, SI
+	MOVQ    b+16(FP), DI
+	MOVQ    bStride+40(FP), R8
+	SHLQ    $0x02, R8
+	MOVQ    rows+48(FP), R9
+	VXORPS  Y0, Y0, Y0
+	VXORPS  Y1, Y1, Y1
+	VMOVUPS (AX), Y2
+	VMOVUPS 64(AX), Y3
+	VXORPS  Y4, Y4, Y4
+	VXORPS  Y5, Y5, Y5
+	VMOVUPS 32(AX), Y6
+	VMOVUPS 96(AX), Y7
+
+row:
+	VMOVUPS     (BX), Y8
+	VSUBPS      Y2, Y8, Y8
+	VMOVUPS     128(AX), Y9
+	VFMADD231PS Y8, Y3, Y9
+	VMOVUPS     (DI), Y10
+	VMULPS      192(AX), Y10, Y11
+	VCMPPS      $0x1e, splat_00000000<>+0(SB), Y9, Y9
+	VBLENDVPS   Y9, Y10, Y11, Y9
+	VMOVUPS     Y9, (CX)
+	VADDPS      Y9, Y0, Y0
+	VFMADD231PS Y9, Y8, Y1
+	VMOVUPS     32(BX), Y8
+	VSUBPS      Y6, Y8, Y8
+	VMOVUPS     160(AX), Y9
+	VFMADD231PS Y8, Y7, Y9
+	VMOVUPS     32(DI), Y10
+	VMULPS      224(AX), Y10, Y11
+	VCMPPS      $0x1e, splat_00000000<>+0(SB), Y9, Y9
+	VBLENDVPS   Y9, Y10, Y11, Y9
+	VMOVUPS     Y9, 32(CX)
+	VADDPS      Y9, Y4, Y4
+	VFMADD231PS Y9, Y8, Y5
+	ADDQ        DX, CX
+	ADDQ        SI, BX
+	ADDQ        R8, DI
+	DECQ        R9
+	JNZ         row
+	VMOVUPS     Y0, 384(AX)
+	VMOVUPS     Y1, 448(AX)
+	VMOVUPS     Y4, 416(AX)
+	VMOVUPS     Y5, 480(AX)
+	VZEROUPPER
+	RET
+
+// func bandNormGradAVX2(out *float32, a *float32, b *float32, outStride int, aStride int, bStride int, rows int, cols int, t *[8][16]float32)
+// Requires: AVX, FMA3
+TEXT ·bandNormGradAVX2(SB), NOSPLIT, $0-72
+	MOVQ    t+64(FP), AX
+	MOVQ    out+0(FP), CX
+	MOVQ    outStride+24(FP), DX
+	SHLQ    $0x02, DX
+	MOVQ    a+8(FP), BX
+	MOVQ    aStride+32(FP), SI
+	SHLQ    $0x02, SI
+	MOVQ    rows+48(FP), DI
+	VMOVUPS (AX), Y0
+	VMOVUPS 64(AX), Y1
+	VMOVUPS 256(AX), Y2
+	VMOVUPS 320(AX), Y3
+	VMOVUPS 32(AX), Y4
+	VMOVUPS 96(AX), Y5
+	VMOVUPS 288(AX), Y6
+	VMOVUPS 352(AX), Y7
+
+row:
+	VMOVUPS     (CX), Y8
+	VFMADD213PS Y2, Y1, Y8
+	VMOVUPS     (BX), Y9
+	VSUBPS      Y0, Y9, Y9
+	VFMADD231PS Y9, Y3, Y8
+	VMOVUPS     Y8, (CX)
+	VMOVUPS     32(CX), Y8
+	VFMADD213PS Y6, Y5, Y8
+	VMOVUPS     32(BX), Y9
+	VSUBPS      Y4, Y9, Y9
+	VFMADD231PS Y9, Y7, Y8
+	VMOVUPS     Y8, 32(CX)
+	ADDQ        DX, CX
+	ADDQ        SI, BX
+	DECQ        DI
+	JNZ         row
+	VZEROUPPER
+	RET
+
 // func prefetch(x []float32)
 // Requires: MMX+
 TEXT ·prefetch(SB), NOSPLIT, $0-24

@@ -93,15 +93,20 @@ func TestExpAndLogOverTheirWholeRange(t *testing.T) {
 	}
 }
 
+// randomMatrix returns a guarded matrix, perhaps with gaps between its rows.
+func randomMatrix(t *testing.T, random *rand.Rand, rows, cols int) Matrix {
+	stride := cols + random.IntN(3)
+	data, check := guarded(t, random, (rows-1)*stride+cols)
+	t.Cleanup(check)
+	return Matrix{data, rows, cols, stride}
+}
+
 func randomProduct(t *testing.T, random *rand.Rand, rows, cols, depth int) Product {
 	matrix := func(rows, cols int, transposed bool) Matrix {
 		if transposed {
 			rows, cols = cols, rows
 		}
-		stride := cols + random.IntN(3)
-		data, check := guarded(t, random, (rows-1)*stride+cols)
-		t.Cleanup(check)
-		return Matrix{data, rows, cols, stride}
+		return randomMatrix(t, random, rows, cols)
 	}
 	p := Product{TransA: random.IntN(2) == 0, TransB: random.IntN(2) == 0, ReLU: random.IntN(2) == 0}
 	p.C, p.A, p.B = matrix(rows, cols, false), matrix(rows, depth, p.TransA), matrix(depth, cols, p.TransB)
@@ -163,11 +168,12 @@ func TestProductMatchesThePlainLoopAtAnyThreadCount(t *testing.T) {
 					t.Fatalf("shape %v, transposes %v %v: wrong product", shape, p.TransA, p.TransB)
 				}
 				first := slices.Clone(p.C.Data)
+				checkAfter(t, threaded, p)
 				handed := Matrix{slices.Clone(first), p.C.Rows, p.C.Cols, p.C.Stride}
 				for row := range handed.Rows {
 					clear(handed.Row(row))
 				}
-				p.ThenReads = []Matrix{handed}
+				p.Touched = []Matrix{handed}
 				p.Then = func(row, col int, values []float32) {
 					addGo(handed.Row(row)[col:][:len(values)], handed.Row(row)[col:], values)
 				}
@@ -177,6 +183,24 @@ func TestProductMatchesThePlainLoopAtAnyThreadCount(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+// checkAfter runs a product again, and checks that After sees each column once, when it is complete.
+func checkAfter(t *testing.T, m *Multiplier, p Product) {
+	want, seen := slices.Clone(p.C.Data), Matrix{slices.Clone(p.C.Data), p.C.Rows, p.C.Cols, p.C.Stride}
+	for row := range seen.Rows {
+		clear(seen.Row(row))
+		clear(p.C.Row(row))
+	}
+	p.Touched, p.After = []Matrix{seen}, func(from, to, _ int) {
+		for row := range seen.Rows {
+			addGo(seen.Row(row)[from:to], seen.Row(row)[from:], p.C.Row(row)[from:])
+		}
+	}
+	m.Multiply(p)
+	if !slices.Equal(seen.Data, want) {
+		t.Fatalf("%d×%d: After saw other values than the product stores", p.C.Rows, p.C.Cols)
 	}
 }
 

@@ -27,6 +27,14 @@ func (o operand) from(line, step int) operand {
 
 func (o operand) transposed() operand { return operand{o.data, o.depthStride, o.lineStride} }
 
+// matrix returns the first lines×depth of o, as they lie in memory.
+func (o operand) matrix(lines, depth int) Matrix {
+	if o.lineStride == 1 {
+		return Matrix{o.data, depth, lines, o.depthStride}
+	}
+	return Matrix{o.data, lines, depth, o.lineStride}
+}
+
 // pack fills dst with the first lines×depth of src, and pads the last panel with zeros.
 func (p *packer) pack(dst []float32, src operand, lines, depth int) {
 	panel, whole := depth*p.width, lines/p.width

@@ -14,6 +14,11 @@ func Whole(m matrix.Dense) Matrix { return Matrix{m.Data, m.Rows, m.Cols, m.Cols
 // Row returns row i.
 func (m *Matrix) Row(i int) []float32 { return m.Data[i*m.Stride:][:m.Cols] }
 
+// window returns the rows×cols part of m that starts at (row, col).
+func (m *Matrix) window(row, col, rows, cols int) Matrix {
+	return Matrix{m.Data[row*m.Stride+col:], rows, cols, m.Stride}
+}
+
 // Product describes C = A·B + Bias, then max(0, C) if ReLU is set. No dimension may be 0.
 type Product struct {
 	C, A, B        Matrix
@@ -21,13 +26,20 @@ type Product struct {
 	// Bias has an element for each column of C, or is nil.
 	Bias []float32
 	ReLU bool
-	// SparseA and SparseB say that about half of an operand is zeros, which may be skipped.
+	// SparseA and SparseB say that half of an operand or more is zeros, which may be skipped.
 	SparseA, SparseB bool
-	// Then, if set, takes each part of a row of the result while it is in cache, and C is only working memory.
-	// ThenReads lists the matrices, shaped like C, to bring into cache for it.
-	Then      func(row, col int, values []float32)
-	ThenReads []Matrix
+
+	// Then, if set, takes each part of a row of the result while it is in cache, and C needs no Data.
+	Then func(row, col int, values []float32)
+	// After, if set, is called on each strip of C's columns once it is complete, and
+	// where possible while it is in cache. A strip starts at a multiple of 64.
+	After func(from, to, thread int)
+	// Touched lists matrices, shaped like C, to bring into cache for Then or After.
+	Touched []Matrix
 }
+
+// StripCols is the most columns in a strip, for work that runs down columns.
+const StripCols = blockCols
 
 // The sizes of blocks. A panel of A (tileRows×blockDepth) stays in the first-level
 // cache while it meets a block of B (blockDepth×blockCols) from the second.
@@ -53,7 +65,7 @@ type Multiplier struct {
 	pool   *Pool
 	spaces []workspace
 	// The jobs are bound once, since binding a method allocates.
-	denseJob, sparseJob func(task, thread int)
+	denseJob, sparseJob, afterJob func(task, thread int)
 
 	// The product under way, its number, and the part of C in one task.
 	product                   Product
@@ -62,6 +74,8 @@ type Multiplier struct {
 	taskRows, taskCols        int
 	// swapped says that the tasks compute Cᵀ = Bᵀ·Aᵀ, since only the left operand can be sparse.
 	swapped bool
+	// wholeStrips says that a task computes whole columns of C, and so can call After itself.
+	wholeStrips bool
 }
 
 // workspace is one thread's memory. Threads pack their own copies of A: that costs
@@ -70,6 +84,8 @@ type workspace struct {
 	packedA       [keptBlocks]packedBlock
 	packedB, sums []float32
 	edge          [tileRows * maxTileCols]float32
+	ahead         prefetcher
+	columns       *Columns
 }
 
 type packedBlock struct {
@@ -83,9 +99,9 @@ type packedBlock struct {
 func (s *Set) NewMultiplier(pool *Pool) *Multiplier {
 	m := &Multiplier{set: s, pool: pool, spaces: make([]workspace, pool.Threads())}
 	for i := range m.spaces {
-		m.spaces[i].packedB = Alloc(blockDepth * blockCols)
+		m.spaces[i].packedB, m.spaces[i].columns = Alloc(blockDepth*blockCols), s.NewColumns()
 	}
-	m.denseJob, m.sparseJob = m.multiplyDense, m.multiplySparse
+	m.denseJob, m.sparseJob, m.afterJob = m.multiplyDense, m.multiplySparse, m.afterStrip
 	return m
 }
 
@@ -110,19 +126,52 @@ func (m *Multiplier) Multiply(p Product) {
 		m.a, m.b, m.rows, m.cols = m.b, m.a, m.cols, m.rows
 	}
 
-	threads := m.pool.Threads()
+	job := m.denseJob
+	if m.swapped || p.SparseA && worthListing(m.cols) {
+		job = m.sparseJob
+		m.split(sparseSide, 1)
+	} else {
+		m.split(blockCols, tileRows)
+	}
+	m.pool.Run(ceilDiv(m.rows, m.taskRows)*ceilDiv(m.cols, m.taskCols), job)
+	if p.After != nil && !m.wholeStrips {
+		m.pool.Run(ceilDiv(p.C.Cols, StripCols), m.afterJob)
+	}
+}
+
+// split sets the size of a task, which has at most the given columns and a multiple of the given rows.
+func (m *Multiplier) split(mostCols, rowMultiple int) {
+	threads, mostRows := m.pool.Threads(), blockRows
 	if m.rows*m.cols*m.depth < serialWork {
 		threads = 1
 	}
-	// Split by columns where there are enough, so that no two threads pack the same part of B.
-	job := m.denseJob
-	m.taskCols = min(blockCols, roundUp(max(ceilDiv(m.cols, threads), blockCols/2), m.set.right.width))
-	if m.swapped || p.SparseA && worthListing(m.cols) {
-		job, m.taskCols = m.sparseJob, sparseSide
+	if mostCols == sparseSide && !m.swapped && m.product.Then != nil {
+		mostRows = handedRows
 	}
-	across := ceilDiv(m.cols, m.taskCols)
-	m.taskRows = min(blockRows, roundUp(ceilDiv(m.rows, ceilDiv(threads, across)), tileRows))
-	m.pool.Run(ceilDiv(m.rows, m.taskRows)*across, job)
+	// Split by columns where there are enough, so that no two threads pack the same part of B.
+	m.taskCols = min(mostCols, roundUp(ceilDiv(m.cols, threads), maxTileCols))
+	down := max(ceilDiv(threads, ceilDiv(m.cols, m.taskCols)), ceilDiv(m.rows, mostRows))
+	m.taskRows = roundUp(ceilDiv(m.rows, down), rowMultiple)
+	m.wholeStrips = !m.swapped && m.taskRows >= m.rows
+}
+
+func (m *Multiplier) afterStrip(strip, thread int) {
+	m.product.After(strip*StripCols, min((strip+1)*StripCols, m.product.C.Cols), thread)
+}
+
+// endTask calls After on a task's columns, if they are complete.
+func (m *Multiplier) endTask(left, cols, thread int) {
+	if m.product.After != nil && m.wholeStrips {
+		m.product.After(left, left+cols, thread)
+	}
+}
+
+// sumsFor returns a thread's own memory for sums.
+func (w *workspace) sumsFor(rows, cols, stride int) Matrix {
+	if len(w.sums) < rows*stride {
+		w.sums = Alloc(rows * stride)
+	}
+	return Matrix{w.sums[:rows*stride], rows, cols, stride}
 }
 
 // part returns the place and the size of a task's part of the result.
@@ -139,32 +188,6 @@ func (m *Multiplier) blockOfA(space *workspace, row, step int) (block *packedBlo
 	packed = block.number == m.number && block.row == row && block.step == step
 	block.number, block.row, block.step = m.number, row, step
 	return block, packed
-}
-
-// upcoming is memory to bring into cache bit by bit, behind the arithmetic.
-type upcoming Matrix
-
-// fetch prefetches whole rows, of at least the given number of elements together.
-func (u *upcoming) fetch(set *Set, elements int) {
-	for ; u.Rows > 0 && elements > 0; elements -= u.Cols {
-		u.Rows--
-		set.Prefetch(u.Data[u.Rows*u.Stride:][:u.Cols])
-	}
-}
-
-// nextBlockOfB guesses the block that this thread packs after the one at (col, step).
-func (m *Multiplier) nextBlockOfB(col, step int) upcoming {
-	if step += blockDepth; step >= m.depth {
-		col, step = col+m.taskCols, 0
-	}
-	if col >= m.cols {
-		return upcoming{}
-	}
-	b, depth, cols := m.b.from(col, step), min(blockDepth, m.depth-step), min(m.taskCols, m.cols-col)
-	if b.lineStride == 1 {
-		return upcoming{b.data, depth, cols, b.depthStride}
-	}
-	return upcoming{b.data, cols, depth, b.lineStride}
 }
 
 func ceilDiv(a, b int) int { return (a + b - 1) / b }

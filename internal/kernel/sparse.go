@@ -9,6 +9,8 @@ const (
 	sparseSide = 64
 	// sparseRun is how many rows one call of the kernel takes, between prefetches.
 	sparseRun = 16
+	// handedRows bounds a task's rows if Then takes them as they are, so that what it touches stays in cache.
+	handedRows = 256
 	// sparseSlack is how far compress may write past the last entry.
 	sparseSlack = 8
 )
@@ -27,6 +29,36 @@ type sparseKernels struct {
 type entryList struct {
 	values        []float32
 	steps, counts []uint8
+}
+
+// FindZeros sets SparseA or SparseB, if a sample of that operand says that it pays.
+// A row's rounding then depends on the rows beside it.
+func (p *Product) FindZeros() {
+	// An entry costs more than an element of a dense product, and this share breaks even.
+	const densest = 0.58
+	p.SparseA, p.SparseB = false, false
+	if p.A.Rows*p.A.Cols*p.C.Cols < serialWork {
+		return
+	}
+	a, b := p.A.density(), p.B.density()
+	// Skipping in B hands on longer rows, which Then takes faster.
+	p.SparseB = b < densest && b < a+0.1
+	p.SparseA = a < densest && !p.SparseB
+}
+
+// density estimates the share of elements that are not zero, from short runs spread over rows and columns.
+func (m *Matrix) density() float32 {
+	const runs, scatter = 32, 13
+	length, entries := min(m.Cols, cacheLine), 0
+	for i := range runs {
+		col := i * scatter % runs * (m.Cols - length) / (runs - 1)
+		for _, x := range m.Row(i * m.Rows / runs)[col:][:length] {
+			if x != 0 {
+				entries++
+			}
+		}
+	}
+	return float32(entries) / float32(runs*length)
 }
 
 // compressA fills a block's lists from the rows×depth of A at (row, step).
@@ -53,11 +85,8 @@ func (m *Multiplier) compressA(block *packedBlock, space *workspace, a operand, 
 func (m *Multiplier) multiplySparse(task, thread int) {
 	space, kernels := &m.spaces[thread], m.set.sparse
 	top, left, rows, cols := m.part(task)
-	if len(space.sums) < rows*sparseSide {
-		space.sums = Alloc(rows * sparseSide)
-	}
-	sums := Matrix{space.sums, rows, cols, sparseSide}
-	clear(sums.Data[:rows*sparseSide])
+	sums := space.sumsFor(rows, cols, sparseSide)
+	clear(sums.Data)
 	for step := 0; step < m.depth; step += blockDepth {
 		depth := min(blockDepth, m.depth-step)
 		block, packed := m.blockOfA(space, top, step)
@@ -65,17 +94,22 @@ func (m *Multiplier) multiplySparse(task, thread int) {
 			m.compressA(block, space, m.a.from(top, step), rows, depth)
 		}
 		kernels.panels.pack(space.packedB, m.b.from(left, step), cols, depth)
-		nextB := m.nextBlockOfB(left, step)
+		m.queueNextB(&space.ahead, left, step)
+		if step+depth == m.depth {
+			m.queueResults(&space.ahead, top, left, rows, cols)
+		}
+		space.ahead.spread(ceilDiv(depth, sparseSide) * ceilDiv(rows, sparseRun))
 		for i := range ceilDiv(depth, sparseSide) {
 			list, panel, at := &block.lists[i], &space.packedB[i*sparseSide*sparseSide], 0
 			for row := 0; row < rows; row += sparseRun {
-				nextB.fetch(m.set, sparseRun*16)
+				space.ahead.fetch(m.set)
 				at += kernels.multiply(&list.values[at], &list.steps[at], &list.counts[row], panel, &sums.Data[row*sparseSide], min(sparseRun, rows-row))
 			}
 		}
 	}
 	if !m.swapped {
-		m.finishRows(sums, top, left)
+		m.finishRows(space, sums, top, left)
+		m.endTask(left, cols, thread)
 		return
 	}
 	// The sums are a part of Cᵀ. A few whole rows of C at a time suit Then's stream through memory.
@@ -83,25 +117,40 @@ func (m *Multiplier) multiplySparse(task, thread int) {
 	for col := 0; col < cols; col += strip {
 		transposed := Matrix{space.packedB, min(strip, cols-col), rows, rows}
 		kernels.panels.transpose(transposed, sums.Data[col:], sparseSide)
-		m.finishRows(transposed, left+col, top)
+		m.finishRows(space, transposed, left+col, top)
+	}
+}
+
+// queueResults adds to a queue the memory that the end of a task touches.
+func (m *Multiplier) queueResults(ahead *prefetcher, top, left, rows, cols int) {
+	if m.swapped {
+		top, left, rows, cols = left, top, cols, rows
+	}
+	p := &m.product
+	if p.Then == nil {
+		ahead.add(p.C.window(top, left, rows, cols))
+	}
+	for i := range p.Touched {
+		ahead.add(p.Touched[i].window(top, left, rows, cols))
 	}
 }
 
 // finishRows applies the bias and the ReLU to the sums of C at (top, left), and hands them on.
-func (m *Multiplier) finishRows(sums Matrix, top, left int) {
+func (m *Multiplier) finishRows(space *workspace, sums Matrix, top, left int) {
 	p := &m.product
+	var bias []float32
+	if p.Bias != nil {
+		bias = p.Bias[left:]
+	}
+	if p.Then == nil {
+		out := p.C.window(top, left, sums.Rows, sums.Cols)
+		space.columns.activate(&out, &sums, bias, p.ReLU)
+		return
+	}
+	if bias != nil || p.ReLU {
+		space.columns.activate(&sums, &sums, bias, p.ReLU)
+	}
 	for i := range sums.Rows {
-		row := sums.Row(i)
-		if p.Bias != nil {
-			m.set.Add(row, row, p.Bias[left:])
-		}
-		if p.ReLU {
-			m.set.Gate(row, row, row, 0, 0)
-		}
-		if p.Then != nil {
-			p.Then(top+i, left, row)
-		} else {
-			copy(p.C.Row(top + i)[left:], row)
-		}
+		p.Then(top+i, left, sums.Row(i))
 	}
 }

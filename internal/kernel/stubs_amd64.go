@@ -117,6 +117,24 @@ func compressAVX2(values *float32, steps *uint8, counts *uint8, src *float32, ro
 func sparseRowsAVX2(values *float32, steps *uint8, counts *uint8, b *float32, c *float32, rows int) int
 
 //go:noescape
+func bandSumsAVX2(out *float32, a *float32, b *float32, outStride int, aStride int, bStride int, rows int, cols int, t *[8][16]float32)
+
+//go:noescape
+func bandSquaresAVX2(out *float32, a *float32, b *float32, outStride int, aStride int, bStride int, rows int, cols int, t *[8][16]float32)
+
+//go:noescape
+func bandGateAVX2(out *float32, a *float32, b *float32, outStride int, aStride int, bStride int, rows int, cols int, t *[8][16]float32)
+
+//go:noescape
+func bandActivateAVX2(out *float32, a *float32, b *float32, outStride int, aStride int, bStride int, rows int, cols int, t *[8][16]float32)
+
+//go:noescape
+func bandActivateGradAVX2(out *float32, a *float32, b *float32, outStride int, aStride int, bStride int, rows int, cols int, t *[8][16]float32)
+
+//go:noescape
+func bandNormGradAVX2(out *float32, a *float32, b *float32, outStride int, aStride int, bStride int, rows int, cols int, t *[8][16]float32)
+
+//go:noescape
 func prefetch(x []float32)
 
 func getMXCSR() uint32

@@ -19,7 +19,6 @@ func (t *Tensor) BatchNorm(gamma, beta *Tensor, runningMean, runningVar *Variabl
 		X: t.m, Gamma: gamma.m, Beta: beta.m, Slope: float32(slope),
 	}
 	g.emit(op)
-	out.sparse = slope == 0
 	return out.derive(func(grad *Tensor) {
 		dx, dGamma, dBeta := g.scratch(rows, cols), g.scratch(1, cols), g.scratch(1, cols)
 		g.emit(backend.BatchNormGrad{DX: dx.m, DGamma: dGamma.m, DBeta: dBeta.m, DOut: grad.m, Of: op})

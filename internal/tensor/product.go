@@ -22,7 +22,6 @@ func (t *Tensor) Linear(weight, bias *Tensor, relu bool) *Tensor {
 	return out.derive(func(grad *Tensor) {
 		if relu {
 			grad = grad.apply(backend.Gate, out, 0, 0)
-			grad.sparse = true
 		}
 		t.addGrad(func() *Tensor { return product(grad, weight, false, false, exact) })
 		bias.addGrad(func() *Tensor { return grad })
@@ -32,7 +31,7 @@ func (t *Tensor) Linear(weight, bias *Tensor, relu bool) *Tensor {
 }
 
 func product(a, b *Tensor, transA, transB, exact bool) *Tensor {
-	out := a.graph.matMul(backend.MatMul{A: a.m, B: b.m, TransA: transA, TransB: transB, SparseA: a.sparse, SparseB: b.sparse, Exact: exact})
+	out := a.graph.matMul(backend.MatMul{A: a.m, B: b.m, TransA: transA, TransB: transB, SparseA: a.sparse, Exact: exact})
 	return out.binary(a, b, func(grad *Tensor) *Tensor {
 		if transA {
 			return product(b, grad, transB, true, exact)
@@ -59,7 +58,7 @@ func (g *Graph) matMul(op backend.MatMul) *Tensor {
 		requireShape(op.B, depth, cols)
 	}
 	out := g.scratch(rows, cols)
-	op.Out = out.m
+	op.Out, op.Training = out.m, g.mode == Training
 	g.emit(op)
 	return out
 }

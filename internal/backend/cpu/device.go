@@ -15,8 +15,12 @@ type device struct {
 	kernels    *kernel.Set
 	pool       *kernel.Pool
 	multiplier *kernel.Multiplier
+	// columns has a worker for each thread.
+	columns []*kernel.Columns
 	// room counts the values that memory can still hold.
 	room int64
+	// blocks is the scratch memory of all programs.
+	blocks []*block
 }
 
 // New returns a device that uses the fastest kernels of this CPU.
@@ -25,7 +29,11 @@ func New(threads int) backend.Device { return NewWith(kernel.Best(), threads) }
 // NewWith returns a device that uses the given kernels.
 func NewWith(kernels *kernel.Set, threads int) backend.Device {
 	pool := kernel.NewPool(threads)
-	return &device{kernels: kernels, pool: pool, multiplier: kernels.NewMultiplier(pool), room: memory.Total() / 4}
+	d := &device{kernels: kernels, pool: pool, multiplier: kernels.NewMultiplier(pool), room: memory.Total() / 4}
+	for range pool.Threads() {
+		d.columns = append(d.columns, kernels.NewColumns())
+	}
+	return d
 }
 
 // alloc refuses what the machine cannot hold, so that a mistyped width is an error and not a crash.

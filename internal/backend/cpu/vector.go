@@ -28,12 +28,18 @@ func fill(dst []float32, value float32) {
 	}
 }
 
-// repeated returns a reader of an operand's rows, repeated to the given number of columns.
-func (c compiler) repeated(operand backend.Matrix, cols int) func(row, thread int) []float32 {
+// everyRow finds an operand's memory, in which a single row stands for every row.
+func (c compiler) everyRow(operand backend.Matrix) kernel.Matrix {
 	m := c.matrix(operand)
 	if m.Rows == 1 {
 		m.Stride = 0
 	}
+	return m
+}
+
+// repeated returns a reader of an operand's rows, repeated to the given number of columns.
+func (c compiler) repeated(operand backend.Matrix, cols int) func(row, thread int) []float32 {
+	m := c.everyRow(operand)
 	if m.Cols != 1 || cols == 1 {
 		return func(row, _ int) []float32 { return m.Row(row) }
 	}
@@ -50,23 +56,42 @@ func (c compiler) mapping(op backend.Map) func() {
 	return c.eachRow(op.Out, func(row, thread int) { f(out.Row(row), a(row, thread), b(row, thread)) })
 }
 
-func (c compiler) reduce(op backend.Reduce) func() {
-	out, a := c.matrix(op.Out), c.matrix(op.A)
-	if op.AlongRows() {
-		fold := c.kernels.Sum
-		if op.Func == backend.Max {
-			fold = c.kernels.Largest
-		}
-		return c.eachRow(op.A, func(row, _ int) { out.Row(row)[0] = fold(a.Row(row)) })
+// mappingOfStrip is mapping for operands that have all of the columns.
+func (c compiler) mappingOfStrip(op backend.Map) stripWork {
+	if op.B.Buffer == nil {
+		op.B = op.A
 	}
-	f := c.function(op.Func, 0, 0)
-	return c.eachStrip(op.A, func(from, to, _ int) {
+	out, a, b, f := c.matrix(op.Out), c.everyRow(op.A), c.everyRow(op.B), c.function(op.Func, op.P, op.Q)
+	if op.Func == backend.Gate && op.P == 0 && sameShape(op.A, op.Out) {
+		return func(from, to, thread int) { c.columns[thread].Gate(&out, &a, &b, op.Q, from, to) }
+	}
+	return func(from, to, _ int) {
+		for row := range out.Rows {
+			f(out.Row(row)[from:to], a.Row(row)[from:], b.Row(row)[from:])
+		}
+	}
+}
+
+func (c compiler) reduceRows(op backend.Reduce) func() {
+	out, a, fold := c.matrix(op.Out), c.matrix(op.A), c.kernels.Sum
+	if op.Func == backend.Max {
+		fold = c.kernels.Largest
+	}
+	return c.eachRow(op.A, func(row, _ int) { out.Row(row)[0] = fold(a.Row(row)) })
+}
+
+func (c compiler) reduceColumns(op backend.Reduce) stripWork {
+	out, a, f := c.matrix(op.Out), c.matrix(op.A), c.function(op.Func, 0, 0)
+	if op.Func == backend.Add {
+		return func(from, to, thread int) { c.columns[thread].Sums(out.Data, &a, from, to) }
+	}
+	return func(from, to, _ int) {
 		total := out.Data[from:to]
 		copy(total, a.Data[from:to])
 		for row := 1; row < a.Rows; row++ {
 			f(total, total, a.Row(row)[from:to])
 		}
-	})
+	}
 }
 
 func (c compiler) gather(op backend.Gather) func() {

@@ -23,6 +23,7 @@ func main() {
 	avx2.packRows(sparseSide)
 	compress()
 	sparseRows()
+	bands()
 	prefetch()
 	controlRegister()
 	Generate()

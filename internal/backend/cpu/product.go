@@ -1,0 +1,60 @@
+package cpu
+
+import (
+	"slices"
+
+	"github.com/facetclust/facet/internal/backend"
+	"github.com/facetclust/facet/internal/kernel"
+)
+
+// product compiles a group, of which op is the first.
+func (c compiler) product(op backend.MatMul, g group) func() {
+	p := kernel.Product{
+		A: c.matrix(op.A), B: c.matrix(op.B), Bias: c.vector(op.Bias),
+		TransA: op.TransA, TransB: op.TransB, ReLU: op.ReLU, SparseA: op.SparseA,
+	}
+	if update, ok := g.update(); ok {
+		p.C = kernel.Matrix{Rows: op.Out.Rows, Cols: op.Out.Cols}
+		p.Then, p.Touched = c.adam(update)
+	} else {
+		p.C = c.matrix(op.Out)
+		p.After, p.Touched = c.followers(op.Out, g.ops[1:])
+	}
+	return func() {
+		if op.Training {
+			p.FindZeros()
+		}
+		c.multiplier.Multiply(p)
+	}
+}
+
+// followers returns the work of some operations on a strip of a product's result, and
+// the other matrices of that shape that they touch.
+func (c compiler) followers(result backend.Matrix, ops []backend.Op) (all stripWork, touched []kernel.Matrix) {
+	if len(ops) == 0 {
+		return nil, nil
+	}
+	works, seen := make([]stripWork, len(ops)), []backend.Matrix{result}
+	for i, op := range ops {
+		switch op := op.(type) {
+		case backend.Map:
+			works[i] = c.mappingOfStrip(op)
+		case backend.Reduce:
+			works[i] = c.reduceColumns(op)
+		case backend.BatchNorm:
+			works[i] = c.batchNorm(op)
+		case backend.BatchNormGrad:
+			works[i] = c.batchNormGrad(op)
+		}
+		for _, m := range slices.Concat(op.Operands()) {
+			if sameShape(m, result) && !slices.Contains(seen, m) {
+				seen, touched = append(seen, m), append(touched, c.matrix(m))
+			}
+		}
+	}
+	return func(from, to, thread int) {
+		for _, work := range works {
+			work(from, to, thread)
+		}
+	}, touched
+}

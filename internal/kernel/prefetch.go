@@ -1,0 +1,48 @@
+package kernel
+
+// prefetcher brings matrices into cache bit by bit, behind the arithmetic. Many
+// lines at once would stall the core, which can wait for only a few.
+type prefetcher struct {
+	queue []Matrix
+	// next is the matrix under way, whose rows are dropped as they are fetched.
+	next int
+	// Each call of fetch earns share elements, and a row costs its length.
+	share, credit int
+}
+
+func (p *prefetcher) reset() { *p = prefetcher{queue: p.queue[:0]} }
+
+func (p *prefetcher) add(m Matrix) { p.queue = append(p.queue, m) }
+
+// spread shares out the queue over a number of calls of fetch.
+func (p *prefetcher) spread(calls int) {
+	elements := 0
+	for _, m := range p.queue {
+		elements += m.Rows * m.Cols
+	}
+	p.share = ceilDiv(elements, calls)
+}
+
+func (p *prefetcher) fetch(set *Set) {
+	for p.credit += p.share; p.credit > 0 && p.next < len(p.queue); {
+		m := &p.queue[p.next]
+		set.Prefetch(m.Data[:m.Cols])
+		p.credit -= m.Cols
+		if m.Rows--; m.Rows == 0 {
+			p.next++
+		} else {
+			m.Data = m.Data[m.Stride:]
+		}
+	}
+}
+
+// queueNextB starts a queue with the block of B that this thread probably packs after the one at (col, step).
+func (m *Multiplier) queueNextB(ahead *prefetcher, col, step int) {
+	ahead.reset()
+	if step += blockDepth; step >= m.depth {
+		col, step = col+m.taskCols, 0
+	}
+	if col < m.cols {
+		ahead.add(m.b.from(col, step).matrix(min(m.taskCols, m.cols-col), min(blockDepth, m.depth-step)))
+	}
+}
