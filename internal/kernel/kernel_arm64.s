@@ -13,40 +13,40 @@ TEXT ·tileNEON(SB), NOSPLIT, $0-60
 	MOVD R3, R5
 	PRFM (R5), PSTL1KEEP
 	ADD R4, R5
-	VEOR V0.B16, V0.B16, V0.B16
-	VEOR V1.B16, V1.B16, V1.B16
-	VEOR V2.B16, V2.B16, V2.B16
-	VEOR V3.B16, V3.B16, V3.B16
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
 	PRFM (R5), PSTL1KEEP
 	ADD R4, R5
-	VEOR V4.B16, V4.B16, V4.B16
-	VEOR V5.B16, V5.B16, V5.B16
-	VEOR V6.B16, V6.B16, V6.B16
-	VEOR V7.B16, V7.B16, V7.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
 	PRFM (R5), PSTL1KEEP
 	ADD R4, R5
-	VEOR V8.B16, V8.B16, V8.B16
-	VEOR V9.B16, V9.B16, V9.B16
-	VEOR V10.B16, V10.B16, V10.B16
-	VEOR V11.B16, V11.B16, V11.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
 	PRFM (R5), PSTL1KEEP
 	ADD R4, R5
-	VEOR V12.B16, V12.B16, V12.B16
-	VEOR V13.B16, V13.B16, V13.B16
-	VEOR V14.B16, V14.B16, V14.B16
-	VEOR V15.B16, V15.B16, V15.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
 	PRFM (R5), PSTL1KEEP
 	ADD R4, R5
-	VEOR V16.B16, V16.B16, V16.B16
-	VEOR V17.B16, V17.B16, V17.B16
-	VEOR V18.B16, V18.B16, V18.B16
-	VEOR V19.B16, V19.B16, V19.B16
+	VMOVI $0, V16.B16
+	VMOVI $0, V17.B16
+	VMOVI $0, V18.B16
+	VMOVI $0, V19.B16
 	PRFM (R5), PSTL1KEEP
 	ADD R4, R5
-	VEOR V20.B16, V20.B16, V20.B16
-	VEOR V21.B16, V21.B16, V21.B16
-	VEOR V22.B16, V22.B16, V22.B16
-	VEOR V23.B16, V23.B16, V23.B16
+	VMOVI $0, V20.B16
+	VMOVI $0, V21.B16
+	VMOVI $0, V22.B16
+	VMOVI $0, V23.B16
 	SUBS $4, R0
 	BLT done1
 
@@ -1510,8 +1510,7 @@ TEXT ·expNEON(SB), NOSPLIT, $0-48
 	VDUP R0, V12.S4
 	MOVW $0x42b00000, R0 // 88
 	VDUP R0, V13.S4
-	MOVW $0x00000000, R0 // 0
-	VDUP R0, V14.S4
+	VMOVI $0, V14.B16
 	MOVW $0x7f800000, R0 // +Inf
 	VDUP R0, V15.S4
 	MOVD dst_len+8(FP), R0
@@ -1681,8 +1680,7 @@ TEXT ·logNEON(SB), NOSPLIT, $0-48
 	VDUP R0, V7.S4
 	MOVW $0x40000000, R0 // 2
 	VDUP R0, V8.S4
-	MOVW $0x00000000, R0 // 0
-	VDUP R0, V9.S4
+	VMOVI $0, V9.B16
 	MOVW $0x00800000, R0 // 1.1754944e-38
 	VDUP R0, V10.S4
 	MOVW $0x7f800000, R0 // +Inf
@@ -2082,6 +2080,312 @@ loop6:
 	BGE loop6
 
 done5:
+	RET
+
+// func bandSumsNEON(out, a, b *float32, outStride, aStride, bStride, rows, cols int, t *[8][16]float32)
+TEXT ·bandSumsNEON(SB), NOSPLIT, $0-72
+	MOVD t+64(FP), R0
+	MOVD a+8(FP), R1
+	MOVD aStride+32(FP), R2
+	LSL $2, R2
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	MOVD rows+48(FP), R3
+	SUBS $1, R3
+	BLT done1
+
+loop2:
+	FLDPQ 0(R1), (F4, F5)
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	FLDPQ 32(R1), (F4, F5)
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	ADD R2, R1
+	SUBS $1, R3
+	BGE loop2
+
+done1:
+	FSTPQ (F0, F1), 384(R0)
+	FSTPQ (F2, F3), 416(R0)
+	RET
+
+// func bandSquaresNEON(out, a, b *float32, outStride, aStride, bStride, rows, cols int, t *[8][16]float32)
+TEXT ·bandSquaresNEON(SB), NOSPLIT, $0-72
+	MOVD t+64(FP), R0
+	MOVD a+8(FP), R1
+	MOVD aStride+32(FP), R2
+	LSL $2, R2
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	FLDPQ 0(R0), (F2, F3)
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	FLDPQ 32(R0), (F6, F7)
+	MOVD rows+48(FP), R3
+	SUBS $1, R3
+	BLT done1
+
+loop2:
+	FLDPQ 0(R1), (F8, F9)
+	WORD $0x4ea2d508 // fsub v8.4s, v8.4s, v2.4s
+	WORD $0x4ea3d529 // fsub v9.4s, v9.4s, v3.4s
+	VFMLA V8.S4, V8.S4, V0.S4
+	VFMLA V9.S4, V9.S4, V1.S4
+	FLDPQ 32(R1), (F8, F9)
+	WORD $0x4ea6d508 // fsub v8.4s, v8.4s, v6.4s
+	WORD $0x4ea7d529 // fsub v9.4s, v9.4s, v7.4s
+	VFMLA V8.S4, V8.S4, V4.S4
+	VFMLA V9.S4, V9.S4, V5.S4
+	ADD R2, R1
+	SUBS $1, R3
+	BGE loop2
+
+done1:
+	FSTPQ (F0, F1), 384(R0)
+	FSTPQ (F4, F5), 416(R0)
+	RET
+
+// func bandGateNEON(out, a, b *float32, outStride, aStride, bStride, rows, cols int, t *[8][16]float32)
+TEXT ·bandGateNEON(SB), NOSPLIT, $0-72
+	MOVD t+64(FP), R0
+	MOVD out+0(FP), R1
+	MOVD outStride+24(FP), R2
+	LSL $2, R2
+	MOVD a+8(FP), R3
+	MOVD aStride+32(FP), R4
+	LSL $2, R4
+	MOVD b+16(FP), R5
+	MOVD bStride+40(FP), R6
+	LSL $2, R6
+	FLDPQ 192(R0), (F0, F1)
+	FLDPQ 224(R0), (F2, F3)
+	MOVD rows+48(FP), R7
+	SUBS $1, R7
+	BLT done1
+
+loop2:
+	FLDPQ 0(R3), (F4, F5)
+	FLDPQ 0(R5), (F6, F7)
+	WORD $0x4ea0c8c6 // fcmgt v6.4s, v6.4s, #0.0
+	WORD $0x4ea0c8e7 // fcmgt v7.4s, v7.4s, #0.0
+	WORD $0x6e20dc88 // fmul v8.4s, v4.4s, v0.4s
+	WORD $0x6e21dca9 // fmul v9.4s, v5.4s, v1.4s
+	VBIF V6.B16, V8.B16, V4.B16
+	VBIF V7.B16, V9.B16, V5.B16
+	FSTPQ (F4, F5), 0(R1)
+	FLDPQ 32(R3), (F4, F5)
+	FLDPQ 32(R5), (F6, F7)
+	WORD $0x4ea0c8c6 // fcmgt v6.4s, v6.4s, #0.0
+	WORD $0x4ea0c8e7 // fcmgt v7.4s, v7.4s, #0.0
+	WORD $0x6e22dc88 // fmul v8.4s, v4.4s, v2.4s
+	WORD $0x6e23dca9 // fmul v9.4s, v5.4s, v3.4s
+	VBIF V6.B16, V8.B16, V4.B16
+	VBIF V7.B16, V9.B16, V5.B16
+	FSTPQ (F4, F5), 32(R1)
+	ADD R2, R1
+	ADD R4, R3
+	ADD R6, R5
+	SUBS $1, R7
+	BGE loop2
+
+done1:
+	RET
+
+// func bandActivateNEON(out, a, b *float32, outStride, aStride, bStride, rows, cols int, t *[8][16]float32)
+TEXT ·bandActivateNEON(SB), NOSPLIT, $0-72
+	MOVD t+64(FP), R0
+	MOVD out+0(FP), R1
+	MOVD outStride+24(FP), R2
+	LSL $2, R2
+	MOVD a+8(FP), R3
+	MOVD aStride+32(FP), R4
+	LSL $2, R4
+	FLDPQ 0(R0), (F0, F1)
+	FLDPQ 64(R0), (F2, F3)
+	FLDPQ 128(R0), (F4, F5)
+	FLDPQ 192(R0), (F6, F7)
+	FLDPQ 32(R0), (F8, F9)
+	FLDPQ 96(R0), (F10, F11)
+	FLDPQ 160(R0), (F12, F13)
+	FLDPQ 224(R0), (F14, F15)
+	MOVD rows+48(FP), R5
+	SUBS $1, R5
+	BLT done1
+
+loop2:
+	FLDPQ 0(R3), (F16, F17)
+	WORD $0x4ea0d610 // fsub v16.4s, v16.4s, v0.4s
+	WORD $0x4ea1d631 // fsub v17.4s, v17.4s, v1.4s
+	VMOV V4.B16, V18.B16
+	VMOV V5.B16, V19.B16
+	VFMLA V2.S4, V16.S4, V18.S4
+	VFMLA V3.S4, V17.S4, V19.S4
+	WORD $0x4ea0ca54 // fcmgt v20.4s, v18.4s, #0.0
+	WORD $0x4ea0ca75 // fcmgt v21.4s, v19.4s, #0.0
+	WORD $0x6e26de56 // fmul v22.4s, v18.4s, v6.4s
+	WORD $0x6e27de77 // fmul v23.4s, v19.4s, v7.4s
+	VBIF V20.B16, V22.B16, V18.B16
+	VBIF V21.B16, V23.B16, V19.B16
+	FSTPQ (F18, F19), 0(R1)
+	FLDPQ 32(R3), (F16, F17)
+	WORD $0x4ea8d610 // fsub v16.4s, v16.4s, v8.4s
+	WORD $0x4ea9d631 // fsub v17.4s, v17.4s, v9.4s
+	VMOV V12.B16, V18.B16
+	VMOV V13.B16, V19.B16
+	VFMLA V10.S4, V16.S4, V18.S4
+	VFMLA V11.S4, V17.S4, V19.S4
+	WORD $0x4ea0ca54 // fcmgt v20.4s, v18.4s, #0.0
+	WORD $0x4ea0ca75 // fcmgt v21.4s, v19.4s, #0.0
+	WORD $0x6e2ede56 // fmul v22.4s, v18.4s, v14.4s
+	WORD $0x6e2fde77 // fmul v23.4s, v19.4s, v15.4s
+	VBIF V20.B16, V22.B16, V18.B16
+	VBIF V21.B16, V23.B16, V19.B16
+	FSTPQ (F18, F19), 32(R1)
+	ADD R2, R1
+	ADD R4, R3
+	SUBS $1, R5
+	BGE loop2
+
+done1:
+	RET
+
+// func bandActivateGradNEON(out, a, b *float32, outStride, aStride, bStride, rows, cols int, t *[8][16]float32)
+TEXT ·bandActivateGradNEON(SB), NOSPLIT, $0-72
+	MOVD t+64(FP), R0
+	MOVD out+0(FP), R1
+	MOVD outStride+24(FP), R2
+	LSL $2, R2
+	MOVD a+8(FP), R3
+	MOVD aStride+32(FP), R4
+	LSL $2, R4
+	MOVD b+16(FP), R5
+	MOVD bStride+40(FP), R6
+	LSL $2, R6
+	FLDPQ 0(R0), (F0, F1)
+	FLDPQ 64(R0), (F2, F3)
+	FLDPQ 128(R0), (F4, F5)
+	FLDPQ 192(R0), (F6, F7)
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	FLDPQ 32(R0), (F12, F13)
+	FLDPQ 96(R0), (F14, F15)
+	FLDPQ 160(R0), (F16, F17)
+	FLDPQ 224(R0), (F18, F19)
+	VMOVI $0, V20.B16
+	VMOVI $0, V21.B16
+	VMOVI $0, V22.B16
+	VMOVI $0, V23.B16
+	MOVD rows+48(FP), R7
+	SUBS $1, R7
+	BLT done1
+
+loop2:
+	FLDPQ 0(R3), (F24, F25)
+	WORD $0x4ea0d718 // fsub v24.4s, v24.4s, v0.4s
+	WORD $0x4ea1d739 // fsub v25.4s, v25.4s, v1.4s
+	FLDPQ 0(R5), (F26, F27)
+	VMOV V4.B16, V28.B16
+	VMOV V5.B16, V29.B16
+	VFMLA V2.S4, V24.S4, V28.S4
+	VFMLA V3.S4, V25.S4, V29.S4
+	WORD $0x4ea0cb9c // fcmgt v28.4s, v28.4s, #0.0
+	WORD $0x4ea0cbbd // fcmgt v29.4s, v29.4s, #0.0
+	WORD $0x6e26df5e // fmul v30.4s, v26.4s, v6.4s
+	WORD $0x6e27df7f // fmul v31.4s, v27.4s, v7.4s
+	VBIF V28.B16, V30.B16, V26.B16
+	VBIF V29.B16, V31.B16, V27.B16
+	FSTPQ (F26, F27), 0(R1)
+	WORD $0x4e3ad508 // fadd v8.4s, v8.4s, v26.4s
+	WORD $0x4e3bd529 // fadd v9.4s, v9.4s, v27.4s
+	VFMLA V24.S4, V26.S4, V10.S4
+	VFMLA V25.S4, V27.S4, V11.S4
+	FLDPQ 32(R3), (F24, F25)
+	WORD $0x4eacd718 // fsub v24.4s, v24.4s, v12.4s
+	WORD $0x4eadd739 // fsub v25.4s, v25.4s, v13.4s
+	FLDPQ 32(R5), (F26, F27)
+	VMOV V16.B16, V28.B16
+	VMOV V17.B16, V29.B16
+	VFMLA V14.S4, V24.S4, V28.S4
+	VFMLA V15.S4, V25.S4, V29.S4
+	WORD $0x4ea0cb9c // fcmgt v28.4s, v28.4s, #0.0
+	WORD $0x4ea0cbbd // fcmgt v29.4s, v29.4s, #0.0
+	WORD $0x6e32df5e // fmul v30.4s, v26.4s, v18.4s
+	WORD $0x6e33df7f // fmul v31.4s, v27.4s, v19.4s
+	VBIF V28.B16, V30.B16, V26.B16
+	VBIF V29.B16, V31.B16, V27.B16
+	FSTPQ (F26, F27), 32(R1)
+	WORD $0x4e3ad694 // fadd v20.4s, v20.4s, v26.4s
+	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
+	VFMLA V24.S4, V26.S4, V22.S4
+	VFMLA V25.S4, V27.S4, V23.S4
+	ADD R2, R1
+	ADD R4, R3
+	ADD R6, R5
+	SUBS $1, R7
+	BGE loop2
+
+done1:
+	FSTPQ (F8, F9), 384(R0)
+	FSTPQ (F10, F11), 448(R0)
+	FSTPQ (F20, F21), 416(R0)
+	FSTPQ (F22, F23), 480(R0)
+	RET
+
+// func bandNormGradNEON(out, a, b *float32, outStride, aStride, bStride, rows, cols int, t *[8][16]float32)
+TEXT ·bandNormGradNEON(SB), NOSPLIT, $0-72
+	MOVD t+64(FP), R0
+	MOVD out+0(FP), R1
+	MOVD outStride+24(FP), R2
+	LSL $2, R2
+	MOVD a+8(FP), R3
+	MOVD aStride+32(FP), R4
+	LSL $2, R4
+	FLDPQ 0(R0), (F0, F1)
+	FLDPQ 64(R0), (F2, F3)
+	FLDPQ 256(R0), (F4, F5)
+	FLDPQ 320(R0), (F6, F7)
+	FLDPQ 32(R0), (F8, F9)
+	FLDPQ 96(R0), (F10, F11)
+	FLDPQ 288(R0), (F12, F13)
+	FLDPQ 352(R0), (F14, F15)
+	MOVD rows+48(FP), R5
+	SUBS $1, R5
+	BLT done1
+
+loop2:
+	FLDPQ 0(R1), (F16, F17)
+	VMOV V4.B16, V18.B16
+	VMOV V5.B16, V19.B16
+	VFMLA V2.S4, V16.S4, V18.S4
+	VFMLA V3.S4, V17.S4, V19.S4
+	FLDPQ 0(R3), (F20, F21)
+	WORD $0x4ea0d694 // fsub v20.4s, v20.4s, v0.4s
+	WORD $0x4ea1d6b5 // fsub v21.4s, v21.4s, v1.4s
+	VFMLA V6.S4, V20.S4, V18.S4
+	VFMLA V7.S4, V21.S4, V19.S4
+	FSTPQ (F18, F19), 0(R1)
+	FLDPQ 32(R1), (F16, F17)
+	VMOV V12.B16, V18.B16
+	VMOV V13.B16, V19.B16
+	VFMLA V10.S4, V16.S4, V18.S4
+	VFMLA V11.S4, V17.S4, V19.S4
+	FLDPQ 32(R3), (F20, F21)
+	WORD $0x4ea8d694 // fsub v20.4s, v20.4s, v8.4s
+	WORD $0x4ea9d6b5 // fsub v21.4s, v21.4s, v9.4s
+	VFMLA V14.S4, V20.S4, V18.S4
+	VFMLA V15.S4, V21.S4, V19.S4
+	FSTPQ (F18, F19), 32(R1)
+	ADD R2, R1
+	ADD R4, R3
+	SUBS $1, R5
+	BGE loop2
+
+done1:
 	RET
 
 // func prefetchNEON(x []float32)

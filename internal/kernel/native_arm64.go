@@ -10,6 +10,7 @@ var neon = &Set{
 	left:   packer{width: tileRows, rows: packRows6NEON, columns: packColumns6NEON, group: tileRows},
 	right:  packer{width: 16, rows: packRows16NEON, columns: packColumns8NEON, group: 8},
 	sparse: &sparseKernels{compressNEON, sparseRowsNEON, packer{width: sparseSide, rows: packRows64NEON, columns: packColumns8NEON, group: 8}},
+	bands:  &bandKernels{bandSumsNEON, bandSquaresNEON, bandGateNEON, bandActivateNEON, bandActivateGradNEON, bandNormGradNEON},
 }
 
 // native asks the CPU nothing: Go itself needs NEON on arm64, and the kernels use only ARMv8.0.

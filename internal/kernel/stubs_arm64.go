@@ -69,6 +69,24 @@ func largestNEON(a []float32) float32
 func adamNEON(w, grad, m, v []float32, rate, correction, gain1, gain2, epsilon float32)
 
 //go:noescape
+func bandSumsNEON(out, a, b *float32, outStride, aStride, bStride, rows, cols int, t *[8][16]float32)
+
+//go:noescape
+func bandSquaresNEON(out, a, b *float32, outStride, aStride, bStride, rows, cols int, t *[8][16]float32)
+
+//go:noescape
+func bandGateNEON(out, a, b *float32, outStride, aStride, bStride, rows, cols int, t *[8][16]float32)
+
+//go:noescape
+func bandActivateNEON(out, a, b *float32, outStride, aStride, bStride, rows, cols int, t *[8][16]float32)
+
+//go:noescape
+func bandActivateGradNEON(out, a, b *float32, outStride, aStride, bStride, rows, cols int, t *[8][16]float32)
+
+//go:noescape
+func bandNormGradNEON(out, a, b *float32, outStride, aStride, bStride, rows, cols int, t *[8][16]float32)
+
+//go:noescape
 func prefetchNEON(x []float32)
 
 //go:noescape

@@ -18,6 +18,8 @@ var (
 	fcmge = encoded("fcmge", 0x6e20e400)
 	fcmgt = encoded("fcmgt", 0x6ea0e400)
 	fsqrt = encodedUnary("fsqrt", 0x6ea1f800, "")
+	// positive is the comparison with zero, which needs no register for it.
+	positive = encodedUnary("fcmgt", 0x4ea0c800, ", #0.0")
 	// scvtf converts integers to float32.
 	scvtf = encodedUnary("scvtf", 0x4e21d800, "")
 )
@@ -30,7 +32,6 @@ var (
 	subtractIntegers = assembled("VSUB", "S4")
 	// bit copies a to out where the mask b is set, and bif where it is clear.
 	bit, bif = assembled("VBIT", "B16"), assembled("VBIF", "B16")
-	eor      = assembled("VEOR", "B16")
 	// zip interleaves the low halves of a and b, or the high ones, lane by lane. zipPairs does so two lanes at a time.
 	zip      = [2]operation{assembled("VZIP1", "S4"), assembled("VZIP2", "S4")}
 	zipPairs = [2]operation{assembled("VZIP1", "D2"), assembled("VZIP2", "D2")}
@@ -99,15 +100,31 @@ func move(out, a vector) {
 	}
 }
 
+// mulAdd returns a·b + c in new registers.
+func mulAdd(a, b, c vector) vector {
+	sum := a.another()
+	move(sum, c)
+	fmla(sum, a, b)
+	return sum
+}
+
+func zeros(elements int) vector {
+	v := newVector(elements)
+	for _, d := range v {
+		emit("VMOVI $0, V%d.B16", d)
+	}
+	return v
+}
+
 // load reads a number of float32 values, from an offset that counts them too, and no byte more.
 // It clears the lanes that are left over.
 func load(v vector, base general, offset, elements int) {
 	transfer(v, base, offset, elements, "FLDPQ %[2]s, %[1]s", "FMOV%[3]s %[2]s, %[1]s")
 }
 
-// store writes a number of float32 values, and no byte more.
-func store(v vector, base general, elements int) {
-	transfer(v, base, 0, elements, "FSTPQ %[1]s, %[2]s", "FMOV%[3]s %[1]s, %[2]s")
+// store is the reverse of load.
+func store(v vector, base general, offset, elements int) {
+	transfer(v, base, offset, elements, "FSTPQ %[1]s, %[2]s", "FMOV%[3]s %[1]s, %[2]s")
 }
 
 // transfer moves registers in pairs where it can. Its formats take the registers, the address and the size.

@@ -30,6 +30,7 @@ func main() {
 	reduction("sum", 0, func(total, x vector) { fadd(total, total, x) })
 	reduction("largest", -infinity, raise)
 	adam()
+	bands()
 	prefetch()
 	controlRegister()
 

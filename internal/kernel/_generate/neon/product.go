@@ -20,8 +20,7 @@ func tile() {
 		for i := range sums {
 			emit("PRFM (%s), PSTL1KEEP", row)
 			emit("ADD %s, %s", cStride, row)
-			sums[i] = newVector(tileCols)
-			eor(sums[i], sums[i], sums[i])
+			sums[i] = zeros(tileCols)
 		}
 
 		steps := func(count int) {
@@ -48,7 +47,7 @@ func tile() {
 		for _, sum := range sums {
 			scope(func() { fadd(sum, sum, loaded(start, 0, tileCols)) })
 			fmax(sum, sum, floor)
-			store(sum, c, tileCols)
+			store(sum, c, 0, tileCols)
 			emit("ADD %s, %s", startStride, start)
 			emit("ADD %s, %s", cStride, c)
 		}
@@ -79,7 +78,7 @@ func packRows(width int) {
 		// A pointer of its own keeps the offsets within what a store of a pair can encode.
 		to := clone(dst)
 		for _, row := range src {
-			scope(func() { store(loaded(row, 0, width), to, width) })
+			scope(func() { store(loaded(row, 0, width), to, 0, width) })
 			advance(to, width)
 		}
 		emit("ADD %s, %s", dstStride, dst)
@@ -99,7 +98,7 @@ func packColumns(rows int) {
 			twoColumns(pairs, even, odd)
 			for _, oneColumn := range zipPairs {
 				oneColumn(column, vector{pairs[0], pairs[2]}, vector{pairs[1], pairs[len(pairs)-1]})
-				store(column, dst, rows)
+				store(column, dst, 0, rows)
 				emit("ADD %s, %s", dstStride, dst)
 			}
 		}

@@ -55,7 +55,7 @@ func sparseRows() {
 					})
 				}
 			})
-			store(sums, c, sparseSide)
+			store(sums, c, 0, sparseSide)
 			mark(next)
 			advance(c, sparseSide)
 		})

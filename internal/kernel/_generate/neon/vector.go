@@ -26,7 +26,7 @@ func newCursor(slices ...string) cursor {
 
 func (c cursor) load(slice string) vector { return loaded(c.at[slice], 0, c.elements) }
 
-func (c cursor) store(slice string, v vector) { store(v, c.at[slice], c.elements) }
+func (c cursor) store(slice string, v vector) { store(v, c.at[slice], 0, c.elements) }
 
 // loop runs body on a number of elements at a time, while there are so many.
 func (c cursor) loop(elements int, body func(cursor)) {
@@ -91,23 +91,15 @@ func arithmetic() {
 
 	function("affineNEON", "func(dst, a []float32, p, q float32)", func() {
 		p, q := scalar("p"), scalar("q")
-		mapping(shortFormula, func(c cursor) vector {
-			a := c.load("a")
-			sum := a.another()
-			move(sum, q)
-			fmla(sum, a, p)
-			return sum
-		}, "a")
+		mapping(shortFormula, func(c cursor) vector { return mulAdd(c.load("a"), p, q) }, "a")
 	})
 
 	function("gateNEON", "func(dst, a, b []float32, p, q float32)", func() {
 		p, q := scalar("p"), scalar("q")
 		mapping(shortFormula, func(c cursor) vector {
 			a, open := c.load("a"), c.load("b")
-			scaled := a.another()
 			fcmgt(open, open, p)
-			fmul(scaled, a, q)
-			bif(a, scaled, open)
+			leak(a, q, open)
 			return a
 		}, "a", "b")
 	})
@@ -147,12 +139,10 @@ func exp() {
 		rounder := number(3<<22 + 127)
 		log2E, high, low := number(math.Log2E), number(ln2High), number(ln2Low)
 		series := numbers(1./5040, 1./720, 1./120, 1./24, 1./6, 1./2, 1, 1)
-		least, most, zero, inf := number(-87), number(88), number(0), number(infinity)
+		least, most, zero, inf := number(-87), number(88), zeros(lanes), number(infinity)
 		mapping(longFormula, func(c cursor) vector {
 			x := c.load("a")
-			biased, n, r, mask := x.another(), x.another(), x.another(), x.another()
-			move(biased, rounder)
-			fmla(biased, x, log2E)
+			biased, n, r, mask := mulAdd(x, log2E, rounder), x.another(), x.another(), x.another()
 			fsub(n, biased, rounder)
 			move(r, x)
 			fmls(r, n, high)
@@ -174,7 +164,7 @@ func logarithm() {
 	function("logNEON", "func(dst, a []float32)", func() {
 		rootHalf, one, high, low := number(math.Sqrt2/2), number(1), number(ln2High), number(ln2Low)
 		series := numbers(2./9, 2./7, 2./5, 2./3, 2)
-		zero, leastNormal, inf, minusInf, nan := number(0), number(0x1p-126), number(infinity), number(-infinity), quietNaN()
+		zero, leastNormal, inf, minusInf, nan := zeros(lanes), number(0x1p-126), number(infinity), number(-infinity), quietNaN()
 		mapping(longFormula, func(c cursor) vector {
 			x := c.load("a")
 			n, m, t, square, mask := x.another(), x.another(), x.another(), x.another(), x.another()
@@ -231,7 +221,7 @@ func adam() {
 		gain1, gain2 := scalar("gain1"), scalar("gain2")
 		newCursor("w", "grad", "m", "v").each(longFormula, func(c cursor) {
 			w, g, m, v := c.load("w"), c.load("grad"), c.load("m"), c.load("v")
-			gap, divisor := w.another(), w.another()
+			gap := w.another()
 			fsub(gap, g, m)
 			fmla(m, gap, gain1)
 			move(gap, v)
@@ -240,9 +230,7 @@ func adam() {
 			c.store("m", m)
 			c.store("v", v)
 			fsqrt(v, v)
-			move(divisor, epsilon)
-			fmla(divisor, v, correction)
-			fdiv(m, m, divisor)
+			fdiv(m, m, mulAdd(v, correction, epsilon))
 			fmls(w, m, rate)
 			c.store("w", w)
 		})
