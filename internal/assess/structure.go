@@ -24,6 +24,9 @@ const (
 	// more, since each is one more chance for noise to pass.
 	clusteredTogether = 1.6
 	clusteredAlone    = 2.5
+	// One long axis makes a cloud easy to halve too, but not to cut into severalParts.
+	severalParts       = 4
+	clusteredInSeveral = 2.2
 )
 
 // HasClusters reports whether the views together, or any one alone, fall apart
@@ -32,17 +35,18 @@ func (s *Views) HasClusters(ctx context.Context) (bool, error) {
 	type test struct {
 		views  []matrix.Dense
 		rows   []int
+		parts  int
 		needed float64
 	}
-	tests := []test{{s.balanced, s.job.Complete(), clusteredTogether}}
+	tests := []test{{s.balanced, s.job.Complete(), 2, clusteredTogether}, {s.balanced, s.job.Complete(), severalParts, clusteredInSeveral}}
 	if len(s.balanced) > 1 {
 		for v, view := range s.job.Views {
-			tests = append(tests, test{s.balanced[v : v+1], view.Rows(), clusteredAlone})
+			tests = append(tests, test{s.balanced[v : v+1], view.Rows(), 2, clusteredAlone})
 		}
 	}
 	tests = slices.DeleteFunc(tests, func(t test) bool { return len(t.rows) < minTested })
 	for _, t := range tests {
-		if separation, err := s.separation(ctx, t.views, t.rows); err != nil || separation >= t.needed {
+		if separation, err := s.separation(ctx, t.views, t.rows, t.parts); err != nil || separation >= t.needed {
 			return err == nil, err
 		}
 	}
@@ -50,33 +54,38 @@ func (s *Views) HasClusters(ctx context.Context) (bool, error) {
 }
 
 // separation is how many times better connected a Gaussian cloud is than the given rows of views.
-func (s *Views) separation(ctx context.Context, views []matrix.Dense, rows []int) (float64, error) {
+func (s *Views) separation(ctx context.Context, views []matrix.Dense, rows []int, parts int) (float64, error) {
 	random := s.job.Random()
 	rows = method.Sample(rows, maxTested, random)
 	observed := make([]matrix.Dense, len(views))
 	for v, view := range views {
 		observed[v] = matrix.Take(view, rows)
 	}
-	ofData, err := s.connectivity(ctx, balance.Join(observed), random)
+	ofData, err := s.connectivity(ctx, balance.Join(observed), parts, random)
 	if err != nil {
 		return 0, err
 	}
-	ofCloud, err := s.connectivity(ctx, balance.Join(gaussianLike(observed, random)), random)
+	ofCloud, err := s.connectivity(ctx, balance.Join(gaussianLike(observed, random)), parts, random)
 	return ofCloud / max(ofData, roundingError), err
 }
 
-// connectivity is the second smallest eigenvalue of the Laplacian of the points'
-// neighbour graph. It is near 0 if some group has few links to the rest.
-func (s *Views) connectivity(ctx context.Context, points matrix.Dense, random *rand.Rand) (float64, error) {
+// connectivity sums the smallest eigenvalues of the Laplacian of the points' neighbour graph,
+// one for each part. It is near 0 if that many groups have few links between them.
+func (s *Views) connectivity(ctx context.Context, points matrix.Dense, parts int, random *rand.Rand) (float64, error) {
 	graph, err := cluster.NewGraph(ctx, points, min(maxLinks, int(math.Sqrt(float64(points.Rows)))), s.job.Threads)
 	if err != nil {
 		return 0, err
 	}
-	values, _, err := graph.Spectrum(ctx, 2, random, s.job.Threads)
+	values, _, err := graph.Spectrum(ctx, parts, random, s.job.Threads)
 	if err != nil {
 		return 0, err
 	}
-	return 1 - values[1], nil
+	// The first is 0 in any graph.
+	var sum float64
+	for _, value := range values[1:] {
+		sum += 1 - value
+	}
+	return sum, nil
 }
 
 // gaussianLike draws rows from the Gaussian that has the covariance of views, within
