@@ -3,7 +3,9 @@ package dataset
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"os"
+	"strings"
 	"testing"
 
 	"github.com/xuri/excelize/v2"
@@ -79,4 +81,18 @@ func TestModalities(t *testing.T) {
 	}
 	d, err := l.assemble(t.Context())
 	outcome{data: "ids[0 1] rna(g)[0.5][2.5] adt(m)[9]- labels[T B]"}.check(t, d, err, render)
+}
+
+func TestOneLaterColumnOfDistinctIntegersGetsAWarning(t *testing.T) {
+	for header, warns := range map[string]bool{"size,mrn,age": true, "size,mrn,reads": false, "sample,mrn,age": false} {
+		table := "t.csv: " + header
+		for i := range suspectKeys {
+			cells := map[string]any{"size": float64(i) + 0.5, "mrn": 9000 - 37*i, "age": i % 5, "reads": 1000 + i*i, "sample": fmt.Sprint("s", i)}
+			table += " / " + strings.Join(collect(strings.Split(header, ","), func(name string) string { return fmt.Sprint(cells[name]) }), ",")
+		}
+		warnings := mustLoad(t, writeFiles(t, table), Options{}).Warnings
+		if got := len(warnings) == 1 && strings.HasSuffix(warnings[0], "--id-column 2"); got != warns || !warns && warnings != nil {
+			t.Errorf("%s: the warnings are %q", header, warnings)
+		}
+	}
 }

@@ -202,11 +202,48 @@ func (l *loader) compareKeys(s *sheet, j int, keys []string, others []*sheet) er
 				s.origin, s.title(j), firstFew(keys, 3), other.origin, j+1)
 		}
 	}
-	if len(keys) >= 3*enoughKeys {
-		l.warn("%s: column %s holds a different integer in every row, and is taken as a feature; if it holds ids, use --id-column %d",
-			s.origin, s.title(j), j+1)
+	if len(keys) >= suspectKeys {
+		l.warn("%s", s.mayHoldIDs(j))
 	}
 	return nil
+}
+
+// suspectKeys is the number of rows from which a feature of distinct integers gets a warning.
+const suspectKeys = 3 * enoughKeys
+
+func (s *sheet) mayHoldIDs(j int) string {
+	return fmt.Sprintf("%s: column %s holds a different integer in every row, and is taken as a feature; if it holds ids, use --id-column %d",
+		s.origin, s.title(j), j+1)
+}
+
+// laterKeys returns the one feature of distinct integers in a table without ids, or absent.
+// Several such columns are large counts, and a leading one is left to findIntegerIDs.
+func (s *sheet) laterKeys(features []int) int {
+	if s.id != absent && !s.numbersRows() || s.Numbers.Rows < suspectKeys {
+		return absent
+	}
+	found := absent
+	for _, j := range features {
+		if s.distinctIntegers(j) {
+			if leading := j <= s.id+1; leading || found != absent {
+				return absent
+			}
+			found = j
+		}
+	}
+	return found
+}
+
+func (s *sheet) distinctIntegers(j int) bool {
+	seen := make(map[float32]bool)
+	for i := range s.Numbers.Rows {
+		x := s.Numbers.Row(i)[s.Columns[j].Number]
+		if float64(x) != math.Trunc(float64(x)) || seen[x] {
+			return false
+		}
+		seen[x] = true
+	}
+	return true
 }
 
 // isBookkeeping reports whether column j, beside the ids, holds row numbers or

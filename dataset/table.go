@@ -138,6 +138,9 @@ func (l *loader) addTable(s *sheet) error {
 
 	l.annotations = append(l.annotations, l.annotateRows(s, b, features)...)
 	l.reportColumns(s, b, annotations)
+	if j := s.laterKeys(features); j != absent && l.IDColumn == "" && len(l.Expect) == 0 && !l.labelsOnly {
+		b.warnings = append(b.warnings, s.mayHoldIDs(j))
+	}
 	if s.HasHeader {
 		b.columnNames = collect(features, func(j int) string { return s.Columns[j].Name })
 	}
