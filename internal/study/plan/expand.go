@@ -63,6 +63,9 @@ func (e *expansion) rows(base Row, s scope) (rows []Row) {
 	rates := listOr(s.get("missing-rates"), func(v value) float64 { return v.between(0, 1) }, 0)
 	base.Seeds = listOr(s.get("seeds"), value.count, 0)
 	base.Fit.Flags = s.flags()
+	if base.Fit.Flags["track"] != nil && base.Fit.ChoosesK() {
+		s.get("track").fail(`track needs the number of clusters before training: set k to a number, or "labels"`)
+	}
 	base.Files.Labels, base.Fit.Labels = splitLabels(e.dir, s.get("labels").word())
 
 	// Count before anything is built, and without overflow.

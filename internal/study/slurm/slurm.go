@@ -26,15 +26,20 @@ func MaxTasks(ctx context.Context) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	var limits []int
-	for _, match := range arrayLimits.FindAllStringSubmatch(config, -1) {
-		limit, _ := strconv.Atoi(match[1])
-		limits = append(limits, limit)
-	}
-	if limits == nil || slices.Min(limits) == 0 {
+	limit := parseMaxTasks(config)
+	if limit == 0 {
 		return 0, errors.New("the cluster allows no job arrays (MaxArraySize is 0): submit one job that runs the plan with --jobs")
 	}
-	return slices.Min(limits), nil
+	return limit, nil
+}
+
+func parseMaxTasks(config string) (least int) {
+	for i, match := range arrayLimits.FindAllStringSubmatch(config, -1) {
+		if limit, _ := strconv.Atoi(match[1]); i == 0 || limit < least {
+			least = limit
+		}
+	}
+	return least
 }
 
 // Array is a job array to submit. No shell reads any of its fields.
