@@ -52,9 +52,12 @@ func (c Config) rangeOfK(samples int) (least, most int) {
 	return least, max(min(most, samples-1), least)
 }
 
+// sampler returns the sample of rows that clusters are judged on.
+type sampler func() (*assess.Views, error)
+
 // trainChoosingK sets the model's k and its state. A method that needs k before it
 // can train takes the one that the default method chooses.
-func (m *Model) trainChoosingK(ctx context.Context, job method.Job, data *dataset.Data, config Config) ([]Candidate, error) {
+func (m *Model) trainChoosingK(ctx context.Context, job method.Job, sample sampler, data *dataset.Data, config Config) ([]Candidate, error) {
 	embedder, ok := m.method.(method.Embedder)
 	if !ok {
 		candidates, err := m.borrowK(ctx, job, data, config)
@@ -65,7 +68,7 @@ func (m *Model) trainChoosingK(ctx context.Context, job method.Job, data *datase
 		m.state, err = m.method.Fit(ctx, job)
 		return candidates, err
 	}
-	embedding, candidates, err := m.embedAndChoose(ctx, job, config)
+	embedding, candidates, err := m.embedAndChoose(ctx, job, sample, config)
 	if err != nil {
 		return nil, err
 	}
@@ -81,21 +84,23 @@ func (m *Model) borrowK(ctx context.Context, job method.Job, data *dataset.Data,
 		return nil, err
 	}
 	choosing := chooser.job(data, job.Device, job.Threads)
+	choosing.Journal = job.Journal
 	choosing.Progress = func(p method.Progress) {
 		p.Stage = DefaultMethod + " " + p.Stage
 		job.Progress(p)
 	}
-	_, candidates, err := chooser.embedAndChoose(ctx, choosing, config)
+	sample := func() (*assess.Views, error) { return assess.Sample(ctx, choosing) }
+	_, candidates, err := chooser.embedAndChoose(ctx, choosing, sample, config)
 	m.k = chooser.k
 	return candidates, err
 }
 
 // embedAndChoose takes an Embedder's model as far as its k.
-func (m *Model) embedAndChoose(ctx context.Context, job method.Job, config Config) (embedding matrix.Dense, candidates []Candidate, err error) {
+func (m *Model) embedAndChoose(ctx context.Context, job method.Job, sample sampler, config Config) (embedding matrix.Dense, candidates []Candidate, err error) {
 	if m.state, embedding, err = m.method.(method.Embedder).Embed(ctx, job); err != nil {
 		return matrix.Dense{}, nil, err
 	}
-	views, err := assess.Sample(ctx, job)
+	views, err := sample()
 	if err != nil {
 		return matrix.Dense{}, nil, err
 	}

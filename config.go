@@ -35,7 +35,9 @@ type Config struct {
 	Hardware Hardware
 	// Progress, if set, is called as a stage starts and after each of its
 	// epochs, on the goroutine that called Fit.
-	Progress func(Progress)
+	Progress    func(Progress)
+	Track       Track
+	Checkpoints Checkpoints
 }
 
 // Validate checks all that can be checked without the data.
@@ -61,7 +63,7 @@ func (c Config) resolve(missing bool) (recipe, error) {
 	if err := setting.Apply(r.settings, c.Settings); err != nil {
 		return recipe{}, fmt.Errorf("%s: %w", r.method.Info().Name, err)
 	}
-	return r, cmp.Or(c.checkK(), c.checkScaleNames(), c.Hardware.Validate())
+	return r, cmp.Or(c.checkK(), c.checkTrack(), c.checkScaleNames(), c.Hardware.Validate())
 }
 
 func newRecipe(methodName, presetName string, missing bool) (recipe, error) {

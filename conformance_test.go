@@ -38,6 +38,8 @@ var promises = []struct {
 	{"a sample is placed on its own", sampleIsPlacedOnItsOwn},
 	{"predictions may run at once", predictionsMayRunAtOnce},
 	{"every stage can be cancelled", everyStageCanBeCancelled},
+	{"a fit resumes after any step", resumesAfterAnyStep},
+	{"tracking has no effect", trackingHasNoEffect},
 }
 
 // TestConformance runs on every method in the table.
@@ -70,7 +72,7 @@ func keepsPromises(t *testing.T, m facet.Method, data *dataset.Data) {
 }
 
 // expectSame checks that another fit has the subject's result, byte for byte.
-func (s subject) expectSame(t *testing.T, data *dataset.Data, config facet.Config) {
+func (s subject) expectSame(t *testing.T, data *dataset.Data, config facet.Config) *facet.Result {
 	t.Helper()
 	other := fit(t, data, config)
 	if !reflect.DeepEqual(other.Prediction, s.result.Prediction) {
@@ -82,6 +84,7 @@ func (s subject) expectSame(t *testing.T, data *dataset.Data, config facet.Confi
 	if !bytes.Equal(save(t, other.Model), save(t, s.result.Model)) {
 		t.Error("the model files differ")
 	}
+	return other
 }
 
 func sameBytesAtAnyThreadCount(t *testing.T, s subject) {

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
+	"time"
 
 	"github.com/facetclust/facet/dataset"
 	"github.com/facetclust/facet/internal/assess"
@@ -21,6 +23,8 @@ type Result struct {
 	Stages []Stage
 	// History holds what Config.Progress was told after each epoch.
 	History []Progress
+	// Seconds is the time that the fit took, before a checkpoint too.
+	Seconds float64
 	// Importance says how much the clusters rest on each view, in shares that sum to 1.
 	Importance []float64
 	// Candidates holds the evidence for each number of clusters, if Fit chose it.
@@ -38,47 +42,72 @@ func Fit(ctx context.Context, data *dataset.Data, config Config) (*Result, error
 	if err != nil {
 		return nil, err
 	}
-	recorder := &stageRecorder{report: config.Progress, stages: []Stage{}}
+	fitting, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	// Once its matrices are restored, nothing may keep the checkpoint in memory.
+	options := config.Checkpoints
+	config.Checkpoints = Checkpoints{}
+	recorder := &recorder{report: config.Progress, tracker: newTracker(fitting, data, config, model, stop), started: time.Now()}
+	checkpoints, err := newCheckpointer(options, func() identity { return identify(data, config, model) }, recorder)
+	if err != nil {
+		return nil, err
+	}
 	result := &Result{Model: model}
-	err = config.Hardware.use(func(device backend.Device) (err error) {
-		training := model.job(data, device, config.Hardware.threads())
-		training.Progress = recorder.observe
-		if config.K == 0 {
-			result.Candidates, err = model.trainChoosingK(ctx, training, data, config)
-		} else {
-			model.state, err = model.method.Fit(ctx, training)
-		}
-		if err != nil {
+	err = config.Hardware.use(func(device backend.Device) error {
+		job := model.job(data, device, config.Hardware.threads())
+		job.Progress, job.Tracker, job.Journal = recorder.observe, recorder.tracker.follow, checkpoints.journal
+		switch err := result.fit(fitting, job, data, config); {
+		case err == nil || fitting.Err() == nil:
 			return err
+		case ctx.Err() == nil:
+			return context.Cause(fitting)
+		default:
+			return errors.Join(err, checkpoints.save())
 		}
-		job := model.job(data, device, training.Threads)
-		placed, err := model.method.Predict(ctx, job, model.state)
-		if err != nil {
-			return err
-		}
-		model.numbers = numberBySize(placed.Clusters, model.k)
-		result.Prediction, result.Stages, result.History = *model.publish(placed), recorder.stages, recorder.history
-		return result.assess(ctx, job)
 	})
 	if err != nil {
 		return nil, err
 	}
+	done := recorder.past()
+	result.Stages, result.History, result.Seconds = append([]Stage{}, done.Stages...), done.History, done.Seconds
 	return result, nil
 }
 
-// assess adds the importances and the warnings.
-func (r *Result) assess(ctx context.Context, job method.Job) error {
-	views, err := assess.Sample(ctx, job)
+// fit trains the result's model, places the samples and judges the clusters.
+func (r *Result) fit(ctx context.Context, job method.Job, data *dataset.Data, config Config) (err error) {
+	model := r.Model
+	sample := sync.OnceValues(func() (*assess.Views, error) { return assess.Sample(ctx, job) })
+	if config.K == 0 {
+		r.Candidates, err = model.trainChoosingK(ctx, job, sample, data, config)
+	} else {
+		model.state, err = model.method.Fit(ctx, job)
+	}
 	if err != nil {
 		return err
 	}
-	r.Importance = views.Importance(r.Clusters, job.K)
+	placed, err := model.method.Predict(ctx, model.job(data, job.Device, job.Threads), model.state)
+	if err != nil {
+		return err
+	}
+	model.numbers = numberBySize(placed.Clusters, model.k)
+	r.Prediction = *model.publish(placed)
+	return r.assess(ctx, sample)
+}
+
+// assess adds the importances and the warnings.
+func (r *Result) assess(ctx context.Context, sample sampler) error {
+	views, err := sample()
+	if err != nil {
+		return err
+	}
+	k := r.Model.k
+	r.Importance = views.Importance(r.Clusters, k)
 	clustered, err := views.HasClusters(ctx)
 	switch last := len(r.Candidates) - 1; {
 	case !clustered:
 		r.Warnings = append(r.Warnings, "the data shows no clear clusters: it is hardly easier to split than one cloud of points, so these may be arbitrary")
-	case last > 0 && r.Candidates[last].K == job.K && job.K < assess.MaxK:
-		r.Warnings = append(r.Warnings, fmt.Sprintf("k = %d is the largest that was tried, so there may be more clusters: try -k %[1]d:%d", job.K, min(4*job.K, assess.MaxK)))
+	case last > 0 && r.Candidates[last].K == k && k < assess.MaxK:
+		r.Warnings = append(r.Warnings, fmt.Sprintf("k = %d is the largest that was tried, so there may be more clusters: try -k %[1]d:%d", k, min(4*k, assess.MaxK)))
 	}
 	return err
 }

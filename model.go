@@ -74,8 +74,13 @@ func (m *Model) Predict(ctx context.Context, data *dataset.Data, hardware Hardwa
 	if err := m.checkMissing(data); err != nil {
 		return nil, err
 	}
+	return m.place(ctx, data, hardware)
+}
+
+// place is Predict for data that is known to fit the model.
+func (m *Model) place(ctx context.Context, data *dataset.Data, hardware Hardware) (*Prediction, error) {
 	var placed method.Prediction
-	err = hardware.use(func(device backend.Device) (err error) {
+	err := hardware.use(func(device backend.Device) (err error) {
 		placed, err = m.method.Predict(ctx, m.job(data, device, hardware.threads()), m.state)
 		return err
 	})

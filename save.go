@@ -57,13 +57,13 @@ func (m *Model) Save(w io.Writer) error {
 	for i, scaler := range m.scalers {
 		file.Matrices[scalingPrefix+strconv.Itoa(i)] = scaler.Parameters
 	}
-	return modelfile.Write(w, file)
+	return modelfile.Model.Write(w, file)
 }
 
 // Load reads a model that Save wrote. It refuses a damaged file, and one that
 // needs a newer Facet.
 func Load(r io.Reader) (*Model, error) {
-	file, err := modelfile.Read(r)
+	file, err := modelfile.Model.Read(r)
 	if err != nil {
 		return nil, err
 	}
@@ -72,7 +72,7 @@ func Load(r io.Reader) (*Model, error) {
 		return nil, fmt.Errorf("the model needs a newer Facet (%w)", err)
 	}
 	if err := m.restore(file); err != nil {
-		return nil, fmt.Errorf("%w: %w", modelfile.ErrDamaged, err)
+		return nil, modelfile.Model.Damaged(err)
 	}
 	return m, nil
 }

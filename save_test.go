@@ -51,13 +51,13 @@ func TestLoadRefusesInconsistentModels(t *testing.T) {
 		{"views", `[{"name":"a","columns":1},{"name":"b","columns":1}]`, "differ in width"},
 		{"seed", "", "damaged"},
 	} {
-		file, err := modelfile.Read(bytes.NewReader(format1Model))
+		file, err := modelfile.Model.Read(bytes.NewReader(format1Model))
 		if err != nil {
 			t.Fatal(err)
 		}
 		file.Metadata[c.key] = c.value
 		var changed bytes.Buffer
-		if err := modelfile.Write(&changed, file); err != nil {
+		if err := modelfile.Model.Write(&changed, file); err != nil {
 			t.Fatal(err)
 		}
 		_, err = facet.Load(&changed)

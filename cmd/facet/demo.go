@@ -21,7 +21,7 @@ func demoCommand(c *console) *cobra.Command {
 	var job fitJob
 	command := &cobra.Command{
 		Use:   "demo",
-		Short: "Cluster generated data, and say what to try next",
+		Short: "Cluster generated data, write a report, and say what to try next",
 		Args:  needs(cobra.NoArgs, "no arguments"),
 		RunE: func(command *cobra.Command, _ []string) error {
 			// The default folder is the demo's own, but another may hold the user's work.
@@ -40,7 +40,7 @@ func demoCommand(c *console) *cobra.Command {
 				return err
 			}
 			return c.result(run, func(w io.Writer) {
-				printRun(w, run, job.dir)
+				job.print(w, run)
 				printNextSteps(w, job.dir, views, classes)
 			})
 		},

@@ -2,20 +2,15 @@ package main
 
 import (
 	"cmp"
-	"context"
-	"errors"
-	"fmt"
 	"io"
-	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/facetclust/facet"
-	"github.com/facetclust/facet/dataset"
-	"github.com/facetclust/facet/internal/output"
+	"github.com/facetclust/facet/internal/chart"
+	"github.com/facetclust/facet/internal/report"
 )
 
 // fitJob is a fit as the command line describes it.
@@ -23,9 +18,12 @@ type fitJob struct {
 	input
 	config facet.Config
 	// kFromLabels replaces config.K with the number of classes.
-	kFromLabels bool
-	dir         string
-	force       bool
+	kFromLabels   bool
+	dir           string
+	force, resume bool
+	noReport      bool
+	figures       string
+	track         int
 }
 
 func fitCommand(c *console) *cobra.Command {
@@ -52,10 +50,13 @@ func fitCommand(c *console) *cobra.Command {
 				return err
 			}
 			run, err := job.run(command.Context(), paths, c)
+			if err != nil && job.hasCheckpoint() {
+				return resumableError{err, job.checkpointPath()}
+			}
 			if err != nil {
 				return err
 			}
-			return c.result(run, func(w io.Writer) { printRun(w, run, job.dir) })
+			return c.result(run, func(w io.Writer) { job.print(w, run) })
 		},
 	}
 	flags := command.Flags()
@@ -63,10 +64,14 @@ func fitCommand(c *console) *cobra.Command {
 	flags.StringVarP(&k, "clusters", "k", "", "the number of clusters `N`, a range such as 2:12 to choose from, or labels for the number of known classes (default: Facet chooses)")
 	flags.StringVarP(&job.dir, "output", "o", "facet-out", "the `DIR` to write into")
 	flags.BoolVar(&job.force, "force", false, "replace an earlier result in DIR")
+	flags.BoolVar(&job.resume, "resume", false, "go on from the checkpoint in DIR, if there is one")
 	addMethodFlags(flags, &job.config)
 	flags.StringArrayVar(&settings, "set", nil, "change a setting, as `KEY=VALUE`; repeatable, and wins over the preset")
 	flags.StringArrayVar(&scales, "scale", nil, "`[VIEW=]KIND` scales all views or one: auto, none, zscore, minmax, minmax-view, l2 or log; repeatable")
 	job.addFlags(flags)
+	flags.BoolVar(&job.noReport, "no-report", false, "do not write report.html")
+	flags.Var(choice{&job.figures, chart.Formats()}, "figures", "also write each chart of the report as a file")
+	flags.IntVar(&job.track, "track", 0, "score the clusters every `N` epochs; needs known classes and -k")
 	addSeedFlag(flags, &job.config.Seed)
 	addHardwareFlags(flags, &job.config.Hardware)
 	return command
@@ -98,91 +103,17 @@ func (job *fitJob) parseK(text string) error {
 }
 
 func (job *fitJob) validate() error {
+	switch {
+	case job.noReport && job.figures != "":
+		return usagef("--figures writes the report's charts: leave out --no-report")
+	case job.track < 0:
+		return usagef("--track is a number of epochs, at least 1, not %d", job.track)
+	case job.track > 0 && job.config.K == 0 && !job.kFromLabels:
+		return usagef("--track needs the number of clusters before training: give -k a number, or labels")
+	}
 	return cmp.Or(usage(job.config.Validate()), job.input.validate())
 }
 
-// run reads the input, fits, and writes the files.
-func (job *fitJob) run(ctx context.Context, paths []string, c *console) (output.Run, error) {
-	started := time.Now()
-	if err := output.CheckFit(job.dir, job.force); err != nil {
-		return output.Run{}, err
-	}
-	data, err := job.read(ctx, job.config.ReadData, paths, job.config.Seed)
-	if err != nil {
-		return output.Run{}, err
-	}
-	c.explain(data)
-	inputs, err := output.Inputs(paths)
-	if err != nil {
-		return output.Run{}, err
-	}
-	result, err := job.fit(ctx, data, c)
-	if err != nil {
-		return output.Run{}, err
-	}
-	run := job.describe(data, result)
-	if empty := slices.Index(run.Sizes, 0); empty >= 0 {
-		run.Warnings = append(run.Warnings, fmt.Sprintf("only %d of the %d clusters have samples: try a smaller -k, or more epochs", empty, run.K))
-	}
-	c.warn(run.Warnings...)
-	if run.Scores, _, err = scoreKnown(data.Labels, result.Clusters); err != nil {
-		return output.Run{}, err
-	}
-	run.Inputs, run.Seconds = inputs, time.Since(started).Seconds()
-	// Another fit may have finished in the same folder meanwhile.
-	if err := output.CheckFit(job.dir, job.force); err != nil {
-		return output.Run{}, err
-	}
-	return run, output.WriteFit(job.dir, data.IDs, result, run)
-}
-
-func (job *fitJob) fit(ctx context.Context, data *dataset.Data, c *console) (*facet.Result, error) {
-	config := job.config
-	if job.kFromLabels {
-		if config.K = data.Classes(); config.K == 0 {
-			return nil, errors.New("-k labels needs known classes, and the input has none: name them with --labels, or give -k a number")
-		}
-	}
-	display := newProgress(c.stderr)
-	defer display.close()
-	config.Progress = display.update
-	return facet.Fit(ctx, data, config)
-}
-
-func (job *fitJob) describe(data *dataset.Data, result *facet.Result) output.Run {
-	model := result.Model
-	views := output.Views(data)
-	for i, kind := range model.Scalings() {
-		views[i].Scale, views[i].Importance = kind, &result.Importance[i]
-	}
-	return output.Run{
-		Method: model.Method(), Preset: job.config.Preset, K: model.K(), Settings: model.Settings(),
-		Samples: data.Samples(), Sizes: output.Sizes(result.Clusters, model.K()), Views: views, MissingRate: job.missingRate,
-		Seed: job.config.Seed, Precision: job.config.Hardware.Precision,
-		Candidates: result.Candidates, Warnings: result.Warnings, Stages: result.Stages, Version: version(),
-	}
-}
-
-func printRun(w io.Writer, run output.Run, dir string) {
-	fmt.Fprintf(w, "%s put %d samples in %d clusters in %.1f s.\n", run.Method, run.Samples, run.K, run.Seconds)
-	printChoice(w, run.K, run.Candidates)
-	printViews(w, run.Views)
-	printSizes(w, run.Sizes)
-	printScores(w, run.Scores)
-	fmt.Fprintf(w, "Wrote %s, %s, %s and %s in %s\n",
-		output.LabelsFile, output.EmbeddingFile, output.ModelFile, output.RunFile, printable(dir))
-}
-
-// printChoice names the chosen k and its closest rivals. It prints nothing if there was no choice.
-func printChoice(w io.Writer, k int, candidates []facet.Candidate) {
-	const shown = 4
-	if len(candidates) < 2 {
-		return
-	}
-	ranked := slices.SortedStableFunc(slices.Values(candidates), func(a, b facet.Candidate) int { return cmp.Compare(b.Score, a.Score) })
-	var best []string
-	for _, candidate := range ranked[:min(shown, len(ranked))] {
-		best = append(best, fmt.Sprintf("%.3f for %d", candidate.Score, candidate.K))
-	}
-	fmt.Fprintf(w, "Chose k = %d from %d to %d. The best scores: %s\n", k, candidates[0].K, candidates[len(candidates)-1].K, strings.Join(best, ", "))
+func (job *fitJob) reportOptions() report.Options {
+	return report.Options{Figures: job.figures, Threads: job.config.Hardware.Threads}
 }

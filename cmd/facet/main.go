@@ -39,7 +39,7 @@ func run(ctx context.Context, args []string, c *console) int {
 		SilenceUsage:  true,
 	}
 	root.PersistentFlags().BoolVar(&c.json, "json", false, "print the result as JSON, and nothing else, on standard output")
-	root.AddCommand(demoCommand(c), fitCommand(c), predictCommand(c), inspectCommand(c), scoreCommand(c), methodsCommand(c))
+	root.AddCommand(demoCommand(c), fitCommand(c), predictCommand(c), inspectCommand(c), scoreCommand(c), methodsCommand(c), studyCommand(c))
 	root.SetArgs(args)
 	root.SetOut(c.stdout)
 	root.SetErr(c.stderr)
@@ -52,7 +52,11 @@ func run(ctx context.Context, args []string, c *console) int {
 	case err == nil:
 		return 0
 	case ctx.Err() != nil:
-		c.note("facet: interrupted")
+		if resumable, ok := errors.AsType[resumableError](err); ok {
+			c.note("facet: interrupted; run the same command with --resume to go on from %s", resumable.checkpoint)
+		} else {
+			c.note("facet: interrupted")
+		}
 		return exitInterrupted
 	case !started:
 		c.note("facet: %s (see %s --help)", strings.Join(strings.Fields(err.Error()), " "), command.CommandPath())

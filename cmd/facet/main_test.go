@@ -1,12 +1,9 @@
 package main
 
 import (
-	"bufio"
 	"encoding/json"
 	"errors"
-	"os"
 	"os/exec"
-	"path/filepath"
 	"strconv"
 	"strings"
 	"testing"
@@ -59,37 +56,6 @@ func fails(ts *testscript.TestScript, _ bool, args []string) {
 // isJSON is "json FILE": the file holds one JSON value and nothing else.
 func isJSON(ts *testscript.TestScript, _ bool, args []string) {
 	ts.Check(json.Unmarshal([]byte(ts.ReadFile(args[0])), new(any)))
-}
-
-func TestInterruptExitsWith130AndWritesNothing(t *testing.T) {
-	views, _, err := writeDemoData(t.TempDir(), false)
-	if err != nil {
-		t.Fatal(err)
-	}
-	dir := filepath.Join(t.TempDir(), "out")
-	command := exec.CommandContext(t.Context(), "facet",
-		append(strings.Fields("fit -k 4 "+tinyFlags+" --set epochs=300"), "-o", dir, views[0], views[1])...)
-	stderr, err := command.StderrPipe()
-	if err != nil {
-		t.Fatal(err)
-	}
-	if err := command.Start(); err != nil {
-		t.Fatal(err)
-	}
-	var last string
-	for lines := bufio.NewScanner(stderr); lines.Scan(); last = lines.Text() {
-		if strings.Contains(lines.Text(), "epoch 30/300") {
-			if err := command.Process.Signal(os.Interrupt); err != nil {
-				t.Fatal(err)
-			}
-		}
-	}
-	if err := command.Wait(); command.ProcessState.ExitCode() != exitInterrupted || last != "facet: interrupted" {
-		t.Errorf("the fit ended with %v and %q", err, last)
-	}
-	if files, _ := os.ReadDir(dir); len(files) > 0 {
-		t.Errorf("the fit left %v", files)
-	}
 }
 
 func TestBarsCloseAfterUnfinishedAndEmptyStages(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"sync/atomic"
 	"time"
 
 	"github.com/vbauerster/mpb/v8"
@@ -29,21 +30,37 @@ func newProgress(w io.Writer) progress {
 	return &progressLines{w: w}
 }
 
+// pace estimates the time left in a stage, from the epochs that were not resumed.
+type pace struct {
+	since time.Time
+	from  int
+}
+
+func (e *pace) left(p facet.Progress) time.Duration {
+	if p.Epoch == 0 || p.Resumed {
+		e.since, e.from = time.Now(), p.Epoch
+		return 0
+	}
+	return (time.Since(e.since) / time.Duration(p.Epoch-e.from) * time.Duration(p.Epochs-p.Epoch)).Round(time.Second)
+}
+
 // progressBars draws a bar a stage, on a terminal.
 type progressBars struct {
 	bars    *mpb.Progress
 	current *mpb.Bar
+	pace    pace
+	// timeLeft is a time.Duration, which the bars read on their own goroutine.
+	timeLeft atomic.Int64
 }
 
 func (b *progressBars) update(p facet.Progress) {
+	b.timeLeft.Store(int64(b.pace.left(p)))
 	if p.Epoch == 0 {
 		b.endStage()
+		left := decor.Any(func(decor.Statistics) string { return fmt.Sprint(time.Duration(b.timeLeft.Load()), " left") })
 		b.current = b.bars.AddBar(int64(p.Epochs),
 			mpb.PrependDecorators(decor.Name(p.Stage, decor.WCSyncSpaceR), decor.CountersNoUnit("%d/%d", decor.WCSyncWidth)),
-			mpb.AppendDecorators(
-				decor.OnComplete(decor.AverageETA(decor.ET_STYLE_GO), "done"),
-				decor.OnComplete(decor.Name(" left"), ""),
-			))
+			mpb.AppendDecorators(decor.OnComplete(left, "done")))
 	}
 	b.current.SetCurrent(int64(p.Epoch))
 }
@@ -60,28 +77,31 @@ func (b *progressBars) close() {
 	b.bars.Wait()
 }
 
-// progressLines prints a line at every tenth of a stage, and at least one a
+// progressLines prints a line at every tenth of a stage, at each tracked epoch, and at least one a
 // minute, so that a log stays short and still shows that the job is alive.
 type progressLines struct {
-	w                io.Writer
-	started, printed time.Time
+	w       io.Writer
+	pace    pace
+	printed time.Time
 }
 
 func (l *progressLines) update(p facet.Progress) {
-	now := time.Now()
-	if p.Epoch == 0 {
-		l.started, l.printed = now, now
+	now, left := time.Now(), l.pace.left(p)
+	if p.Epoch == 0 || p.Resumed {
+		l.printed = now
 		return
 	}
 	newTenth := 10*p.Epoch/p.Epochs > 10*(p.Epoch-1)/p.Epochs
-	if !newTenth && now.Sub(l.printed) < time.Minute {
+	if !newTenth && p.Scores == nil && now.Sub(l.printed) < time.Minute {
 		return
 	}
 	l.printed = now
-	left := now.Sub(l.started) / time.Duration(p.Epoch) * time.Duration(p.Epochs-p.Epoch)
-	line := fmt.Sprintf("%s: epoch %d/%d, %v left", p.Stage, p.Epoch, p.Epochs, left.Round(time.Second))
+	line := fmt.Sprintf("%s: epoch %d/%d, %v left", p.Stage, p.Epoch, p.Epochs, left)
 	for _, term := range p.Loss {
 		line += fmt.Sprintf(", %s %.4g", term.Name, term.Value)
+	}
+	if p.Scores != nil {
+		line += fmt.Sprintf(", ACC %.1f%%, NMI %.1f%%", 100*p.Scores.ACC, 100*p.Scores.NMI)
 	}
 	fmt.Fprintln(l.w, line)
 }

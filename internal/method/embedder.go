@@ -24,3 +24,15 @@ func FitInSteps(ctx context.Context, m Embedder, job Job) (State, error) {
 	}
 	return state, m.Divide(ctx, job, state, embedding)
 }
+
+// OfferInSteps is Job.Offer for an Embedder, whose finish returns what Embed does.
+func OfferInSteps(ctx context.Context, m Embedder, job Job, finish func() (State, matrix.Dense, error)) {
+	job.Progress = func(Progress) {}
+	job.Offer(func() (State, error) {
+		state, embedding, err := finish()
+		if err != nil {
+			return nil, err
+		}
+		return state, m.Divide(ctx, job, state, embedding)
+	})
+}

@@ -49,7 +49,15 @@ func (j Job) Random() *rand.Rand { return rand.New(rand.NewPCG(j.Seed, 0x6661636
 
 // Trainer returns a trainer with a new optimizer, which reports to the job.
 func (j Job) Trainer(engine *tensor.Engine, random *rand.Rand, rate float64) *nn.Trainer {
-	return &nn.Trainer{Adam: nn.NewAdam(engine, rate), Random: random, Progress: j.Progress}
+	return &nn.Trainer{Adam: nn.NewAdam(engine, rate), Random: random, Progress: j.Progress, Journal: j.Journal}
+}
+
+// Offer says that from now on finish makes a model of the weights as they are, so
+// that clusters can be tracked during training. It must not affect the training.
+func (j Job) Offer(finish func() (State, error)) {
+	if j.Tracker != nil {
+		j.Tracker(finish)
+	}
 }
 
 const centresName = "centres"

@@ -85,6 +85,10 @@ type Job struct {
 	Threads int
 	// Progress is called as a stage starts, with Epoch 0, and after each epoch. It is never nil.
 	Progress func(Progress)
+	// Journal lets training stop and resume. It may be nil.
+	Journal *nn.Journal
+	// Tracker, which may be nil, receives what Offer is given.
+	Tracker func(finish func() (State, error))
 }
 
 // Progress says how far a stage of training has come.

@@ -1,5 +1,5 @@
-// Package modelfile reads and writes model.safetensors: named float32 matrices,
-// and text about them. The same content always gives the same bytes.
+// Package modelfile reads and writes models and checkpoints: named float32 matrices
+// and text about them, as safetensors. The same content always gives the same bytes.
 package modelfile
 
 import (
@@ -20,50 +20,96 @@ import (
 	"github.com/facetclust/facet/internal/matrix"
 )
 
-// version is raised by any change that an older reader would misread.
-const version = 1
+// Kind is what a file holds.
+type Kind struct {
+	noun, usualName string
+	// versionKey is the metadata that holds the version, and so tells the kinds apart.
+	versionKey string
+	// version is raised by any change that an older reader would misread.
+	version int
+}
 
-// The metadata that this package keeps for itself.
-const (
-	versionKey  = "facet_format"
-	checksumKey = "sha256"
+// The kinds.
+var (
+	Model      = Kind{"model", "model.safetensors", "facet_format", 1}
+	Checkpoint = Kind{"checkpoint", "checkpoint.safetensors", "facet_checkpoint", 1}
 )
 
-// ErrDamaged is the cause of every error about a file that was once a model.
-var ErrDamaged = errors.New("the model file is damaged (copy it again, or fit again)")
+const checksumKey = "sha256"
 
-// File is the content of a model file.
+// Damaged returns the error about a file that was once of this kind.
+func (k Kind) Damaged(cause error) error {
+	return fmt.Errorf("the %s file is damaged (copy it again, or fit again): %w", k.noun, cause)
+}
+
+func (k Kind) foreign(what string) error {
+	return fmt.Errorf("%s: use the %s of a fit", what, k.usualName)
+}
+
+// File is the content of a file.
 type File struct {
 	Metadata map[string]string
 	Matrices map[string]matrix.Dense
 }
 
+// Lazy is a matrix that is fetched when it is needed.
+type Lazy struct {
+	Rows, Cols int
+	Get        func(dst []float32)
+}
+
 // Write writes f to w.
-func Write(w io.Writer, f File) error {
-	tensors := make(map[string]safetensors.TensorView, len(f.Matrices))
+func (k Kind) Write(w io.Writer, f File) error {
+	matrices := make(map[string]Lazy, len(f.Matrices))
 	for name, m := range f.Matrices {
-		data := make([]byte, 0, 4*len(m.Data))
-		for _, x := range m.Data {
-			data = binary.LittleEndian.AppendUint32(data, math.Float32bits(x))
-		}
-		tensor, err := safetensors.NewTensorView(safetensors.F32, []uint64{uint64(m.Rows), uint64(m.Cols)}, data)
-		if err != nil {
-			return fmt.Errorf("matrix %s: %w", name, err)
-		}
-		tensors[name] = tensor
+		matrices[name] = Lazy{m.Rows, m.Cols, func(dst []float32) { copy(dst, m.Data) }}
 	}
-	metadata := map[string]string{versionKey: strconv.Itoa(version), checksumKey: checksum(f.Metadata, tensors)}
-	maps.Copy(metadata, f.Metadata)
-	return safetensors.SerializeToWriter(tensors, metadata, w)
+	return k.WriteLazily(w, f.Metadata, matrices)
+}
+
+// WriteLazily is Write with one matrix in memory at a time.
+func (k Kind) WriteLazily(w io.Writer, metadata map[string]string, matrices map[string]Lazy) error {
+	views, shared := make(map[string]lazyView, len(matrices)), new(scratch)
+	for name, m := range matrices {
+		views[name] = lazyView{m, shared}
+	}
+	all := map[string]string{k.versionKey: strconv.Itoa(k.version), checksumKey: checksum(metadata, views)}
+	maps.Copy(all, metadata)
+	return safetensors.SerializeToWriter(views, all, w)
+}
+
+// lazyView is a safetensors.View whose Data lasts until the next call on any view of the file.
+type lazyView struct {
+	Lazy
+	*scratch
+}
+
+type scratch struct {
+	values []float32
+	bytes  []byte
+}
+
+func (lazyView) DType() safetensors.DType { return safetensors.F32 }
+func (v lazyView) Shape() []uint64        { return []uint64{uint64(v.Rows), uint64(v.Cols)} }
+func (v lazyView) DataLen() uint64        { return uint64(4 * v.Rows * v.Cols) }
+
+func (v lazyView) Data() []byte {
+	size := v.Rows * v.Cols
+	v.values, v.bytes = slices.Grow(v.values[:0], size)[:size], slices.Grow(v.bytes[:0], 4*size)[:4*size]
+	v.Get(v.values)
+	for i, x := range v.values {
+		binary.LittleEndian.PutUint32(v.bytes[4*i:], math.Float32bits(x))
+	}
+	return v.bytes
 }
 
 // Read reads what Write wrote. It refuses a foreign, newer or damaged file.
-func Read(r io.Reader) (File, error) {
+func (k Kind) Read(r io.Reader) (File, error) {
 	// A header of JSON follows its 8-byte size. Looking first spares reading a
 	// large data file that was given by mistake.
 	buffered := bufio.NewReader(r)
 	if start, err := buffered.Peek(9); err == nil && start[8] != '{' {
-		return File{}, errors.New("not a model file: use the model.safetensors of a fit")
+		return File{}, k.foreign(fmt.Sprintf("not a %s file", k.noun))
 	}
 	content, err := io.ReadAll(buffered)
 	if err != nil {
@@ -71,14 +117,14 @@ func Read(r io.Reader) (File, error) {
 	}
 	headerSize, header, err := safetensors.ReadMetadata(content)
 	if err != nil {
-		return File{}, fmt.Errorf("not a model file, or one that was cut short (%w): use the model.safetensors of a fit", err)
+		return File{}, k.foreign(fmt.Sprintf("not a %s file, or one that was cut short (%v)", k.noun, err))
 	}
 	metadata := header.Metadata()
-	if err := checkVersion(metadata[versionKey]); err != nil {
+	if err := k.checkVersion(metadata[k.versionKey]); err != nil {
 		return File{}, err
 	}
 	recorded := metadata[checksumKey]
-	delete(metadata, versionKey)
+	delete(metadata, k.versionKey)
 	delete(metadata, checksumKey)
 
 	data := content[8+headerSize:]
@@ -86,12 +132,12 @@ func Read(r io.Reader) (File, error) {
 	for name, info := range header.Tensors() {
 		tensor, err := safetensors.NewTensorView(info.DType, info.Shape, data[info.DataOffsets[0]:info.DataOffsets[1]])
 		if err != nil || info.DType != safetensors.F32 || len(info.Shape) != 2 {
-			return File{}, fmt.Errorf("%w: %q is not a float32 matrix", ErrDamaged, name)
+			return File{}, k.Damaged(fmt.Errorf("%q is not a float32 matrix", name))
 		}
 		tensors[name] = tensor
 	}
 	if checksum(metadata, tensors) != recorded {
-		return File{}, fmt.Errorf("%w: its checksum does not match", ErrDamaged)
+		return File{}, k.Damaged(errors.New("its checksum does not match"))
 	}
 
 	f := File{Metadata: metadata, Matrices: make(map[string]matrix.Dense, len(tensors))}
@@ -101,13 +147,13 @@ func Read(r io.Reader) (File, error) {
 	return f, nil
 }
 
-func checkVersion(text string) error {
+func (k Kind) checkVersion(text string) error {
 	found, err := strconv.Atoi(text)
 	if err != nil || found < 1 {
-		return errors.New("a safetensors file that Facet did not write: use the model.safetensors of a fit")
+		return k.foreign("a safetensors file that Facet did not write as a " + k.noun)
 	}
-	if found > version {
-		return fmt.Errorf("the model has format %d, and this Facet reads up to %d: install a newer Facet", found, version)
+	if found > k.version {
+		return fmt.Errorf("the %s has format %d, and this Facet reads up to %d: install a newer Facet", k.noun, found, k.version)
 	}
 	return nil
 }
@@ -123,7 +169,7 @@ func decode(tensor safetensors.TensorView) matrix.Dense {
 
 // checksum covers all of the content. Safetensors has none of its own, and a
 // flipped bit in a weight would otherwise give wrong clusters without a sign.
-func checksum(metadata map[string]string, tensors map[string]safetensors.TensorView) string {
+func checksum[V safetensors.View](metadata map[string]string, tensors map[string]V) string {
 	hash := sha256.New()
 	for _, key := range slices.Sorted(maps.Keys(metadata)) {
 		hash.Write(fmt.Appendf(nil, "%s\x00%s\x00", key, metadata[key]))

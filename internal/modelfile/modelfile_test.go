@@ -22,7 +22,7 @@ var example = modelfile.File{
 func encode(t *testing.T) []byte {
 	t.Helper()
 	var buffer bytes.Buffer
-	if err := modelfile.Write(&buffer, example); err != nil {
+	if err := modelfile.Model.Write(&buffer, example); err != nil {
 		t.Fatal(err)
 	}
 	return buffer.Bytes()
@@ -30,7 +30,7 @@ func encode(t *testing.T) []byte {
 
 func TestRoundTripIsExactAndRepeatable(t *testing.T) {
 	content := encode(t)
-	got, err := modelfile.Read(bytes.NewReader(content))
+	got, err := modelfile.Model.Read(bytes.NewReader(content))
 	if err != nil || !reflect.DeepEqual(got, example) {
 		t.Fatalf("got %v, %v, want %v", got, err, example)
 	}
@@ -44,7 +44,7 @@ func TestRoundTripIsExactAndRepeatable(t *testing.T) {
 func TestEveryTruncationIsRefused(t *testing.T) {
 	content := encode(t)
 	for size := range content {
-		if _, err := modelfile.Read(bytes.NewReader(content[:size])); err == nil {
+		if _, err := modelfile.Model.Read(bytes.NewReader(content[:size])); err == nil {
 			t.Errorf("the first %d of %d bytes were accepted", size, len(content))
 		}
 	}
@@ -55,7 +55,7 @@ func TestNoFlippedBitChangesTheContentUnnoticed(t *testing.T) {
 	for bit := range 8 * len(content) {
 		damaged := bytes.Clone(content)
 		damaged[bit/8] ^= 1 << (bit % 8)
-		if got, err := modelfile.Read(bytes.NewReader(damaged)); err == nil && !reflect.DeepEqual(got, example) {
+		if got, err := modelfile.Model.Read(bytes.NewReader(damaged)); err == nil && !reflect.DeepEqual(got, example) {
 			t.Errorf("flipping bit %d of byte %d gave %v", bit%8, bit/8, got)
 		}
 	}
@@ -67,7 +67,7 @@ func TestOtherFormatsAreRefusedByName(t *testing.T) {
 		`"other_format":"1"`: "Facet did not write",
 	} {
 		content := bytes.Replace(encode(t), []byte(`"facet_format":"1"`), []byte(version), 1)
-		if _, err := modelfile.Read(bytes.NewReader(content)); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := modelfile.Model.Read(bytes.NewReader(content)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", version, err, want)
 		}
 	}

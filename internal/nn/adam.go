@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/facetclust/facet/internal/backend"
+	"github.com/facetclust/facet/internal/matrix"
 	"github.com/facetclust/facet/internal/tensor"
 )
 
@@ -18,7 +19,8 @@ type Adam struct {
 
 type moments struct {
 	first, second *tensor.Variable
-	steps         float64
+	// steps is 1×1. It stops at 2²⁴, long after the bias correction has ended.
+	steps matrix.Dense
 }
 
 // NewAdam returns an optimizer that has made no step.
@@ -49,7 +51,11 @@ func (u *Update) Apply(parameter *tensor.Variable, grad *tensor.Tensor) {
 		m = &moments{
 			first:  a.engine.NewVariable(parameter.Rows, parameter.Cols),
 			second: a.engine.NewVariable(parameter.Rows, parameter.Cols),
+			steps:  matrix.New(1, 1),
 		}
+		m.first.Keep(parameter.Name() + "/first")
+		m.second.Keep(parameter.Name() + "/second")
+		a.engine.KeepDense(parameter.Name()+"/steps", m.steps)
 		a.moments[parameter] = m
 	}
 	g.Adam(parameter, m.first, m.second, grad, g.Read(u.factors).Block(len(u.moments), 0, 1, 2))
@@ -60,9 +66,10 @@ func (u *Update) Apply(parameter *tensor.Variable, grad *tensor.Tensor) {
 // Advance counts a step. Call it before each run of the program.
 func (u *Update) Advance() {
 	for i, m := range u.moments {
-		m.steps++
-		u.values[2*i] = float32(u.adam.Rate / (1 - math.Pow(backend.AdamBeta1, m.steps)))
-		u.values[2*i+1] = float32(1 / math.Sqrt(1-math.Pow(backend.AdamBeta2, m.steps)))
+		m.steps.Data[0]++
+		steps := float64(m.steps.Data[0])
+		u.values[2*i] = float32(u.adam.Rate / (1 - math.Pow(backend.AdamBeta1, steps)))
+		u.values[2*i+1] = float32(1 / math.Sqrt(1-math.Pow(backend.AdamBeta2, steps)))
 	}
 	u.factors.Set(u.values)
 }

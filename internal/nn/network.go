@@ -42,6 +42,7 @@ func (n *Network) Variable(name string, rows, cols int, centre, spread float64) 
 			name, stored.Rows, stored.Cols, rows, cols))
 	}
 	v := n.engine.NewVariable(rows, cols)
+	v.Keep(name)
 	n.variables[name] = v
 	if n.random != nil && n.engine.Err() == nil {
 		stored = matrix.New(rows, cols)

@@ -12,6 +12,6 @@ type Progress struct {
 
 // TermValue is the value of one named term of a loss.
 type TermValue struct {
-	Name  string
-	Value float64
+	Name  string  `json:"name"`
+	Value float64 `json:"value"`
 }

@@ -1,6 +1,7 @@
 package nn
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math/rand/v2"
@@ -14,6 +15,10 @@ type Trainer struct {
 	Adam     *Adam
 	Random   *rand.Rand
 	Progress func(Progress)
+	// Journal is shared by all of a fit's trainers. It may be nil.
+	Journal *Journal
+
+	log *stepLog
 }
 
 // Stage is a number of epochs over shuffled batches.
@@ -33,24 +38,34 @@ type Stage struct {
 	ChangesAt []int
 }
 
-// Epochs calls epoch with 1 to count, reports the terms that it returns as
-// progress, and says where an error arose. It serves stages with their own loop.
-func (t *Trainer) Epochs(ctx context.Context, stage string, count int, epoch func(number int) ([]TermValue, error)) error {
+// Epochs calls epoch with 1 to count, reports progress, and says where an error
+// arose. It serves stages with their own loop, which make each update through Step.
+func (t *Trainer) Epochs(ctx context.Context, stage string, count int, epoch func(number int) error) error {
 	if count == 0 {
 		return ctx.Err()
 	}
+	t.Journal = cmp.Or(t.Journal, &Journal{})
+	t.log = t.Journal.logOf(t.Adam.engine)
 	t.Progress(Progress{Stage: stage, Epochs: count})
 	for number := 1; number <= count && ctx.Err() == nil; number++ {
-		terms, err := epoch(number)
+		t.log.Means = t.log.Means[:0]
+		err := epoch(number)
 		if ctx.Err() != nil {
 			break
 		}
 		if err != nil {
 			return fmt.Errorf("epoch %d of stage %q: %w", number, stage, err)
 		}
-		t.Progress(Progress{Stage: stage, Epoch: number, Epochs: count, Terms: terms})
+		t.Progress(Progress{Stage: stage, Epoch: number, Epochs: count, Terms: t.log.Means})
 	}
 	return ctx.Err()
+}
+
+// Step calls run, whose terms count for the given share of the epoch's means. A
+// resumed fit leaves out the calls that its checkpoint covers. So run must draw no
+// random numbers, and if it fails for a cancellation it must have changed nothing.
+func (t *Trainer) Step(share float64, run func() ([]TermValue, error)) error {
+	return t.Journal.step(t.log, share, run)
 }
 
 // Train runs a stage.
@@ -60,7 +75,7 @@ func (t *Trainer) Train(ctx context.Context, stage Stage) error {
 	}
 	run := stageRun{Trainer: t, stage: stage, order: slices.Clone(stage.Rows), steps: map[int]batchStep{}}
 	defer run.forgetSteps()
-	return t.Epochs(ctx, stage.Name, stage.Epochs, func(number int) ([]TermValue, error) { return run.epoch(ctx, number) })
+	return t.Epochs(ctx, stage.Name, stage.Epochs, func(number int) error { return run.epoch(ctx, number) })
 }
 
 // stageRun is a stage under way.
@@ -70,7 +85,6 @@ type stageRun struct {
 	order []int
 	// steps holds a step for each size of batch.
 	steps map[int]batchStep
-	means []TermValue
 }
 
 type batchStep struct {
@@ -78,7 +92,7 @@ type batchStep struct {
 	index *tensor.Index
 }
 
-func (r *stageRun) epoch(ctx context.Context, number int) ([]TermValue, error) {
+func (r *stageRun) epoch(ctx context.Context, number int) error {
 	if slices.Contains(r.stage.ChangesAt, number) {
 		r.forgetSteps()
 	}
@@ -88,41 +102,30 @@ func (r *stageRun) epoch(ctx context.Context, number int) ([]TermValue, error) {
 	if short := used % size; r.stage.DropShort || short == 1 {
 		used -= short
 	}
-	r.means = r.means[:0]
-	for start := 0; start < used; start += size {
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
+	for start := 0; start < used && ctx.Err() == nil; start += size {
 		rows := r.order[start:min(start+size, used)]
-		terms, err := r.step(rows, number)
-		if err != nil {
-			return nil, err
-		}
-		for i, term := range terms {
-			if start == 0 {
-				r.means = append(r.means, TermValue{Name: term.Name})
-			}
-			r.means[i].Value += term.Value * float64(len(rows)) / float64(used)
+		if err := r.step(rows, number, float64(len(rows))/float64(used)); err != nil {
+			return err
 		}
 	}
-	return r.means, nil
+	return ctx.Err()
 }
 
-func (r *stageRun) step(rows []int, epoch int) ([]TermValue, error) {
+func (r *stageRun) step(rows []int, epoch int, share float64) error {
 	engine := r.Adam.engine
 	step, compiled := r.steps[len(rows)]
 	if !compiled {
 		index := engine.NewIndex(len(rows))
 		made, err := r.Adam.NewStep(func(g *tensor.Graph) Loss { return r.stage.Objective(Batch(g, r.stage.Tables, index), epoch) })
 		if err != nil {
-			return nil, err
+			return err
 		}
 		step = batchStep{made, index}
 		r.steps[len(rows)] = step
 	}
 	step.index.Set(rows)
 	engine.SeedNoise(r.Random.Uint32())
-	return step.Run()
+	return r.Step(share, step.Run)
 }
 
 func (r *stageRun) forgetSteps() {

@@ -7,10 +7,12 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 )
 
 // File is a file to write.
@@ -25,7 +27,7 @@ type File struct {
 func WriteAll(files ...File) error {
 	drafts := make([]string, len(files))
 	for i, file := range files {
-		drafts[i] = draftIn(filepath.Dir(file.Path))
+		drafts[i] = draftIn(filepath.Dir(file.Path), file.Path)
 		defer os.Remove(drafts[i])
 		if err := writeDraft(drafts[i], file.Write); err != nil {
 			return cannotWrite(file.Path, err)
@@ -52,7 +54,7 @@ func Check(force bool, paths ...string) error {
 		case !force:
 			return fmt.Errorf("%s exists: use --force to replace it, or choose another -o", path)
 		}
-		trial := draftIn(nearestExisting(filepath.Dir(path)))
+		trial := draftIn(nearestExisting(filepath.Dir(path)), path)
 		if err := cmp.Or(os.WriteFile(trial, nil, 0o666), os.Remove(trial)); err != nil {
 			return cannotWrite(path, err)
 		}
@@ -68,7 +70,32 @@ func nearestExisting(path string) string {
 	return path
 }
 
-func draftIn(dir string) string { return filepath.Join(dir, ".facet-"+rand.Text()) }
+// Remove removes those of the paths that exist, and any drafts of them that a killed
+// process left behind.
+func Remove(paths ...string) error {
+	for _, path := range paths {
+		dir := filepath.Dir(path)
+		entries, err := os.ReadDir(dir)
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+		for _, entry := range entries {
+			if entry.Name() == filepath.Base(path) || strings.HasPrefix(entry.Name(), draftPrefix(path)) {
+				if err := os.Remove(filepath.Join(dir, entry.Name())); err != nil {
+					return err
+				}
+			}
+		}
+	}
+	return nil
+}
+
+func draftIn(dir, path string) string { return filepath.Join(dir, draftPrefix(path)+rand.Text()) }
+
+// draftPrefix holds a hash of the file's name, since the name itself may be as long as names get.
+func draftPrefix(path string) string {
+	return fmt.Sprintf(".facet-%08x-", crc32.ChecksumIEEE([]byte(filepath.Base(path))))
+}
 
 func writeDraft(path string, write func(io.Writer) error) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {

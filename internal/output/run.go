@@ -12,7 +12,6 @@ import (
 	"github.com/facetclust/facet"
 	"github.com/facetclust/facet/dataset"
 	"github.com/facetclust/facet/internal/format/npy"
-	"github.com/facetclust/facet/internal/matrix"
 	"github.com/facetclust/facet/metrics"
 )
 
@@ -21,7 +20,10 @@ const (
 	LabelsFile    = "labels.csv"
 	EmbeddingFile = "embedding.npy"
 	ModelFile     = "model.safetensors"
-	RunFile       = "run.json"
+	// RunFile is written last, so a folder that has it holds a finished fit.
+	RunFile = "run.json"
+	// CheckpointFile is there while a fit is unfinished.
+	CheckpointFile = "checkpoint.safetensors"
 )
 
 // Run is the content of run.json.
@@ -130,19 +132,21 @@ func CheckFit(dir string, force bool) error {
 	return Check(force, paths...)
 }
 
-// WriteFit writes the files of a fit into dir. ids may be nil.
-func WriteFit(dir string, ids []string, result *facet.Result, run Run) error {
-	return WriteAll(
-		File{filepath.Join(dir, LabelsFile), func(w io.Writer) error { return WriteLabels(w, ids, &result.Prediction) }},
-		File{filepath.Join(dir, EmbeddingFile), func(w io.Writer) error { return writeEmbedding(w, result.Embedding) }},
-		File{filepath.Join(dir, ModelFile), result.Model.Save},
-		File{filepath.Join(dir, RunFile), func(w io.Writer) error { return WriteJSON(w, run) }},
-	)
+// WriteFit writes the files of a fit into dir, along with some others. ids may be nil.
+func WriteFit(dir string, ids []string, result *facet.Result, run Run, others ...File) error {
+	return WriteAll(slices.Concat(others, []File{
+		{filepath.Join(dir, LabelsFile), func(w io.Writer) error { return WriteLabels(w, ids, &result.Prediction) }},
+		{filepath.Join(dir, EmbeddingFile), func(w io.Writer) error { return npy.Write(w, rows(result.Embedding)) }},
+		{filepath.Join(dir, ModelFile), result.Model.Save},
+		{filepath.Join(dir, RunFile), func(w io.Writer) error { return WriteJSON(w, run) }},
+	})...)
 }
 
-func writeEmbedding(w io.Writer, rows [][]float32) error {
-	return npy.Write(w, matrix.Dense{Rows: len(rows), Cols: len(rows[0]), Data: slices.Concat(rows...)})
-}
+// rows is a matrix.Source of at least one row.
+type rows [][]float32
+
+func (r rows) Dims() (int, int)             { return len(r), len(r[0]) }
+func (r rows) CopyRow(dst []float32, i int) { copy(dst, r[i]) }
 
 // WriteJSON writes value as indented JSON.
 func WriteJSON(w io.Writer, value any) error {

@@ -17,6 +17,7 @@ import (
 type Engine struct {
 	device backend.Device
 	noise  *Index
+	kept   []Kept
 	err    error
 }
 
@@ -43,12 +44,13 @@ func (e *Engine) SeedNoise(seed uint32) { e.noise.Set([]int{int(seed)}) }
 // Variable is a matrix that outlives the runs of programs, such as a weight.
 type Variable struct {
 	engine *Engine
+	name   string
 	backend.Matrix
 }
 
 // NewVariable returns a variable of zeros.
 func (e *Engine) NewVariable(rows, cols int) *Variable {
-	v := &Variable{e, backend.Matrix{Rows: rows, Cols: cols, Stride: cols}}
+	v := &Variable{engine: e, Matrix: backend.Matrix{Rows: rows, Cols: cols, Stride: cols}}
 	if e.err == nil {
 		v.Buffer, e.err = e.device.Alloc(rows * cols)
 	}

@@ -4,23 +4,25 @@ import (
 	"encoding/binary"
 	"fmt"
 	"io"
-	"slices"
 
 	"github.com/facetclust/facet/internal/matrix"
 )
 
 // Write writes m as an .npy file of float32, with the bytes that numpy.save would write.
-func Write(w io.Writer, m matrix.Dense) error {
+func Write(w io.Writer, m matrix.Source) error {
+	rows, cols := m.Dims()
 	// NumPy pads the header so that the data is aligned. Any two lengths fit in this size.
 	const dataOffset, headerSize = 128, 128 - len(magic) - 4
-	fields := fmt.Sprintf("{'descr': '<f4', 'fortran_order': False, 'shape': (%d, %d), }", m.Rows, m.Cols)
+	fields := fmt.Sprintf("{'descr': '<f4', 'fortran_order': False, 'shape': (%d, %d), }", rows, cols)
 	start := append(make([]byte, 0, dataOffset), magic+"\x01\x00"...)
 	start = binary.LittleEndian.AppendUint16(start, uint16(headerSize))
 	if _, err := w.Write(fmt.Appendf(start, "%-*s\n", headerSize-1, fields)); err != nil {
 		return err
 	}
-	for values := range slices.Chunk(m.Data, 1<<14) {
-		if err := binary.Write(w, binary.LittleEndian, values); err != nil {
+	row := make([]float32, cols)
+	for i := range rows {
+		m.CopyRow(row, i)
+		if err := binary.Write(w, binary.LittleEndian, row); err != nil {
 			return err
 		}
 	}

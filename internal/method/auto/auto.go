@@ -36,7 +36,7 @@ func (m auto) Fit(ctx context.Context, job method.Job) (method.State, error) {
 	return method.FitInSteps(ctx, m, job)
 }
 
-func (auto) Embed(ctx context.Context, job method.Job) (method.State, matrix.Dense, error) {
+func (m auto) Embed(ctx context.Context, job method.Job) (method.State, matrix.Dense, error) {
 	s, random, state := job.Settings.(*settings), job.Random(), method.State{}
 	views, err := s.prepare(ctx, job, state)
 	if err != nil {
@@ -44,16 +44,20 @@ func (auto) Embed(ctx context.Context, job method.Job) (method.State, matrix.Den
 	}
 	net := nn.NewNetwork(tensor.NewEngine(job.Device), random)
 	n := s.newNetwork(net, views)
+	finish := func() (method.State, matrix.Dense, error) {
+		weights, err := net.State(encoderName)
+		if err != nil {
+			return nil, matrix.Dense{}, err
+		}
+		maps.Copy(weights, state)
+		embedding, err := n.embed(ctx, views)
+		return weights, embedding, err
+	}
+	method.OfferInSteps(ctx, m, job, finish)
 	if err := n.train(ctx, job, take(views, method.Sample(withAny(views), maxTrainingRows, random)), random); err != nil {
 		return nil, matrix.Dense{}, err
 	}
-	weights, err := net.State(encoderName)
-	if err != nil {
-		return nil, matrix.Dense{}, err
-	}
-	maps.Copy(state, weights)
-	embedding, err := n.embed(ctx, views)
-	return state, embedding, err
+	return finish()
 }
 
 // prepare learns how to balance the views and which to use, and returns those.

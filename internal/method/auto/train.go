@@ -31,25 +31,18 @@ func (n network) train(ctx context.Context, job method.Job, views []view, random
 		return err
 	}
 	defer step.Free()
-	return trainer.Epochs(ctx, "train", n.Epochs, func(epoch int) (means []nn.TermValue, _ error) {
+	return trainer.Epochs(ctx, "train", n.Epochs, func(epoch int) error {
 		for batch := 0; batch < batchesPerEpoch && ctx.Err() == nil; batch++ {
 			// Each step takes the rate at its middle, so that none is 0.
 			done := (float64(epoch-1) + (float64(batch)+0.5)/batchesPerEpoch) / float64(n.Epochs)
 			trainer.Adam.Rate = n.Rate * min(done/warmUp, 1) * (1 + math.Cos(math.Pi*done)) / 2
 			pairs.draw(rows)
 			index.Set(rows)
-			terms, err := step.Run()
-			if err != nil {
-				return nil, err
-			}
-			for i, term := range terms {
-				if batch == 0 {
-					means = append(means, nn.TermValue{Name: term.Name})
-				}
-				means[i].Value += term.Value / batchesPerEpoch
+			if err := trainer.Step(1.0/batchesPerEpoch, step.Run); err != nil {
+				return err
 			}
 		}
-		return means, nil
+		return ctx.Err()
 	})
 }
 

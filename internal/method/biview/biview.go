@@ -40,6 +40,7 @@ func (m variant) Fit(ctx context.Context, job method.Job) (method.State, error) 
 	engine, random := tensor.NewEngine(job.Device), job.Random()
 	net, tables := nn.NewNetwork(engine, random), job.Tables(engine)
 	n := newNetwork(net, s, job.Widths(), m == MCMVCI)
+	job.Offer(func() (method.State, error) { return n.finish(ctx, job, net, tables) })
 	err := job.Trainer(engine, random, s.Rate).Train(ctx, nn.Stage{
 		Name: "train", Epochs: s.Epochs, Tables: tables, Rows: job.Complete(), BatchSize: s.BatchSize,
 		Objective: n.objective, ChangesAt: []int{s.PredictionStart},
@@ -47,6 +48,11 @@ func (m variant) Fit(ctx context.Context, job method.Job) (method.State, error) 
 	if err != nil {
 		return nil, err
 	}
+	return n.finish(ctx, job, net, tables)
+}
+
+// finish makes a model of the weights as they are.
+func (n network) finish(ctx context.Context, job method.Job, net *nn.Network, tables []*tensor.Table) (method.State, error) {
 	embedding, err := n.embed(ctx, job, tables)
 	if err != nil {
 		return nil, err
@@ -55,7 +61,7 @@ func (m variant) Fit(ctx context.Context, job method.Job) (method.State, error) 
 	if err != nil {
 		return nil, err
 	}
-	return state, method.State(state).FindCentres(ctx, job, embedding, s.Restarts)
+	return state, method.State(state).FindCentres(ctx, job, embedding, n.Restarts)
 }
 
 func (m variant) Predict(ctx context.Context, job method.Job, state method.State) (method.Prediction, error) {

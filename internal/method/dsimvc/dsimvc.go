@@ -42,10 +42,11 @@ func (variant) Fit(ctx context.Context, job method.Job) (method.State, error) {
 	}
 	t := newTraining(job)
 	net := nn.NewNetwork(t.engine, t.random)
-	if err := t.run(ctx, newNetwork(net, job)); err != nil {
+	finish := func() (method.State, error) { return net.State("encoder", "feature", "assign") }
+	if err := t.run(ctx, newNetwork(net, job), finish); err != nil {
 		return nil, err
 	}
-	return net.State("encoder", "feature", "assign")
+	return finish()
 }
 
 func newTraining(job method.Job) training {
@@ -54,17 +55,19 @@ func newTraining(job method.Job) training {
 	return training{s, job, engine, job.Random(), nn.Stage{Tables: job.Tables(engine), Rows: job.Complete(), BatchSize: s.BatchSize}}
 }
 
-func (t training) run(ctx context.Context, n network) error {
+func (t training) run(ctx context.Context, n network, finish func() (method.State, error)) error {
 	if err := t.newTrainer().Train(ctx, t.complete.With("pretrain", t.PretrainEpochs, t.reconstruction(n))); err != nil {
 		return err
 	}
 	if len(t.complete.Rows) == t.job.Samples() {
+		t.job.Offer(finish)
 		return t.trainComplete(ctx, n)
 	}
 	features, err := t.firstFeatures(ctx)
 	if err != nil {
 		return err
 	}
+	t.job.Offer(finish)
 	return t.trainSafely(ctx, n, newTrust(nn.NewNetwork(t.engine, t.random), t.job.K, t.TrustHidden), features)
 }
 

@@ -98,7 +98,7 @@ func (m *imputer) follow(current []matrix.Dense) error {
 		if err != nil {
 			return err
 		}
-		m.features[v] = matrix.Collect(unit.Apply(stored, nil))
+		copy(stored.Data, matrix.Collect(unit.Apply(stored, nil)).Data)
 	}
 	clear(m.donors)
 	return nil

@@ -2,6 +2,7 @@ package dsimvc
 
 import (
 	"context"
+	"fmt"
 	"math/rand/v2"
 	"slices"
 
@@ -43,29 +44,36 @@ func (t training) firstFeatures(ctx context.Context) ([]matrix.Dense, error) {
 	return n.allFeatures(ctx, stage.Tables)
 }
 
-// iterate is the main stage. Each iteration draws a complete batch, calls prepare, and
-// lowers the objective, which may read that batch through the index.
-func (t training) iterate(ctx context.Context, index *tensor.Index, prepare func(iteration int) error, objective func(*tensor.Graph) nn.Loss) error {
-	trainer, rows := t.newTrainer(), newStream(t.complete.Rows, t.random)
+// iterate is the main stage. Each iteration draws a complete batch and, from others if
+// there are any, an imputed one. It then calls prepare, and lowers the objective, which
+// may read the complete batch through the index.
+func (t training) iterate(ctx context.Context, index *tensor.Index, others []int, prepare func(iteration int, drawn []int) error, objective func(*tensor.Graph) nn.Loss) error {
+	trainer, rows, otherRows := t.newTrainer(), newStream(t.complete.Rows, t.random), newStream(others, t.random)
 	step, err := trainer.Adam.NewStep(objective)
 	if err != nil {
 		return err
 	}
 	defer step.Free()
-	return trainer.Epochs(ctx, "train", t.Epochs, func(iteration int) ([]nn.TermValue, error) {
+	return trainer.Epochs(ctx, "train", t.Epochs, func(iteration int) error {
 		index.Set(rows.next(t.BatchSize))
 		t.engine.SeedNoise(t.random.Uint32())
-		if err := prepare(iteration); err != nil {
-			return nil, err
+		var drawn []int
+		if len(others) > 0 {
+			drawn = otherRows.next(t.BatchSize)
 		}
-		return step.Run()
+		return trainer.Step(1, func() ([]nn.TermValue, error) {
+			if err := prepare(iteration, drawn); err != nil {
+				return nil, err
+			}
+			return step.Run()
+		})
 	})
 }
 
 // trainComplete is the main stage when no view is missing.
 func (t training) trainComplete(ctx context.Context, n network) error {
 	index := t.engine.NewIndex(t.BatchSize)
-	return t.iterate(ctx, index, func(int) error { return nil }, func(g *tensor.Graph) nn.Loss {
+	return t.iterate(ctx, index, nil, func(int, []int) error { return nil }, func(g *tensor.Graph) nn.Loss {
 		return n.completeLoss(nn.Batch(g, t.complete.Tables, index))
 	})
 }
@@ -74,14 +82,18 @@ func (t training) trainComplete(ctx context.Context, n network) error {
 func (t training) trainSafely(ctx context.Context, n network, weights trust, features []matrix.Dense) error {
 	tables, index := t.complete.Tables, t.engine.NewIndex(t.BatchSize)
 	imputed := newImputer(t.job, t.Neighbours, features).newBatch(t.engine, tables, t.BatchSize)
-	rows := newStream(t.incomplete(), t.random)
+	if t.Reimpute {
+		for v, stored := range features {
+			t.engine.KeepDense(fmt.Sprint("features", v), stored)
+		}
+	}
 	var learnTrust trustStep
 	if t.LearnTrust {
 		g := t.engine.NewGraph(tensor.Training)
 		learnTrust = weights.newStep(n, nn.Batch(g, tables, index), imputed.trace(g))
 		defer learnTrust.Free()
 	}
-	prepare := func(iteration int) error {
+	prepare := func(iteration int, drawn []int) error {
 		if t.Reimpute && iteration > 1 {
 			current, err := n.allFeatures(ctx, tables)
 			if err != nil {
@@ -91,12 +103,13 @@ func (t training) trainSafely(ctx context.Context, n network, weights trust, fea
 				return err
 			}
 		}
-		if err := imputed.set(ctx, rows.next(t.BatchSize)); err != nil || !t.LearnTrust {
+		// The stored features have moved, so the step must now run to its end.
+		if err := imputed.set(context.WithoutCancel(ctx), drawn); err != nil || !t.LearnTrust {
 			return err
 		}
 		return learnTrust.run()
 	}
-	return t.iterate(ctx, index, prepare, func(g *tensor.Graph) nn.Loss {
+	return t.iterate(ctx, index, t.incomplete(), prepare, func(g *tensor.Graph) nn.Loss {
 		return n.safeLoss(nn.Batch(g, tables, index), imputed.trace(g), weights)
 	})
 }

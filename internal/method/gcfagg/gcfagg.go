@@ -39,16 +39,21 @@ func (gcfagg) Fit(ctx context.Context, job method.Job) (method.State, error) {
 	if err := trainer.Train(ctx, stage.With("pretrain", s.PretrainEpochs, n.pretrain)); err != nil {
 		return nil, err
 	}
+	job.Offer(func() (method.State, error) { return n.finish(ctx, job, net, tables) })
 	if err := trainer.Train(ctx, stage.With("contrast", s.Epochs, n.contrast)); err != nil {
 		return nil, err
 	}
+	return n.finish(ctx, job, net, tables)
+}
 
+// finish makes a model of the weights as they are.
+func (n network) finish(ctx context.Context, job method.Job, net *nn.Network, tables []*tensor.Table) (method.State, error) {
 	state, err := net.State("encoder", "feature", "aggregate", "consensus")
 	if err != nil {
 		return nil, err
 	}
-	if s.fuses() {
-		rows := random.Perm(job.Samples())[:min(s.Context, job.Samples())]
+	if n.fuses() {
+		rows := job.Random().Perm(job.Samples())[:min(n.Context, job.Samples())]
 		if state[contextName], err = n.joinedCodes(ctx, job, rows); err != nil {
 			return nil, err
 		}
@@ -57,7 +62,7 @@ func (gcfagg) Fit(ctx context.Context, job method.Job) (method.State, error) {
 	if err != nil {
 		return nil, err
 	}
-	return state, method.State(state).FindCentres(ctx, job, embedding, s.Restarts)
+	return state, method.State(state).FindCentres(ctx, job, embedding, n.Restarts)
 }
 
 func (gcfagg) Predict(ctx context.Context, job method.Job, state method.State) (method.Prediction, error) {

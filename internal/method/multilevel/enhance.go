@@ -17,22 +17,33 @@ func (c coder) enhance(ctx context.Context, job method.Job, trainer *nn.Trainer,
 	if err != nil {
 		return err
 	}
+	// A resumed fit has later weights by now, so it takes the groups from its checkpoint.
+	c.engine.KeepDense("groups", groups)
 	step, err := c.newWholeStep(trainer.Adam, tables)
 	if err != nil {
 		return err
 	}
 	defer step.Free()
-	return trainer.Epochs(ctx, "enhance", c.EnhanceEpochs, func(int) ([]nn.TermValue, error) {
+	towardsGroups := func() ([]nn.TermValue, error) {
 		qs, err := c.allAssignments(ctx, tables)
 		if err != nil {
 			return nil, err
 		}
 		targets := make([][]int, len(qs))
 		for v, q := range qs {
-			targets[v] = matched(groups[v], method.Likeliest(q).Clusters, c.k)
+			targets[v] = matched(convert[int](groups.Row(v)), method.Likeliest(q).Clusters, c.k)
 		}
 		return step.run(ctx, targets)
-	})
+	}
+	return trainer.Epochs(ctx, "enhance", c.EnhanceEpochs, func(int) error { return trainer.Step(1, towardsGroups) })
+}
+
+func convert[To, From int | float32](values []From) []To {
+	converted := make([]To, len(values))
+	for i, value := range values {
+		converted[i] = To(value)
+	}
+	return converted
 }
 
 // allAssignments returns each view's q for every sample.
@@ -40,24 +51,25 @@ func (c coder) allAssignments(ctx context.Context, tables []*tensor.Table) ([]ma
 	return nn.Evaluate(ctx, c.engine, tables, func(xs []*tensor.Tensor) []*tensor.Tensor { return c.assignments(c.encoders.Codes(xs)) })
 }
 
-// group runs k-means on each view's features, min-max scaled.
-func (c coder) group(ctx context.Context, job method.Job, tables []*tensor.Table) ([][]int, error) {
+// group runs k-means on each view's features, min-max scaled. It returns a row of group numbers for each view.
+func (c coder) group(ctx context.Context, job method.Job, tables []*tensor.Table) (matrix.Dense, error) {
 	hs, err := nn.Evaluate(ctx, c.engine, tables, func(xs []*tensor.Tensor) []*tensor.Tensor { return c.features(c.encoders.Codes(xs)) })
 	if err != nil {
-		return nil, err
+		return matrix.Dense{}, err
 	}
-	groups := make([][]int, len(hs))
+	groups := matrix.New(len(hs), job.Samples())
 	for v, h := range hs {
 		scaler, err := scale.Learn(scale.MinMax, h, nil)
 		if err != nil {
-			return nil, err
+			return matrix.Dense{}, err
 		}
 		points := matrix.Collect(scaler.Apply(h, nil))
 		centres, err := cluster.KMeans(ctx, points, c.k, cluster.KMeansOptions{Restarts: c.Restarts, Seed: job.Seed, Threads: job.Threads})
 		if err != nil {
-			return nil, err
+			return matrix.Dense{}, err
 		}
-		groups[v], _ = cluster.Assign(points, centres)
+		numbers, _ := cluster.Assign(points, centres)
+		copy(groups.Row(v), convert[float32](numbers))
 	}
 	return groups, nil
 }

@@ -63,6 +63,8 @@ func (variant) Fit(ctx context.Context, job method.Job) (method.State, error) {
 	if err := trainer.Train(ctx, stage.With("pretrain", s.PretrainEpochs, n.pretrain)); err != nil {
 		return nil, err
 	}
+	finish := func() (method.State, error) { return net.State("encoder", "feature", "assign") }
+	job.Offer(finish)
 	if err := trainer.Train(ctx, stage.With("contrast", s.Epochs, n.contrast)); err != nil {
 		return nil, err
 	}
@@ -71,7 +73,7 @@ func (variant) Fit(ctx context.Context, job method.Job) (method.State, error) {
 			return nil, err
 		}
 	}
-	return net.State("encoder", "feature", "assign")
+	return finish()
 }
 
 func (variant) Predict(ctx context.Context, job method.Job, state method.State) (method.Prediction, error) {

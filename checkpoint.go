@@ -1,0 +1,106 @@
+package facet
+
+import (
+	"cmp"
+	"encoding/json"
+	"io"
+	"maps"
+	"sync"
+	"time"
+
+	"github.com/facetclust/facet/internal/matrix"
+	"github.com/facetclust/facet/internal/modelfile"
+	"github.com/facetclust/facet/internal/nn"
+)
+
+// Checkpoints lets a fit stop and go on later. The zero value takes none.
+type Checkpoints struct {
+	// Save, if set, stores a checkpoint by calling write once. Fit calls it between
+	// two steps of training, and when its context ends. An error ends the fit.
+	Save func(write func(io.Writer) error) error
+	// Every is the time between checkpoints. 0 means a minute.
+	Every time.Duration
+	// Resume, if set, is a checkpoint of a fit with the same data and Config. On the
+	// same kind of CPU, the result is that of an unbroken fit, byte for byte.
+	Resume *Checkpoint
+}
+
+// Checkpoint is an unfinished fit. Get one from LoadCheckpoint.
+type Checkpoint struct {
+	progress savedProgress
+	matrices map[string]matrix.Dense
+}
+
+// LoadCheckpoint reads what was written for Checkpoints.Save. It refuses a damaged
+// file, and one that needs a newer Facet.
+func LoadCheckpoint(r io.Reader) (*Checkpoint, error) {
+	file, err := modelfile.Checkpoint.Read(r)
+	if err != nil {
+		return nil, err
+	}
+	c := &Checkpoint{matrices: file.Matrices}
+	if err := json.Unmarshal([]byte(file.Metadata[progressKey]), &c.progress); err != nil {
+		return nil, modelfile.Checkpoint.Damaged(err)
+	}
+	return c, nil
+}
+
+// progressKey names the metadata of a checkpoint file, which is a savedProgress as JSON.
+const progressKey = "progress"
+
+// savedProgress is all of a checkpoint but its matrices.
+type savedProgress struct {
+	Identity  identity      `json:"identity"`
+	Bookmarks []nn.Bookmark `json:"bookmarks"`
+	Past      past          `json:"past"`
+}
+
+// checkpointer takes the checkpoints of one fit.
+type checkpointer struct {
+	store    func(write func(io.Writer) error) error
+	journal  *nn.Journal
+	recorder *recorder
+	// identity reads all of the data, which a short fit never needs to do.
+	identity func() identity
+	lastSave time.Time
+}
+
+// newCheckpointer also gives the recorder the past of a resumed fit.
+func newCheckpointer(options Checkpoints, identify func() identity, r *recorder) (*checkpointer, error) {
+	c := &checkpointer{store: options.Save, journal: &nn.Journal{}, recorder: r, identity: sync.OnceValue(identify), lastSave: time.Now()}
+	if from := options.Resume; from != nil {
+		if err := c.identity().admit(from.progress.Identity); err != nil {
+			return nil, err
+		}
+		c.journal, r.earlier = nn.ResumeJournal(from.progress.Bookmarks, maps.Clone(from.matrices)), from.progress.Past
+	}
+	every := cmp.Or(options.Every, time.Minute)
+	c.journal.AfterStep = func() error {
+		if time.Since(c.lastSave) < every {
+			return nil
+		}
+		return c.save()
+	}
+	return c, nil
+}
+
+// save takes a checkpoint, unless the last one is still up to date.
+func (c *checkpointer) save() error {
+	if c.store == nil || !c.journal.Advanced() {
+		return nil
+	}
+	bookmarks, kept := c.journal.Snapshot()
+	progress, err := json.Marshal(savedProgress{c.identity(), bookmarks, c.recorder.past()})
+	if err != nil {
+		return err
+	}
+	matrices := make(map[string]modelfile.Lazy, len(kept))
+	for _, k := range kept {
+		matrices[k.Name] = modelfile.Lazy{Rows: k.Rows, Cols: k.Cols, Get: k.Get}
+	}
+	err = c.store(func(w io.Writer) error {
+		return cmp.Or(modelfile.Checkpoint.WriteLazily(w, map[string]string{progressKey: string(progress)}, matrices), c.journal.Err())
+	})
+	c.lastSave = time.Now()
+	return err
+}

@@ -1,0 +1,41 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/facetclust/facet"
+	"github.com/facetclust/facet/internal/output"
+	"github.com/facetclust/facet/internal/report"
+)
+
+func (job *fitJob) print(w io.Writer, run output.Run) {
+	fmt.Fprintf(w, "%s put %d samples in %d clusters in %.1f s.\n", run.Method, run.Samples, run.K, run.Seconds)
+	printChoice(w, run.K, run.Candidates)
+	printViews(w, run.Views)
+	printSizes(w, run.Sizes)
+	printScores(w, run.Scores)
+	fmt.Fprintf(w, "Wrote %s, %s, %s and %s in %s\n",
+		output.LabelsFile, output.EmbeddingFile, output.ModelFile, output.RunFile, printable(job.dir))
+	if !job.noReport {
+		fmt.Fprintf(w, "Open %s to judge the clusters.\n", printable(filepath.Join(job.dir, report.PageFile)))
+	}
+}
+
+// printChoice names the chosen k and its closest rivals. It prints nothing if there was no choice.
+func printChoice(w io.Writer, k int, candidates []facet.Candidate) {
+	const shown = 4
+	if len(candidates) < 2 {
+		return
+	}
+	ranked := slices.SortedStableFunc(slices.Values(candidates), func(a, b facet.Candidate) int { return cmp.Compare(b.Score, a.Score) })
+	var best []string
+	for _, candidate := range ranked[:min(shown, len(ranked))] {
+		best = append(best, fmt.Sprintf("%.3f for %d", candidate.Score, candidate.K))
+	}
+	fmt.Fprintf(w, "Chose k = %d from %d to %d. The best scores: %s\n", k, candidates[0].K, candidates[len(candidates)-1].K, strings.Join(best, ", "))
+}
