@@ -38,45 +38,45 @@ func (m auto) Fit(ctx context.Context, job method.Job) (method.State, error) {
 
 func (m auto) Embed(ctx context.Context, job method.Job) (method.State, matrix.Dense, error) {
 	s, random, state := job.Settings.(*settings), job.Random(), method.State{}
-	views, err := s.prepare(ctx, job, state)
+	in, err := s.prepare(ctx, job, state)
 	if err != nil {
 		return nil, matrix.Dense{}, err
 	}
 	net := nn.NewNetwork(tensor.NewEngine(job.Device), random)
-	n := s.newNetwork(net, views)
+	n := s.newNetwork(net, in)
 	finish := func() (method.State, matrix.Dense, error) {
 		weights, err := net.State(encoderName)
 		if err != nil {
 			return nil, matrix.Dense{}, err
 		}
 		maps.Copy(weights, state)
-		embedding, err := n.embed(ctx, views)
+		embedding, err := n.embed(ctx, job)
 		return weights, embedding, err
 	}
 	method.OfferInSteps(ctx, m, job, finish)
-	if err := n.train(ctx, job, take(views, method.Sample(withAny(views), maxTrainingRows, random)), random); err != nil {
+	views, err := in.sample(ctx, job, maxTrainingRows, random)
+	if err != nil {
+		return nil, matrix.Dense{}, err
+	}
+	if err := n.train(ctx, job, views, random); err != nil {
 		return nil, matrix.Dense{}, err
 	}
 	return finish()
 }
 
-// prepare learns how to balance the views and which to use, and returns those.
-func (s *settings) prepare(ctx context.Context, job method.Job, state method.State) ([]view, error) {
+// prepare learns how to balance the views, and which to use.
+func (s *settings) prepare(ctx context.Context, job method.Job, state method.State) (inputs, error) {
 	job.Progress(method.Progress{Stage: "balance", Epochs: 1})
 	balancer, err := balance.Options{Components: s.Components, Roots: s.Roots, Whitening: s.Whitening}.Learn(ctx, job)
 	if err != nil {
-		return nil, err
+		return inputs{}, err
 	}
 	balancer.Store(state)
-	views, err := balanced(ctx, job, balancer)
-	if err != nil {
-		return nil, err
-	}
-	if state[usedName], err = s.screen(ctx, job, views); err != nil {
-		return nil, err
+	if state[usedName], err = s.screen(ctx, job, balancer); err != nil {
+		return inputs{}, err
 	}
 	job.Progress(method.Progress{Stage: "balance", Epoch: 1, Epochs: 1})
-	return used(views, state)
+	return newInputs(balancer, state[usedName].Data)
 }
 
 func (auto) Predict(ctx context.Context, job method.Job, state method.State) (method.Prediction, error) {
@@ -84,29 +84,21 @@ func (auto) Predict(ctx context.Context, job method.Job, state method.State) (me
 	if err != nil {
 		return method.Prediction{}, err
 	}
-	views, err := balanced(ctx, job, balancer)
+	in, err := newInputs(balancer, state[usedName].Data)
 	if err != nil {
-		return method.Prediction{}, err
-	}
-	if views, err = used(views, state); err != nil {
 		return method.Prediction{}, err
 	}
 	net := nn.RestoreNetwork(tensor.NewEngine(job.Device), state)
-	embedding, err := job.Settings.(*settings).newNetwork(net, views).embed(ctx, views)
+	embedding, err := job.Settings.(*settings).newNetwork(net, in).embed(ctx, job)
 	if err != nil {
 		return method.Prediction{}, err
 	}
-	coordinates, err := state.Interpolate(ctx, job, embedding, fewLinks)
-	if err != nil {
-		return method.Prediction{}, err
-	}
-	placed, err := state.NearestCentres(job, coordinates)
+	placed, err := state.PlaceByLandmarks(ctx, job, embedding, fewLinks)
 	for i := range placed.Confidence {
 		// Such a sample has only views that were left out, so its cluster is a guess.
 		if linear.Length(embedding.Row(i)) == 0 {
 			placed.Confidence[i] = 0
 		}
 	}
-	placed.Embedding = embedding
 	return placed, err
 }

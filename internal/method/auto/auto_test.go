@@ -146,3 +146,22 @@ func TestFallsApartWantsExactlyKParts(t *testing.T) {
 		}
 	}
 }
+
+func TestSamplesPastOneChunkArePlacedAlike(t *testing.T) {
+	job, _ := blobs(t, []int{100, 100}, 2, 2)
+	hide(job.Views[0], func(row int) bool { return row%7 == 0 })
+	state, once := fit(t, job)
+	const repeats = 90
+	rows := make([]int, repeats*job.Samples())
+	for i := range rows {
+		rows[i] = i % job.Samples()
+	}
+	job.Threads = 3
+	many, err := Auto.Predict(t.Context(), job.Only(rows), state)
+	enginetest.Must(t, err)
+	if !slices.Equal(many.Clusters, slices.Repeat(once.Clusters, repeats)) ||
+		!slices.Equal(many.Confidence, slices.Repeat(once.Confidence, repeats)) ||
+		!slices.Equal(many.Embedding.Data, slices.Repeat(once.Embedding.Data, repeats)) {
+		t.Error("a sample's place depends on its chunk")
+	}
+}

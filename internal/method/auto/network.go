@@ -7,6 +7,7 @@ import (
 
 	"github.com/facetclust/facet/internal/loss"
 	"github.com/facetclust/facet/internal/matrix"
+	"github.com/facetclust/facet/internal/method"
 	"github.com/facetclust/facet/internal/nn"
 	"github.com/facetclust/facet/internal/tensor"
 )
@@ -17,14 +18,15 @@ const encoderName = "encoder"
 // then one with a column for each view, which is 1 where the sample has it.
 type network struct {
 	*settings
+	inputs   inputs
 	engine   *tensor.Engine
 	encoders []nn.MLP
 }
 
-func (s *settings) newNetwork(net *nn.Network, views []view) network {
-	n := network{settings: s, engine: net.Engine()}
-	for v, view := range views {
-		widths := slices.Concat([]int{view.Cols}, s.Hidden, []int{s.Latent})
+func (s *settings) newNetwork(net *nn.Network, in inputs) network {
+	n := network{settings: s, inputs: in, engine: net.Engine()}
+	for v, width := range in.balancer.Widths() {
+		widths := slices.Concat([]int{width}, s.Hidden, []int{s.Latent})
 		n.encoders = append(n.encoders, net.MLP(fmt.Sprint(encoderName, v), widths, nn.Activation{BatchNorm: true}))
 	}
 	return n
@@ -77,13 +79,19 @@ func (n network) objective(batch []*tensor.Tensor) (total nn.Loss) {
 }
 
 // embed returns each sample's fused code.
-func (n network) embed(ctx context.Context, views []view) (matrix.Dense, error) {
-	results, err := nn.Evaluate(ctx, n.engine, n.tables(views), func(batch []*tensor.Tensor) []*tensor.Tensor {
-		_, fused := n.encode(batch)
-		return []*tensor.Tensor{fused}
+func (n network) embed(ctx context.Context, job method.Job) (matrix.Dense, error) {
+	return job.InChunks(func(chunk method.Job) (matrix.Dense, error) {
+		views, err := n.inputs.of(ctx, chunk)
+		if err != nil {
+			return matrix.Dense{}, err
+		}
+		results, err := nn.Evaluate(ctx, n.engine, n.tables(views), func(batch []*tensor.Tensor) []*tensor.Tensor {
+			_, fused := n.encode(batch)
+			return []*tensor.Tensor{fused}
+		})
+		if err != nil {
+			return matrix.Dense{}, err
+		}
+		return results[0], nil
 	})
-	if err != nil {
-		return matrix.Dense{}, err
-	}
-	return results[0], nil
 }

@@ -2,10 +2,10 @@ package auto
 
 import (
 	"context"
-	"errors"
 	"math"
 	"slices"
 
+	"github.com/facetclust/facet/internal/balance"
 	"github.com/facetclust/facet/internal/linear"
 	"github.com/facetclust/facet/internal/matrix"
 	"github.com/facetclust/facet/internal/method"
@@ -24,12 +24,19 @@ const (
 
 // screen marks the views to use. It leaves one out only if it agrees with no other
 // view, though it overlaps one that does. So one or two views are always kept.
-func (s *settings) screen(ctx context.Context, job method.Job, views []view) (matrix.Dense, error) {
-	use := matrix.Dense{Rows: 1, Cols: len(views), Data: slices.Repeat([]float32{1}, len(views))}
-	if !s.Screen || len(views) < 3 {
+func (s *settings) screen(ctx context.Context, job method.Job, balancer balance.Balancer) (matrix.Dense, error) {
+	use := matrix.Dense{Rows: 1, Cols: len(job.Views), Data: slices.Repeat([]float32{1}, len(job.Views))}
+	if !s.Screen || len(job.Views) < 3 {
 		return use, nil
 	}
-	views = take(views, method.Sample(withAny(views), screenedRows, job.Random()))
+	all, err := newInputs(balancer, use.Data)
+	if err != nil {
+		return matrix.Dense{}, err
+	}
+	views, err := all.sample(ctx, job, screenedRows, job.Random())
+	if err != nil {
+		return matrix.Dense{}, err
+	}
 	for _, v := range views {
 		v.centre()
 	}
@@ -94,19 +101,4 @@ func surelyPositive(values []float64) bool {
 		sum, squares = sum+x, squares+x*x
 	}
 	return sum > significant*math.Sqrt(squares)
-}
-
-// used returns the views that screen marked.
-func used(views []view, state method.State) ([]view, error) {
-	use := state[usedName].Data
-	if len(use) != len(views) || !slices.Contains(use, 1) {
-		return nil, errors.New("the model is damaged: it does not say which views it uses; fit it again")
-	}
-	var kept []view
-	for v, mark := range use {
-		if mark == 1 {
-			kept = append(kept, views[v])
-		}
-	}
-	return kept, nil
 }
