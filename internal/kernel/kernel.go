@@ -28,6 +28,8 @@ type Set struct {
 	left, right packer
 	// sparse is nil for AVX-512, whose panel would not fit in the first-level cache.
 	sparse *sparseKernels
+	// prune may be nil, since its twins would cost more than it saves.
+	prune *pruneKernels
 	// bands may be nil, and the twins then serve.
 	bands *bandKernels
 }

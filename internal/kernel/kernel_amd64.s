@@ -2853,6 +2853,354 @@ row:
 	VZEROUPPER
 	RET
 
+// func orAVX2(dst []float32, a []float32)
+// Requires: AVX, AVX2
+TEXT ·orAVX2(SB), NOSPLIT, $0-48
+	MOVQ dst_base+0(FP), CX
+	MOVQ a_base+24(FP), DX
+	MOVQ dst_len+8(FP), BX
+	XORQ AX, AX
+	SUBQ $0x08, BX
+	JL   tail
+
+whole:
+	VMOVUPS (CX)(AX*4), Y0
+	VMOVUPS (DX)(AX*4), Y1
+	VORPS   Y1, Y0, Y0
+	VMOVUPS Y0, (CX)(AX*4)
+	ADDQ    $0x08, AX
+	SUBQ    $0x08, BX
+	JGE     whole
+
+tail:
+	ADDQ         $0x08, BX
+	JZ           done
+	VMOVQ        BX, X0
+	VBROADCASTSS X0, Y0
+	VPCMPGTD     lane_numbers<>+0(SB), Y0, Y0
+	VMASKMOVPS   (CX)(AX*4), Y0, Y1
+	VMASKMOVPS   (DX)(AX*4), Y0, Y2
+	VORPS        Y2, Y1, Y1
+	VMASKMOVPS   Y1, Y0, (CX)(AX*4)
+
+done:
+	VZEROUPPER
+	RET
+
+// func pickAVX2(whole []float32, small []float32, masks []uint8)
+// Requires: AVX, AVX2, POPCNT
+TEXT ·pickAVX2(SB), NOSPLIT, $0-72
+	MOVQ  whole_base+0(FP), AX
+	MOVQ  small_base+24(FP), CX
+	MOVQ  masks_base+48(FP), DX
+	MOVQ  masks_len+56(FP), BX
+	LEAQ  set_lanes<>+0(SB), SI
+	TESTQ BX, BX
+	JZ    done
+
+next:
+	MOVBQZX   (DX), DI
+	VPMOVSXBD (SI)(DI*8), Y0
+	VPERMPS   (AX), Y0, Y0
+	VMOVUPS   Y0, (CX)
+	POPCNTQ   DI, DI
+	LEAQ      (CX)(DI*4), CX
+	ADDQ      $0x20, AX
+	INCQ      DX
+	DECQ      BX
+	JNZ       next
+
+done:
+	VZEROUPPER
+	RET
+
+DATA source_lanes<>+0(SB)/8, $0xffffffffffffffff
+DATA source_lanes<>+8(SB)/8, $0xffffffffffffff00
+DATA source_lanes<>+16(SB)/8, $0xffffffffffff00ff
+DATA source_lanes<>+24(SB)/8, $0xffffffffffff0100
+DATA source_lanes<>+32(SB)/8, $0xffffffffff00ffff
+DATA source_lanes<>+40(SB)/8, $0xffffffffff01ff00
+DATA source_lanes<>+48(SB)/8, $0xffffffffff0100ff
+DATA source_lanes<>+56(SB)/8, $0xffffffffff020100
+DATA source_lanes<>+64(SB)/8, $0xffffffff00ffffff
+DATA source_lanes<>+72(SB)/8, $0xffffffff01ffff00
+DATA source_lanes<>+80(SB)/8, $0xffffffff01ff00ff
+DATA source_lanes<>+88(SB)/8, $0xffffffff02ff0100
+DATA source_lanes<>+96(SB)/8, $0xffffffff0100ffff
+DATA source_lanes<>+104(SB)/8, $0xffffffff0201ff00
+DATA source_lanes<>+112(SB)/8, $0xffffffff020100ff
+DATA source_lanes<>+120(SB)/8, $0xffffffff03020100
+DATA source_lanes<>+128(SB)/8, $0xffffff00ffffffff
+DATA source_lanes<>+136(SB)/8, $0xffffff01ffffff00
+DATA source_lanes<>+144(SB)/8, $0xffffff01ffff00ff
+DATA source_lanes<>+152(SB)/8, $0xffffff02ffff0100
+DATA source_lanes<>+160(SB)/8, $0xffffff01ff00ffff
+DATA source_lanes<>+168(SB)/8, $0xffffff02ff01ff00
+DATA source_lanes<>+176(SB)/8, $0xffffff02ff0100ff
+DATA source_lanes<>+184(SB)/8, $0xffffff03ff020100
+DATA source_lanes<>+192(SB)/8, $0xffffff0100ffffff
+DATA source_lanes<>+200(SB)/8, $0xffffff0201ffff00
+DATA source_lanes<>+208(SB)/8, $0xffffff0201ff00ff
+DATA source_lanes<>+216(SB)/8, $0xffffff0302ff0100
+DATA source_lanes<>+224(SB)/8, $0xffffff020100ffff
+DATA source_lanes<>+232(SB)/8, $0xffffff030201ff00
+DATA source_lanes<>+240(SB)/8, $0xffffff03020100ff
+DATA source_lanes<>+248(SB)/8, $0xffffff0403020100
+DATA source_lanes<>+256(SB)/8, $0xffff00ffffffffff
+DATA source_lanes<>+264(SB)/8, $0xffff01ffffffff00
+DATA source_lanes<>+272(SB)/8, $0xffff01ffffff00ff
+DATA source_lanes<>+280(SB)/8, $0xffff02ffffff0100
+DATA source_lanes<>+288(SB)/8, $0xffff01ffff00ffff
+DATA source_lanes<>+296(SB)/8, $0xffff02ffff01ff00
+DATA source_lanes<>+304(SB)/8, $0xffff02ffff0100ff
+DATA source_lanes<>+312(SB)/8, $0xffff03ffff020100
+DATA source_lanes<>+320(SB)/8, $0xffff01ff00ffffff
+DATA source_lanes<>+328(SB)/8, $0xffff02ff01ffff00
+DATA source_lanes<>+336(SB)/8, $0xffff02ff01ff00ff
+DATA source_lanes<>+344(SB)/8, $0xffff03ff02ff0100
+DATA source_lanes<>+352(SB)/8, $0xffff02ff0100ffff
+DATA source_lanes<>+360(SB)/8, $0xffff03ff0201ff00
+DATA source_lanes<>+368(SB)/8, $0xffff03ff020100ff
+DATA source_lanes<>+376(SB)/8, $0xffff04ff03020100
+DATA source_lanes<>+384(SB)/8, $0xffff0100ffffffff
+DATA source_lanes<>+392(SB)/8, $0xffff0201ffffff00
+DATA source_lanes<>+400(SB)/8, $0xffff0201ffff00ff
+DATA source_lanes<>+408(SB)/8, $0xffff0302ffff0100
+DATA source_lanes<>+416(SB)/8, $0xffff0201ff00ffff
+DATA source_lanes<>+424(SB)/8, $0xffff0302ff01ff00
+DATA source_lanes<>+432(SB)/8, $0xffff0302ff0100ff
+DATA source_lanes<>+440(SB)/8, $0xffff0403ff020100
+DATA source_lanes<>+448(SB)/8, $0xffff020100ffffff
+DATA source_lanes<>+456(SB)/8, $0xffff030201ffff00
+DATA source_lanes<>+464(SB)/8, $0xffff030201ff00ff
+DATA source_lanes<>+472(SB)/8, $0xffff040302ff0100
+DATA source_lanes<>+480(SB)/8, $0xffff03020100ffff
+DATA source_lanes<>+488(SB)/8, $0xffff04030201ff00
+DATA source_lanes<>+496(SB)/8, $0xffff0403020100ff
+DATA source_lanes<>+504(SB)/8, $0xffff050403020100
+DATA source_lanes<>+512(SB)/8, $0xff00ffffffffffff
+DATA source_lanes<>+520(SB)/8, $0xff01ffffffffff00
+DATA source_lanes<>+528(SB)/8, $0xff01ffffffff00ff
+DATA source_lanes<>+536(SB)/8, $0xff02ffffffff0100
+DATA source_lanes<>+544(SB)/8, $0xff01ffffff00ffff
+DATA source_lanes<>+552(SB)/8, $0xff02ffffff01ff00
+DATA source_lanes<>+560(SB)/8, $0xff02ffffff0100ff
+DATA source_lanes<>+568(SB)/8, $0xff03ffffff020100
+DATA source_lanes<>+576(SB)/8, $0xff01ffff00ffffff
+DATA source_lanes<>+584(SB)/8, $0xff02ffff01ffff00
+DATA source_lanes<>+592(SB)/8, $0xff02ffff01ff00ff
+DATA source_lanes<>+600(SB)/8, $0xff03ffff02ff0100
+DATA source_lanes<>+608(SB)/8, $0xff02ffff0100ffff
+DATA source_lanes<>+616(SB)/8, $0xff03ffff0201ff00
+DATA source_lanes<>+624(SB)/8, $0xff03ffff020100ff
+DATA source_lanes<>+632(SB)/8, $0xff04ffff03020100
+DATA source_lanes<>+640(SB)/8, $0xff01ff00ffffffff
+DATA source_lanes<>+648(SB)/8, $0xff02ff01ffffff00
+DATA source_lanes<>+656(SB)/8, $0xff02ff01ffff00ff
+DATA source_lanes<>+664(SB)/8, $0xff03ff02ffff0100
+DATA source_lanes<>+672(SB)/8, $0xff02ff01ff00ffff
+DATA source_lanes<>+680(SB)/8, $0xff03ff02ff01ff00
+DATA source_lanes<>+688(SB)/8, $0xff03ff02ff0100ff
+DATA source_lanes<>+696(SB)/8, $0xff04ff03ff020100
+DATA source_lanes<>+704(SB)/8, $0xff02ff0100ffffff
+DATA source_lanes<>+712(SB)/8, $0xff03ff0201ffff00
+DATA source_lanes<>+720(SB)/8, $0xff03ff0201ff00ff
+DATA source_lanes<>+728(SB)/8, $0xff04ff0302ff0100
+DATA source_lanes<>+736(SB)/8, $0xff03ff020100ffff
+DATA source_lanes<>+744(SB)/8, $0xff04ff030201ff00
+DATA source_lanes<>+752(SB)/8, $0xff04ff03020100ff
+DATA source_lanes<>+760(SB)/8, $0xff05ff0403020100
+DATA source_lanes<>+768(SB)/8, $0xff0100ffffffffff
+DATA source_lanes<>+776(SB)/8, $0xff0201ffffffff00
+DATA source_lanes<>+784(SB)/8, $0xff0201ffffff00ff
+DATA source_lanes<>+792(SB)/8, $0xff0302ffffff0100
+DATA source_lanes<>+800(SB)/8, $0xff0201ffff00ffff
+DATA source_lanes<>+808(SB)/8, $0xff0302ffff01ff00
+DATA source_lanes<>+816(SB)/8, $0xff0302ffff0100ff
+DATA source_lanes<>+824(SB)/8, $0xff0403ffff020100
+DATA source_lanes<>+832(SB)/8, $0xff0201ff00ffffff
+DATA source_lanes<>+840(SB)/8, $0xff0302ff01ffff00
+DATA source_lanes<>+848(SB)/8, $0xff0302ff01ff00ff
+DATA source_lanes<>+856(SB)/8, $0xff0403ff02ff0100
+DATA source_lanes<>+864(SB)/8, $0xff0302ff0100ffff
+DATA source_lanes<>+872(SB)/8, $0xff0403ff0201ff00
+DATA source_lanes<>+880(SB)/8, $0xff0403ff020100ff
+DATA source_lanes<>+888(SB)/8, $0xff0504ff03020100
+DATA source_lanes<>+896(SB)/8, $0xff020100ffffffff
+DATA source_lanes<>+904(SB)/8, $0xff030201ffffff00
+DATA source_lanes<>+912(SB)/8, $0xff030201ffff00ff
+DATA source_lanes<>+920(SB)/8, $0xff040302ffff0100
+DATA source_lanes<>+928(SB)/8, $0xff030201ff00ffff
+DATA source_lanes<>+936(SB)/8, $0xff040302ff01ff00
+DATA source_lanes<>+944(SB)/8, $0xff040302ff0100ff
+DATA source_lanes<>+952(SB)/8, $0xff050403ff020100
+DATA source_lanes<>+960(SB)/8, $0xff03020100ffffff
+DATA source_lanes<>+968(SB)/8, $0xff04030201ffff00
+DATA source_lanes<>+976(SB)/8, $0xff04030201ff00ff
+DATA source_lanes<>+984(SB)/8, $0xff05040302ff0100
+DATA source_lanes<>+992(SB)/8, $0xff0403020100ffff
+DATA source_lanes<>+1000(SB)/8, $0xff0504030201ff00
+DATA source_lanes<>+1008(SB)/8, $0xff050403020100ff
+DATA source_lanes<>+1016(SB)/8, $0xff06050403020100
+DATA source_lanes<>+1024(SB)/8, $0x00ffffffffffffff
+DATA source_lanes<>+1032(SB)/8, $0x01ffffffffffff00
+DATA source_lanes<>+1040(SB)/8, $0x01ffffffffff00ff
+DATA source_lanes<>+1048(SB)/8, $0x02ffffffffff0100
+DATA source_lanes<>+1056(SB)/8, $0x01ffffffff00ffff
+DATA source_lanes<>+1064(SB)/8, $0x02ffffffff01ff00
+DATA source_lanes<>+1072(SB)/8, $0x02ffffffff0100ff
+DATA source_lanes<>+1080(SB)/8, $0x03ffffffff020100
+DATA source_lanes<>+1088(SB)/8, $0x01ffffff00ffffff
+DATA source_lanes<>+1096(SB)/8, $0x02ffffff01ffff00
+DATA source_lanes<>+1104(SB)/8, $0x02ffffff01ff00ff
+DATA source_lanes<>+1112(SB)/8, $0x03ffffff02ff0100
+DATA source_lanes<>+1120(SB)/8, $0x02ffffff0100ffff
+DATA source_lanes<>+1128(SB)/8, $0x03ffffff0201ff00
+DATA source_lanes<>+1136(SB)/8, $0x03ffffff020100ff
+DATA source_lanes<>+1144(SB)/8, $0x04ffffff03020100
+DATA source_lanes<>+1152(SB)/8, $0x01ffff00ffffffff
+DATA source_lanes<>+1160(SB)/8, $0x02ffff01ffffff00
+DATA source_lanes<>+1168(SB)/8, $0x02ffff01ffff00ff
+DATA source_lanes<>+1176(SB)/8, $0x03ffff02ffff0100
+DATA source_lanes<>+1184(SB)/8, $0x02ffff01ff00ffff
+DATA source_lanes<>+1192(SB)/8, $0x03ffff02ff01ff00
+DATA source_lanes<>+1200(SB)/8, $0x03ffff02ff0100ff
+DATA source_lanes<>+1208(SB)/8, $0x04ffff03ff020100
+DATA source_lanes<>+1216(SB)/8, $0x02ffff0100ffffff
+DATA source_lanes<>+1224(SB)/8, $0x03ffff0201ffff00
+DATA source_lanes<>+1232(SB)/8, $0x03ffff0201ff00ff
+DATA source_lanes<>+1240(SB)/8, $0x04ffff0302ff0100
+DATA source_lanes<>+1248(SB)/8, $0x03ffff020100ffff
+DATA source_lanes<>+1256(SB)/8, $0x04ffff030201ff00
+DATA source_lanes<>+1264(SB)/8, $0x04ffff03020100ff
+DATA source_lanes<>+1272(SB)/8, $0x05ffff0403020100
+DATA source_lanes<>+1280(SB)/8, $0x01ff00ffffffffff
+DATA source_lanes<>+1288(SB)/8, $0x02ff01ffffffff00
+DATA source_lanes<>+1296(SB)/8, $0x02ff01ffffff00ff
+DATA source_lanes<>+1304(SB)/8, $0x03ff02ffffff0100
+DATA source_lanes<>+1312(SB)/8, $0x02ff01ffff00ffff
+DATA source_lanes<>+1320(SB)/8, $0x03ff02ffff01ff00
+DATA source_lanes<>+1328(SB)/8, $0x03ff02ffff0100ff
+DATA source_lanes<>+1336(SB)/8, $0x04ff03ffff020100
+DATA source_lanes<>+1344(SB)/8, $0x02ff01ff00ffffff
+DATA source_lanes<>+1352(SB)/8, $0x03ff02ff01ffff00
+DATA source_lanes<>+1360(SB)/8, $0x03ff02ff01ff00ff
+DATA source_lanes<>+1368(SB)/8, $0x04ff03ff02ff0100
+DATA source_lanes<>+1376(SB)/8, $0x03ff02ff0100ffff
+DATA source_lanes<>+1384(SB)/8, $0x04ff03ff0201ff00
+DATA source_lanes<>+1392(SB)/8, $0x04ff03ff020100ff
+DATA source_lanes<>+1400(SB)/8, $0x05ff04ff03020100
+DATA source_lanes<>+1408(SB)/8, $0x02ff0100ffffffff
+DATA source_lanes<>+1416(SB)/8, $0x03ff0201ffffff00
+DATA source_lanes<>+1424(SB)/8, $0x03ff0201ffff00ff
+DATA source_lanes<>+1432(SB)/8, $0x04ff0302ffff0100
+DATA source_lanes<>+1440(SB)/8, $0x03ff0201ff00ffff
+DATA source_lanes<>+1448(SB)/8, $0x04ff0302ff01ff00
+DATA source_lanes<>+1456(SB)/8, $0x04ff0302ff0100ff
+DATA source_lanes<>+1464(SB)/8, $0x05ff0403ff020100
+DATA source_lanes<>+1472(SB)/8, $0x03ff020100ffffff
+DATA source_lanes<>+1480(SB)/8, $0x04ff030201ffff00
+DATA source_lanes<>+1488(SB)/8, $0x04ff030201ff00ff
+DATA source_lanes<>+1496(SB)/8, $0x05ff040302ff0100
+DATA source_lanes<>+1504(SB)/8, $0x04ff03020100ffff
+DATA source_lanes<>+1512(SB)/8, $0x05ff04030201ff00
+DATA source_lanes<>+1520(SB)/8, $0x05ff0403020100ff
+DATA source_lanes<>+1528(SB)/8, $0x06ff050403020100
+DATA source_lanes<>+1536(SB)/8, $0x0100ffffffffffff
+DATA source_lanes<>+1544(SB)/8, $0x0201ffffffffff00
+DATA source_lanes<>+1552(SB)/8, $0x0201ffffffff00ff
+DATA source_lanes<>+1560(SB)/8, $0x0302ffffffff0100
+DATA source_lanes<>+1568(SB)/8, $0x0201ffffff00ffff
+DATA source_lanes<>+1576(SB)/8, $0x0302ffffff01ff00
+DATA source_lanes<>+1584(SB)/8, $0x0302ffffff0100ff
+DATA source_lanes<>+1592(SB)/8, $0x0403ffffff020100
+DATA source_lanes<>+1600(SB)/8, $0x0201ffff00ffffff
+DATA source_lanes<>+1608(SB)/8, $0x0302ffff01ffff00
+DATA source_lanes<>+1616(SB)/8, $0x0302ffff01ff00ff
+DATA source_lanes<>+1624(SB)/8, $0x0403ffff02ff0100
+DATA source_lanes<>+1632(SB)/8, $0x0302ffff0100ffff
+DATA source_lanes<>+1640(SB)/8, $0x0403ffff0201ff00
+DATA source_lanes<>+1648(SB)/8, $0x0403ffff020100ff
+DATA source_lanes<>+1656(SB)/8, $0x0504ffff03020100
+DATA source_lanes<>+1664(SB)/8, $0x0201ff00ffffffff
+DATA source_lanes<>+1672(SB)/8, $0x0302ff01ffffff00
+DATA source_lanes<>+1680(SB)/8, $0x0302ff01ffff00ff
+DATA source_lanes<>+1688(SB)/8, $0x0403ff02ffff0100
+DATA source_lanes<>+1696(SB)/8, $0x0302ff01ff00ffff
+DATA source_lanes<>+1704(SB)/8, $0x0403ff02ff01ff00
+DATA source_lanes<>+1712(SB)/8, $0x0403ff02ff0100ff
+DATA source_lanes<>+1720(SB)/8, $0x0504ff03ff020100
+DATA source_lanes<>+1728(SB)/8, $0x0302ff0100ffffff
+DATA source_lanes<>+1736(SB)/8, $0x0403ff0201ffff00
+DATA source_lanes<>+1744(SB)/8, $0x0403ff0201ff00ff
+DATA source_lanes<>+1752(SB)/8, $0x0504ff0302ff0100
+DATA source_lanes<>+1760(SB)/8, $0x0403ff020100ffff
+DATA source_lanes<>+1768(SB)/8, $0x0504ff030201ff00
+DATA source_lanes<>+1776(SB)/8, $0x0504ff03020100ff
+DATA source_lanes<>+1784(SB)/8, $0x0605ff0403020100
+DATA source_lanes<>+1792(SB)/8, $0x020100ffffffffff
+DATA source_lanes<>+1800(SB)/8, $0x030201ffffffff00
+DATA source_lanes<>+1808(SB)/8, $0x030201ffffff00ff
+DATA source_lanes<>+1816(SB)/8, $0x040302ffffff0100
+DATA source_lanes<>+1824(SB)/8, $0x030201ffff00ffff
+DATA source_lanes<>+1832(SB)/8, $0x040302ffff01ff00
+DATA source_lanes<>+1840(SB)/8, $0x040302ffff0100ff
+DATA source_lanes<>+1848(SB)/8, $0x050403ffff020100
+DATA source_lanes<>+1856(SB)/8, $0x030201ff00ffffff
+DATA source_lanes<>+1864(SB)/8, $0x040302ff01ffff00
+DATA source_lanes<>+1872(SB)/8, $0x040302ff01ff00ff
+DATA source_lanes<>+1880(SB)/8, $0x050403ff02ff0100
+DATA source_lanes<>+1888(SB)/8, $0x040302ff0100ffff
+DATA source_lanes<>+1896(SB)/8, $0x050403ff0201ff00
+DATA source_lanes<>+1904(SB)/8, $0x050403ff020100ff
+DATA source_lanes<>+1912(SB)/8, $0x060504ff03020100
+DATA source_lanes<>+1920(SB)/8, $0x03020100ffffffff
+DATA source_lanes<>+1928(SB)/8, $0x04030201ffffff00
+DATA source_lanes<>+1936(SB)/8, $0x04030201ffff00ff
+DATA source_lanes<>+1944(SB)/8, $0x05040302ffff0100
+DATA source_lanes<>+1952(SB)/8, $0x04030201ff00ffff
+DATA source_lanes<>+1960(SB)/8, $0x05040302ff01ff00
+DATA source_lanes<>+1968(SB)/8, $0x05040302ff0100ff
+DATA source_lanes<>+1976(SB)/8, $0x06050403ff020100
+DATA source_lanes<>+1984(SB)/8, $0x0403020100ffffff
+DATA source_lanes<>+1992(SB)/8, $0x0504030201ffff00
+DATA source_lanes<>+2000(SB)/8, $0x0504030201ff00ff
+DATA source_lanes<>+2008(SB)/8, $0x0605040302ff0100
+DATA source_lanes<>+2016(SB)/8, $0x050403020100ffff
+DATA source_lanes<>+2024(SB)/8, $0x060504030201ff00
+DATA source_lanes<>+2032(SB)/8, $0x06050403020100ff
+DATA source_lanes<>+2040(SB)/8, $0x0706050403020100
+GLOBL source_lanes<>(SB), RODATA|NOPTR, $2048
+
+// func placeAVX2(whole []float32, small []float32, masks []uint8)
+// Requires: AVX, AVX2, POPCNT
+TEXT ·placeAVX2(SB), NOSPLIT, $0-72
+	MOVQ  whole_base+0(FP), AX
+	MOVQ  small_base+24(FP), CX
+	MOVQ  masks_base+48(FP), DX
+	MOVQ  masks_len+56(FP), BX
+	LEAQ  source_lanes<>+0(SB), SI
+	TESTQ BX, BX
+	JZ    done
+
+next:
+	MOVBQZX   (DX), DI
+	VPMOVSXBD (SI)(DI*8), Y0
+	VPSRAD    $0x1f, Y0, Y1
+	VPERMPS   (CX), Y0, Y0
+	VANDNPS   Y0, Y1, Y0
+	VMOVUPS   Y0, (AX)
+	POPCNTQ   DI, DI
+	LEAQ      (CX)(DI*4), CX
+	ADDQ      $0x20, AX
+	INCQ      DX
+	DECQ      BX
+	JNZ       next
+
+done:
+	VZEROUPPER
+	RET
+
 // func sparseRowsAVX2(values *float32, steps *uint8, counts *uint8, b *float32, c *float32, rows int) int
 // Requires: AVX, FMA3, MMX+
 TEXT ·sparseRowsAVX2(SB), NOSPLIT, $0-56

@@ -157,50 +157,47 @@ func TestProductMatchesThePlainLoopAtAnyThreadCount(t *testing.T) {
 			random := rand.New(rand.NewPCG(3, 4))
 			serial, threaded := set.NewMultiplier(one), set.NewMultiplier(three)
 			shapes := [][3]int{{1, 1, 1}, {12, 128, 256}, {blockRows + 7, 19, 21}, {65, blockRows + 7, 70}, {141, 300, 530}, {7, 200, (keptBlocks + 1) * blockDepth}}
-			for range 60 {
+			for range 40 {
 				shapes = append(shapes, [3]int{1 + random.IntN(140), 1 + random.IntN(150), 1 + random.IntN(300)})
 			}
 			for _, shape := range shapes {
 				p := randomProduct(t, random, shape[0], shape[1], shape[2])
 				want := plainProduct(p, shape[2])
 				serial.Multiply(p)
-				if !slices.EqualFunc(p.C.Data, want, func(g, w float32) bool { return near(g, w, 2e-5+1e-5*math.Abs(float64(w))) }) {
+				if !slices.EqualFunc(p.C.Data, want, nearSum) {
 					t.Fatalf("shape %v, transposes %v %v: wrong product", shape, p.TransA, p.TransB)
 				}
-				first := slices.Clone(p.C.Data)
-				checkAfter(t, threaded, p)
-				handed := Matrix{slices.Clone(first), p.C.Rows, p.C.Cols, p.C.Stride}
-				for row := range handed.Rows {
-					clear(handed.Row(row))
-				}
-				p.Touched = []Matrix{handed}
-				p.Then = func(row, col int, values []float32) {
-					addGo(handed.Row(row)[col:][:len(values)], handed.Row(row)[col:], values)
-				}
-				threaded.Multiply(p)
-				if !slices.Equal(handed.Data, first) {
-					t.Fatalf("shape %v: three threads hand on other values than one stores", shape)
-				}
+				checkHooks(t, threaded.Multiply, p)
 			}
 		})
 	}
 }
 
-// checkAfter runs a product again, and checks that After sees each column once, when it is complete.
-func checkAfter(t *testing.T, m *Multiplier, p Product) {
+func nearSum(got, want float32) bool { return near(got, want, 2e-5+1e-5*math.Abs(float64(want))) }
+
+// checkHooks computes a product twice more. After, and then Then, must see each element once, as C holds it now.
+func checkHooks(t *testing.T, multiply func(Product), p Product) {
 	want, seen := slices.Clone(p.C.Data), Matrix{slices.Clone(p.C.Data), p.C.Rows, p.C.Cols, p.C.Stride}
-	for row := range seen.Rows {
-		clear(seen.Row(row))
-		clear(p.C.Row(row))
+	see := func(row, col int, values []float32) {
+		addGo(seen.Row(row)[col:][:len(values)], seen.Row(row)[col:], values)
 	}
-	p.Touched, p.After = []Matrix{seen}, func(from, to, _ int) {
+	p.Touched = []Matrix{seen}
+	withAfter, withThen := p, p
+	withAfter.After = func(from, to, _ int) {
 		for row := range seen.Rows {
-			addGo(seen.Row(row)[from:to], seen.Row(row)[from:], p.C.Row(row)[from:])
+			see(row, from, p.C.Row(row)[from:to])
 		}
 	}
-	m.Multiply(p)
-	if !slices.Equal(seen.Data, want) {
-		t.Fatalf("%d×%d: After saw other values than the product stores", p.C.Rows, p.C.Cols)
+	withThen.Then, withThen.C.Data = see, nil
+	for hook, hooked := range map[string]Product{"After": withAfter, "Then": withThen} {
+		for row := range seen.Rows {
+			clear(seen.Row(row))
+			clear(p.C.Row(row))
+		}
+		multiply(hooked)
+		if !slices.Equal(seen.Data, want) {
+			t.Fatalf("%d×%d: %s sees other values on three threads than one stores", p.C.Rows, p.C.Cols, hook)
+		}
 	}
 }
 

@@ -16,6 +16,7 @@ var portable = &Set{
 	tile: tileGo, Prefetch: func([]float32) {},
 	left: packer{width: tileRows}, right: packer{width: portableTileCols},
 	sparse: &sparseKernels{compressGo, sparseRowsGo, packer{width: sparseSide}},
+	prune:  &pruneKernels{orGo, pickGo, placeGo},
 }
 
 func addGo(dst, a, b []float32) {

@@ -28,6 +28,8 @@ type Product struct {
 	ReLU bool
 	// SparseA and SparseB say that half of an operand or more is zeros, which may be skipped.
 	SparseA, SparseB bool
+	// Mask, if set, is shaped like C. Where it is zero C will not be used, and may be set to zero.
+	Mask Matrix
 
 	// Then, if set, takes each part of a row of the result while it is in cache, and C needs no Data.
 	Then func(row, col int, values []float32)
@@ -64,6 +66,7 @@ type Multiplier struct {
 	set    *Set
 	pool   *Pool
 	spaces []workspace
+	pruner pruner
 	// The jobs are bound once, since binding a method allocates.
 	denseJob, sparseJob, afterJob func(task, thread int)
 
@@ -102,6 +105,7 @@ func (s *Set) NewMultiplier(pool *Pool) *Multiplier {
 		m.spaces[i].packedB, m.spaces[i].columns = Alloc(blockDepth*blockCols), s.NewColumns()
 	}
 	m.denseJob, m.sparseJob, m.afterJob = m.multiplyDense, m.multiplySparse, m.afterStrip
+	m.pruner.bind(m)
 	return m
 }
 
@@ -134,7 +138,15 @@ func (m *Multiplier) Multiply(p Product) {
 		m.split(blockCols, tileRows)
 	}
 	m.pool.Run(ceilDiv(m.rows, m.taskRows)*ceilDiv(m.cols, m.taskCols), job)
-	if p.After != nil && !m.wholeStrips {
+	if !m.wholeStrips {
+		m.runAfter(p)
+	}
+}
+
+// runAfter calls After on all of a complete product.
+func (m *Multiplier) runAfter(p Product) {
+	if p.After != nil {
+		m.product = p
 		m.pool.Run(ceilDiv(p.C.Cols, StripCols), m.afterJob)
 	}
 }

@@ -31,36 +31,6 @@ type entryList struct {
 	steps, counts []uint8
 }
 
-// FindZeros sets SparseA or SparseB, if a sample of that operand says that it pays.
-// A row's rounding then depends on the rows beside it.
-func (p *Product) FindZeros() {
-	// An entry costs more than an element of a dense product, and this share breaks even.
-	const densest = 0.58
-	p.SparseA, p.SparseB = false, false
-	if p.A.Rows*p.A.Cols*p.C.Cols < serialWork {
-		return
-	}
-	a, b := p.A.density(), p.B.density()
-	// Skipping in B hands on longer rows, which Then takes faster.
-	p.SparseB = b < densest && b < a+0.1
-	p.SparseA = a < densest && !p.SparseB
-}
-
-// density estimates the share of elements that are not zero, from short runs spread over rows and columns.
-func (m *Matrix) density() float32 {
-	const runs, scatter = 32, 13
-	length, entries := min(m.Cols, cacheLine), 0
-	for i := range runs {
-		col := i * scatter % runs * (m.Cols - length) / (runs - 1)
-		for _, x := range m.Row(i * m.Rows / runs)[col:][:length] {
-			if x != 0 {
-				entries++
-			}
-		}
-	}
-	return float32(entries) / float32(runs*length)
-}
-
 // compressA fills a block's lists from the rows×depth of A at (row, step).
 func (m *Multiplier) compressA(block *packedBlock, space *workspace, a operand, rows, depth int) {
 	const chunk = blockCols

@@ -114,6 +114,15 @@ func packRows64AVX2(dst *float32, src *float32, srcStride int, dstStride int, co
 func compressAVX2(values *float32, steps *uint8, counts *uint8, src *float32, rows int) int
 
 //go:noescape
+func orAVX2(dst []float32, a []float32)
+
+//go:noescape
+func pickAVX2(whole []float32, small []float32, masks []uint8)
+
+//go:noescape
+func placeAVX2(whole []float32, small []float32, masks []uint8)
+
+//go:noescape
 func sparseRowsAVX2(values *float32, steps *uint8, counts *uint8, b *float32, c *float32, rows int) int
 
 //go:noescape

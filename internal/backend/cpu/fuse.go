@@ -9,7 +9,11 @@ import (
 // group is operations that run as one step. It is a single operation, or a product and
 // what runs inside it, on each part of the result while that is in cache: either the
 // update that is the result's only use, or followers that keep to their columns.
-type group struct{ ops []backend.Op }
+type group struct {
+	ops []backend.Op
+	// mask is set if the product's only use is to be zeroed where this matrix is zero.
+	mask backend.Matrix
+}
 
 // update returns the update that takes the place of the product's result.
 func (g group) update() (backend.Adam, bool) {
@@ -46,24 +50,37 @@ func fuse(ops []backend.Op) (groups []group) {
 		}
 	}
 	for rest := slices.Clone(ops); len(rest) > 0; {
-		g := group{[]backend.Op{rest[0]}}
+		g := group{ops: []backend.Op{rest[0]}}
 		product, isProduct := rest[0].(backend.MatMul)
+		usedOnce := isProduct && product.Out.Buffer.Memory == nil && uses[product.Out.Buffer] == 2
 		switch rest = rest[1:]; {
 		case !isProduct || len(rest) == 0:
-		case uses[product.Out.Buffer] == 2 && onlyUpdates(product, rest[0]):
+		case usedOnce && onlyUpdates(product, rest[0]):
 			g.ops, rest = append(g.ops, rest[0]), rest[1:]
 		case product.Out.Rows <= tallestStrip:
 			rest = g.takeFollowers(product, rest)
+			if usedOnce && len(g.ops) > 1 {
+				g.mask = maskOf(product, g.ops[1])
+			}
 		}
 		groups = append(groups, g)
 	}
 	return groups
 }
 
-// onlyUpdates says whether next is an update by a product's scratch result, which can start before the product ends.
+// onlyUpdates says whether next is an update by a product's result, which can start before the product ends.
 func onlyUpdates(product backend.MatMul, next backend.Op) bool {
 	update, ok := next.(backend.Adam)
-	return ok && update.Grad == product.Out && product.Out.Buffer.Memory == nil && !overwritesInput(update, product)
+	return ok && update.Grad == product.Out && !overwritesInput(update, product)
+}
+
+// maskOf returns the output of a ReLU, if next takes a product's result back through it.
+func maskOf(product backend.MatMul, next backend.Op) backend.Matrix {
+	gate, ok := next.(backend.Map)
+	if ok && gate.Func == backend.Gate && gate.A == product.Out && sameShape(gate.B, gate.A) && gate.P == 0 && gate.Q == 0 {
+		return gate.B
+	}
+	return backend.Matrix{}
 }
 
 // takeFollowers moves followers from the start of later into the group, and returns what is left.

@@ -10,7 +10,7 @@ import (
 // product compiles a group, of which op is the first.
 func (c compiler) product(op backend.MatMul, g group) func() {
 	p := kernel.Product{
-		A: c.matrix(op.A), B: c.matrix(op.B), Bias: c.vector(op.Bias),
+		A: c.matrix(op.A), B: c.matrix(op.B), Bias: c.vector(op.Bias), Mask: c.matrix(g.mask),
 		TransA: op.TransA, TransB: op.TransB, ReLU: op.ReLU, SparseA: op.SparseA,
 	}
 	if update, ok := g.update(); ok {
@@ -20,12 +20,10 @@ func (c compiler) product(op backend.MatMul, g group) func() {
 		p.C = c.matrix(op.Out)
 		p.After, p.Touched = c.followers(op.Out, g.ops[1:])
 	}
-	return func() {
-		if op.Training {
-			p.FindZeros()
-		}
-		c.multiplier.Multiply(p)
+	if op.Training {
+		return func() { c.multiplier.MultiplyAdaptively(p) }
 	}
+	return func() { c.multiplier.Multiply(p) }
 }
 
 // followers returns the work of some operations on a strip of a product's result, and

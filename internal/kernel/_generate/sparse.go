@@ -23,9 +23,8 @@ func setLanes() Mem {
 	return table
 }
 
-func compress() {
+func compress(lanesOf Mem) {
 	const notEqual = 0x04 // True for NaN, which so spreads as in the dense product.
-	lanesOf := setLanes()
 	avx2.function("compress", "func(values *float32, steps, counts *uint8, src *float32, rows int) int")
 	values, steps := Load(Param("values"), GP64()), Load(Param("steps"), GP64())
 	counts, src, rows := Load(Param("counts"), GP64()), Load(Param("src"), GP64()), Load(Param("rows"), GP64())

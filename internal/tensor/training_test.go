@@ -1,0 +1,52 @@
+package tensor_test
+
+import (
+	"math/rand/v2"
+	"testing"
+
+	"github.com/facetclust/facet/internal/backend"
+	"github.com/facetclust/facet/internal/enginetest"
+	"github.com/facetclust/facet/internal/matrix"
+	"github.com/facetclust/facet/internal/tensor"
+)
+
+// layerGradients returns the gradients of a chain of wide layers, in which half of the units are never on.
+func layerGradients(t *testing.T, device backend.Device, mode tensor.Mode) (gradients []matrix.Dense) {
+	const width = 256
+	engine, random := tensor.NewEngine(device), rand.New(rand.NewPCG(1, 2))
+	g := engine.NewGraph(mode)
+	h := g.Constant(awayFromZero(random, width, width))
+	for layer := range 3 {
+		// Every other unit is always off, and the rest are always on, so that no rounding switches one.
+		bias := matrix.New(1, width)
+		for i := range bias.Data {
+			bias.Data[i] = float32(1 - 2*(i%2))
+		}
+		weight := g.Parameter(engine.VariableOf(awayFromZero(random, width, width)))
+		h = h.Linear(weight.Scale(1.0/width), g.Parameter(engine.VariableOf(bias)), layer < 2)
+	}
+	var stored []*tensor.Variable
+	g.Backward(h.Square().Sum(), func(v *tensor.Variable, grad *tensor.Tensor) {
+		stored = append(stored, engine.NewVariable(v.Rows, v.Cols))
+		g.Store(stored[len(stored)-1], grad)
+	})
+	enginetest.Must(t, g.Compile().Run())
+	for _, v := range stored {
+		gradients = append(gradients, v.Dense())
+	}
+	return gradients
+}
+
+func checkClose(t *testing.T, got, want []matrix.Dense, tolerance float64) {
+	for i := range want {
+		expected := enginetest.Matrix{Dense: want[i]}
+		enginetest.CheckMatrix(t, "a gradient", got[i], expected, tolerance*enginetest.Largest(expected))
+	}
+}
+
+// Only in training may a device leave idle units out of its products.
+func TestIdleUnitsChangeNoGradient(t *testing.T) {
+	enginetest.OnEachDevice(t, func(t *testing.T, device backend.Device) {
+		checkClose(t, layerGradients(t, device, tensor.Training), layerGradients(t, device, tensor.Inference), 1e-5)
+	})
+}
