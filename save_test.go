@@ -2,42 +2,31 @@ package facet_test
 
 import (
 	"bytes"
-	_ "embed"
 	"encoding/json"
+	"maps"
 	"slices"
 	"testing"
 
 	"github.com/facetclust/facet"
+	"github.com/facetclust/facet/internal/matrix"
 	"github.com/facetclust/facet/internal/modelfile"
-	"github.com/facetclust/facet/internal/synthetic"
 )
 
-// A small mcmvc-m model in format 1, and what it predicted when it was written.
-// Users keep such files, so never write these again: add a pair for a new format.
-var (
-	//go:embed testdata/format1.safetensors
-	format1Model []byte
-	//go:embed testdata/format1.json
-	format1Prediction []byte
-)
+var storedFamilies = []string{"auto", "kmeans", "spectral", "mcmvc-m", "mcmvc++", "gcfagg", "dsimvc++"}
 
-func TestAnOldModelStillPredictsTheSame(t *testing.T) {
-	var want facet.Prediction
-	if err := json.Unmarshal(format1Prediction, &want); err != nil {
-		t.Fatal(err)
-	}
-	data := synthetic.Data(12, 3)
-	data.Views[0].Present = slices.Repeat([]bool{true, true, false}, 4)
-	data.Views[1].Present = slices.Repeat([]bool{true, false, true}, 4)
-	got, err := load(t, format1Model).Predict(t.Context(), data, facet.Hardware{})
+// tampered returns a stored model after a change, with a valid checksum.
+func tampered(t testing.TB, family string, change func(modelfile.File)) *bytes.Buffer {
+	t.Helper()
+	file, err := modelfile.Model.Read(bytes.NewReader(readFile(t, "testdata/format1/"+family+".safetensors")))
 	if err != nil {
 		t.Fatal(err)
 	}
-	gap := max(largestDifference(got.Confidence, want.Confidence),
-		largestDifference(slices.Concat(got.Embedding...), slices.Concat(want.Embedding...)))
-	if !slices.Equal(got.Clusters, want.Clusters) || gap > 1e-4 {
-		t.Errorf("got clusters %v, want %v, and the numbers differ by %g", got.Clusters, want.Clusters, gap)
+	change(file)
+	var changed bytes.Buffer
+	if err := modelfile.Model.Write(&changed, file); err != nil {
+		t.Fatal(err)
 	}
+	return &changed
 }
 
 // The checksum catches accidents. These files have a valid one.
@@ -51,16 +40,67 @@ func TestLoadRefusesInconsistentModels(t *testing.T) {
 		{"views", `[{"name":"a","columns":1},{"name":"b","columns":1}]`, "differ in width"},
 		{"seed", "", "damaged"},
 	} {
-		file, err := modelfile.Model.Read(bytes.NewReader(format1Model))
-		if err != nil {
-			t.Fatal(err)
-		}
-		file.Metadata[c.key] = c.value
-		var changed bytes.Buffer
-		if err := modelfile.Model.Write(&changed, file); err != nil {
-			t.Fatal(err)
-		}
-		_, err = facet.Load(&changed)
+		_, err := facet.Load(tampered(t, "mcmvc-m", func(file modelfile.File) { file.Metadata[c.key] = c.value }))
 		expectError(t, err, c.want)
 	}
+}
+
+// expectErrorOrClusters loads and uses a model that may be nonsense.
+func expectErrorOrClusters(t *testing.T, family string, file *bytes.Buffer) {
+	t.Helper()
+	var r record
+	if err := json.Unmarshal(readFile(t, "testdata/format1/"+family+".json"), &r); err != nil {
+		t.Fatal(err)
+	}
+	var placed *facet.Prediction
+	model, err := facet.Load(file)
+	if err == nil {
+		placed, err = model.Predict(t.Context(), r.data(t), hardware)
+	}
+	if err != nil {
+		expectError(t, err)
+	} else if slices.Min(placed.Clusters) < 0 || slices.Max(placed.Clusters) >= model.K() {
+		t.Errorf("a model of %d clusters gave %v", model.K(), placed.Clusters)
+	}
+}
+
+func TestAModelWithAnyMatrixMisshapenDoesNotPanic(t *testing.T) {
+	for _, family := range storedFamilies {
+		var matrices map[string]matrix.Dense
+		tampered(t, family, func(file modelfile.File) { matrices = file.Matrices })
+		for name, m := range matrices {
+			for _, shape := range [][2]int{{0, 0}, {0, m.Cols}, {m.Rows, 0}, {m.Rows + 1, m.Cols}, {m.Rows, m.Cols + 1}} {
+				expectErrorOrClusters(t, family, tampered(t, family, func(file modelfile.File) { file.Matrices[name] = matrix.New(shape[0], shape[1]) }))
+			}
+		}
+	}
+}
+
+// FuzzLoad tries files as they come, which the checksum nearly always stops.
+func FuzzLoad(f *testing.F) {
+	f.Add(readFile(f, "testdata/format1/kmeans.safetensors"))
+	f.Fuzz(func(t *testing.T, file []byte) { expectErrorOrClusters(t, "kmeans", bytes.NewBuffer(file)) })
+}
+
+// FuzzLoadPastTheChecksum replaces one piece of metadata, or one value of a matrix.
+func FuzzLoadPastTheChecksum(f *testing.F) {
+	for family, name := range storedFamilies {
+		tampered(f, name, func(file modelfile.File) {
+			for part, key := range slices.Sorted(maps.Keys(file.Metadata)) {
+				f.Add(uint8(family), uint8(part), file.Metadata[key], uint16(0), float32(0))
+			}
+			f.Add(uint8(family), uint8(len(file.Metadata)), "", uint16(1), float32(1e38))
+		})
+	}
+	f.Fuzz(func(t *testing.T, family, part uint8, text string, at uint16, value float32) {
+		name := storedFamilies[int(family)%len(storedFamilies)]
+		expectErrorOrClusters(t, name, tampered(t, name, func(file modelfile.File) {
+			keys, names := slices.Sorted(maps.Keys(file.Metadata)), slices.Sorted(maps.Keys(file.Matrices))
+			if int(part) < len(keys) {
+				file.Metadata[keys[part]] = text
+			} else if values := file.Matrices[names[int(part)%len(names)]].Data; len(values) > 0 {
+				values[int(at)%len(values)] = value
+			}
+		}))
+	})
 }

@@ -1,0 +1,133 @@
+package facet_test
+
+import (
+	"bytes"
+	"encoding/json"
+	"flag"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/facetclust/facet"
+	"github.com/facetclust/facet/dataset"
+	"github.com/facetclust/facet/internal/synthetic"
+)
+
+// testdata has a folder for each format version, with a small model of each family and a
+// checkpoint. Users keep such files, so never write them again: freeze a new folder.
+var freeze = flag.String("freeze", "", "write models and a checkpoint of today's format into this new `folder`")
+
+// record lies beside a stored file, and holds what the file gave when it was written.
+type record struct {
+	// Views holds the input, by view and sample. An absent sample has no values.
+	Views [][][]float32
+	Want  facet.Prediction
+	// Method, K, Settings and Seed are those of a checkpoint's fit.
+	Method   string            `json:",omitempty"`
+	K        int               `json:",omitempty"`
+	Settings map[string]string `json:",omitempty"`
+	Seed     uint64            `json:",omitempty"`
+}
+
+func TestStoredFilesGiveTheirRecordedPredictions(t *testing.T) {
+	if *freeze != "" {
+		freezeFormats(t)
+	}
+	paths, err := filepath.Glob("testdata/format*/*.safetensors")
+	if err != nil || len(paths) == 0 {
+		t.Fatalf("found no stored files: %v", err)
+	}
+	for _, path := range paths {
+		t.Run(path, func(t *testing.T) {
+			var r record
+			if err := json.Unmarshal(readFile(t, strings.TrimSuffix(path, "safetensors")+"json"), &r); err != nil {
+				t.Fatal(err)
+			}
+			var got *facet.Prediction
+			if file := readFile(t, path); r.Method == "" {
+				got = predict(t, load(t, file), r.data(t))
+			} else {
+				config := facet.Config{Method: r.Method, K: r.K, Settings: r.Settings, Seed: r.Seed, Hardware: hardware}
+				got = &fit(t, r.data(t), resuming(t, config, file)).Prediction
+			}
+			gap := max(largestDifference(got.Confidence, r.Want.Confidence),
+				largestDifference(slices.Concat(got.Embedding...), slices.Concat(r.Want.Embedding...)))
+			if !slices.Equal(got.Clusters, r.Want.Clusters) || gap > 1e-4 {
+				t.Errorf("got clusters %v, want %v, and the numbers differ by %g", got.Clusters, r.Want.Clusters, gap)
+			}
+		})
+	}
+}
+
+func readFile(t testing.TB, path string) []byte {
+	t.Helper()
+	content, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return content
+}
+
+func (r record) data(t testing.TB) *dataset.Data {
+	t.Helper()
+	data := &dataset.Data{}
+	for _, rows := range r.Views {
+		width := len(slices.MaxFunc(rows, func(a, b []float32) int { return len(a) - len(b) }))
+		values, present := make([]float32, len(rows)*width), make([]bool, len(rows))
+		for i, row := range rows {
+			present[i] = copy(values[i*width:], row) > 0
+		}
+		dense, err := dataset.NewDense(len(rows), width, values)
+		if err != nil {
+			t.Fatal(err)
+		}
+		data.Views = append(data.Views, dataset.View{Values: dense, Present: present})
+	}
+	return data
+}
+
+func freezeFormats(t *testing.T) {
+	if err := os.Mkdir(*freeze, 0o777); err != nil {
+		t.Fatal(err)
+	}
+	for _, name := range storedFamilies {
+		training, later := synthetic.Data(48, 1), synthetic.Data(12, 3)
+		if m, _ := facet.FindMethod(name); m.MissingViews {
+			training, later = hide(t, training), hide(t, later)
+		}
+		config := tiny(t, name)
+		model := fit(t, training, config).Model
+		store(t, name, save(t, model), later, record{Want: *predict(t, model, later)})
+		if name == "mcmvc++" {
+			files := everyCheckpoint(t, training, config)
+			store(t, "checkpoint", files[len(files)-2], training, record{
+				Want: fit(t, training, config).Prediction, Method: name, K: config.K, Settings: config.Settings, Seed: config.Seed,
+			})
+		}
+	}
+}
+
+func store(t *testing.T, name string, file []byte, data *dataset.Data, r record) {
+	t.Helper()
+	for _, view := range data.Views {
+		rows := make([][]float32, data.Samples())
+		for i := range rows {
+			if view.Has(i) {
+				rows[i] = make([]float32, view.Columns())
+				view.Values.CopyRow(rows[i], i)
+			}
+		}
+		r.Views = append(r.Views, rows)
+	}
+	var text bytes.Buffer
+	if err := json.NewEncoder(&text).Encode(r); err != nil {
+		t.Fatal(err)
+	}
+	for extension, content := range map[string][]byte{".safetensors": file, ".json": text.Bytes()} {
+		if err := os.WriteFile(filepath.Join(*freeze, name+extension), content, 0o666); err != nil {
+			t.Fatal(err)
+		}
+	}
+}
