@@ -38,7 +38,7 @@ func (s span) padded(share float64) span {
 // roundTicks returns a few ticks within a span, at multiples of 1, 2 or 5 times a
 // power of ten, and no closer than minStep.
 func roundTicks(s span, minStep float64) []plot.Tick {
-	const mostSteps = 6
+	const mostSteps = 6.5
 	least := max((s.high-s.low)/mostSteps, minStep)
 	power := math.Pow(10, math.Floor(math.Log10(least)))
 	step := 10 * power

@@ -31,7 +31,7 @@ const (
 )
 
 func (b Bars) size() (width, height vg.Length) {
-	row := min(max(400/vg.Length(len(b.Bars)), textSize+1), 18)
+	row := min(max(400/vg.Length(len(b.Bars)), textSize+1), 22)
 	var widest vg.Length
 	for _, bar := range b.Bars {
 		widest = max(widest, faint.width(faint.fit(bar.Name, maxNameWidth)))

@@ -66,8 +66,9 @@ func outerSize(chart Chart) (width, height vg.Length) {
 	return width + 2*margin, height + 2*margin
 }
 
-func paint(canvas vg.CanvasSizer, chart Chart) {
-	c := draw.New(canvas)
+func paint(canvas vg.Canvas, chart Chart) {
+	width, height := outerSize(chart)
+	c := draw.NewCanvas(canvas, width, height)
 	fill(c, c.Rectangle, white)
 	chart.draw(draw.Crop(c, margin, -margin, margin, -margin))
 }

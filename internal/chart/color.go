@@ -11,8 +11,8 @@ type Color uint32
 
 // Colours with a fixed role.
 const (
-	// Accent is for a chart that needs one colour.
-	Accent Color = 0x3f90da
+	// Accent is for a chart that needs one colour. It is no group's.
+	Accent Color = 0x44607f
 	// Neutral is for what belongs to no group.
 	Neutral Color = 0xd3d7dc
 
@@ -42,7 +42,7 @@ func (c Color) Dark() bool {
 	for i, weight := range [3]float64{0.2126, 0.7152, 0.0722} {
 		luminance += weight * math.Pow(float64(c.channels()[i])/math.MaxUint8, 2.2)
 	}
-	return luminance < 0.22
+	return luminance < 0.26
 }
 
 // Ramp is two or more colours, evenly spaced from 0 to 1.

@@ -12,11 +12,16 @@ type Scatter struct {
 	Title string
 	// Inches is the length of a side.
 	Inches float64
+	// Tight leaves out the empty bands above and below the dots.
+	Tight bool
 	// Dots are drawn in order.
 	Dots []Dot
 	// Labels are written over the dots.
 	Labels []Label
 }
+
+// scatterMargin is the share of a side that stays empty at each edge.
+const scatterMargin = 0.05
 
 // Dot is a point of a Scatter.
 type Dot struct {
@@ -32,7 +37,19 @@ type Label struct {
 
 func (s Scatter) size() (width, height vg.Length) {
 	side := vg.Length(s.Inches) * vg.Inch
-	return side, side + titleRoom(s.Title)
+	return side, side - 2*s.band() + titleRoom(s.Title)
+}
+
+// band is the height that is left out at the top, and again at the bottom.
+func (s Scatter) band() vg.Length {
+	if !s.Tight {
+		return 0
+	}
+	var reach float64
+	for _, dot := range s.Dots {
+		reach = max(reach, math.Abs(dot.Y-0.5))
+	}
+	return vg.Length((0.5-reach)*(1-2*scatterMargin)*s.Inches) * vg.Inch
 }
 
 func (s Scatter) draw(c draw.Canvas) {
@@ -40,7 +57,8 @@ func (s Scatter) draw(c draw.Canvas) {
 	c.SetLineStyle(gridLine)
 	c.Stroke(c.Rectangle.Path())
 	side := c.Size().X
-	c = draw.Crop(c, side/20, -side/20, side/20, -side/20)
+	frame, pad := c.Rectangle, scatterMargin*side
+	c = draw.Crop(c, pad, -pad, pad-s.band(), s.band()-pad)
 	radius := min(max(side/vg.Length(6*math.Sqrt(float64(len(s.Dots)))), 0.6), 2.5)
 	for _, dot := range s.Dots {
 		dot.Mark.draw(c, vg.Point{X: c.X(dot.X), Y: c.Y(1 - dot.Y)}, radius)
@@ -51,8 +69,8 @@ func (s Scatter) draw(c draw.Canvas) {
 	}
 	for _, label := range s.Labels {
 		name := text.fit(label.Text, side/4)
-		width, y := text.width(name)+2, c.Y(1-label.Y)+text.size*0.8
-		x := min(max(c.X(label.X), c.Min.X-side/20+width/2), c.Max.X+side/20-width/2)
+		width, y := text.width(name)+text.size/2, c.Y(1-label.Y)+text.size*0.8
+		x := min(max(c.X(label.X), frame.Min.X+width/2), frame.Max.X-width/2)
 		fill(c, box(x-width/2, y-text.size/2, width, text.size), white)
 		text.write(c, x, y, name)
 	}

@@ -136,7 +136,8 @@ func (a *analysis) Confusion() *chart.Heatmap {
 		return nil
 	}
 	h, shown := a.clusterColumns(), a.Shown()
-	h.RowTitle, h.Scale = "known label", chart.Scale{Title: "% of the label's samples", Max: 100, Ramp: chart.Sequential}
+	// The ramp skips its palest colour, so that one stray sample shows.
+	h.RowTitle, h.Scale = "known label", chart.Scale{Title: "% of the label's samples", Max: 100, Ramp: chart.Sequential[1:]}
 	for _, known := range a.classes {
 		cells := make([]chart.Cell, len(shown))
 		for i, p := range shown {

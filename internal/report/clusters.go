@@ -7,8 +7,12 @@ import (
 	"github.com/facetclust/facet/internal/chart"
 )
 
-// maxExamples is how many typical samples, and how many doubtful, a cluster lists.
-const maxExamples = 5
+const (
+	// maxExamples is how many typical samples, and how many doubtful, a cluster lists.
+	maxExamples = 5
+	// typicalConfidence is the least share of its cluster's mean confidence that a typical sample has.
+	typicalConfidence = 0.9
+)
 
 // profile describes one cluster.
 type profile struct {
@@ -38,22 +42,26 @@ type example struct {
 }
 
 // profileClusters finds each cluster's examples among all samples. A typical one is near the
-// cluster's centre in the embedding, and a doubtful one has a low confidence.
+// cluster's centre in the embedding, and not much less sure than most. A doubtful one has a low confidence.
 func (a *analysis) profileClusters(context.Context) error {
 	centres := a.centres()
 	typical, doubtful := make([]shortlist[int], a.Run.K), make([]shortlist[int], a.Run.K)
 	a.Clusters = make([]profile, a.Run.K)
 	for row, c := range a.Result.Clusters {
+		a.Clusters[c].Confidence += float64(a.Result.Confidence[row]) / float64(a.Run.Sizes[c])
+	}
+	for row, c := range a.Result.Clusters {
 		confidence := float64(a.Result.Confidence[row])
-		a.Clusters[c].Confidence += confidence / float64(a.Run.Sizes[c])
-		typical[c].offer(row, squaredDistance(a.Result.Embedding[row], centres[c]), maxExamples)
+		if confidence >= typicalConfidence*a.Clusters[c].Confidence {
+			typical[c].offer(row, squaredDistance(a.Result.Embedding[row], centres[c]), maxExamples)
+		}
 		// Twice as many, so that enough are left when the typical ones are taken out.
 		doubtful[c].offer(row, confidence, 2*maxExamples)
 	}
 	for c, size := range a.Run.Sizes {
 		p := &a.Clusters[c]
 		p.Number, p.Size, p.Mark = c, size, chart.MarkOf(c)
-		central := typical[c].items[:min(maxExamples, (size+1)/2)]
+		central := typical[c].items[:min(len(typical[c].items), (size+1)/2)]
 		unsure := slices.DeleteFunc(doubtful[c].items, func(row int) bool { return slices.Contains(central, row) })
 		p.Typical, p.Doubtful = a.examples(central, centres), a.examples(unsure[:min(maxExamples, len(unsure))], centres)
 	}

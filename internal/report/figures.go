@@ -23,13 +23,13 @@ var figures = []figure{
 	{"map-views", (*analysis).viewMapsFigure},
 	{"sizes", (*analysis).sizesFigure},
 	{"silhouettes", (*analysis).silhouettesFigure},
-	{"choice", func(a *analysis) chart.Chart { return panels(a.Choice()) }},
+	{"choice", func(a *analysis) chart.Chart { return panels(a.Choice(), 1) }},
 	{"importance", (*analysis).importanceFigure},
 	{"agreement", func(a *analysis) chart.Chart { return optional(a.Agreement()) }},
 	{"missing", (*analysis).missingFigure},
 	{"features", func(a *analysis) chart.Chart { return optional(a.Features()) }},
-	{"loss", func(a *analysis) chart.Chart { return panels(a.Losses()) }},
-	{"convergence", func(a *analysis) chart.Chart { return panels(a.Convergence()) }},
+	{"loss", func(a *analysis) chart.Chart { return panels(a.Losses(), 2) }},
+	{"convergence", func(a *analysis) chart.Chart { return panels(a.Convergence(), 2) }},
 	{"confusion", func(a *analysis) chart.Chart { return optional(a.Confusion()) }},
 }
 
@@ -37,11 +37,11 @@ func (f figure) path(dir, format string) string {
 	return filepath.Join(dir, FiguresFolder, f.name+"."+format)
 }
 
-func panels(charts []chart.Chart) chart.Chart {
+func panels(charts []chart.Chart, columns int) chart.Chart {
 	if charts == nil {
 		return nil
 	}
-	return chart.Grid{Charts: charts, Columns: 2}
+	return chart.Grid{Charts: charts, Columns: columns}
 }
 
 func optional(h *chart.Heatmap) chart.Chart {
@@ -78,7 +78,7 @@ func (a *analysis) mapFigure(name string) chart.Chart {
 		inches = 6.5
 	}
 	s := c.scatter(a.Maps[0], inches)
-	s.Title = name
+	s.Title, s.Tight = name, true
 	for _, g := range c.Groups {
 		if g.Anchor != nil {
 			s.Labels = append(s.Labels, chart.Label{X: s.Dots[*g.Anchor].X, Y: s.Dots[*g.Anchor].Y, Text: g.Name})

@@ -6,6 +6,7 @@ import (
 	"math/cmplx"
 	"slices"
 
+	"github.com/facetclust/facet/internal/matrix"
 	"github.com/facetclust/facet/internal/tsne"
 )
 
@@ -29,7 +30,7 @@ type sheet struct {
 }
 
 func (a *analysis) mapEmbedding(ctx context.Context) error {
-	places, err := tsne.Map(ctx, a.embeddingOf(a.rows), a.Run.Seed, a.threads)
+	places, err := a.flatten(ctx, a.embeddingOf(a.rows))
 	if err != nil {
 		return err
 	}
@@ -44,7 +45,7 @@ func (a *analysis) mapView(ctx context.Context, s specimen) error {
 		places = a.strip(s)
 	} else {
 		var err error
-		if places, err = tsne.Map(ctx, s.values, a.Run.Seed, a.threads); err != nil {
+		if places, err = a.flatten(ctx, s.values); err != nil {
 			return err
 		}
 		align(places, pick(a.Maps[0].X, s.points), pick(a.Maps[0].Y, s.points))
@@ -124,5 +125,12 @@ func (m sheet) middle(points []int) int {
 	return nearest.items[0]
 }
 
-// Perplexity is that of the embedding's map.
-func (a *analysis) Perplexity() int { return tsne.Perplexity(len(a.rows)) }
+// Perplexity is the customary 30, or less where that would pull small clusters into one another.
+func (a *analysis) Perplexity() int {
+	const least, most = 8, 30
+	return max(min(max(len(a.rows)/(2*a.Run.K), least), most, len(a.rows)/3), 1)
+}
+
+func (a *analysis) flatten(ctx context.Context, points matrix.Dense) ([]tsne.Point, error) {
+	return tsne.Map(ctx, points, tsne.Options{Perplexity: a.Perplexity(), Seed: a.Run.Seed, Threads: a.threads})
+}

@@ -33,7 +33,7 @@ const (
 	idBudget = 1_200_000
 	// Up to maxOpenCards clusters, every card shows at once. Of more, the first openCards do.
 	maxOpenCards = 12
-	openCards    = 6
+	openCards    = 4
 )
 
 // helpers are the functions of the templates. Only the package's own markup passes
@@ -46,6 +46,7 @@ var helpers = template.FuncMap{
 	"policy": policy,
 	"svg":    func(c chart.Chart) template.HTML { return template.HTML(chart.SVG(c)) },
 	"short":  func(text string) string { return chart.Shorten(text, maxLetters) },
+	"brief":  func(text string) string { return chart.Shorten(text, nameLetters) },
 	"width":  func(x float64) string { return fmt.Sprintf("%.1f%%", 100*x) },
 	"over":   func(x, y float64) float64 { return x / y },
 	"amount": func(x float64) string { return fmt.Sprintf("%.4g", x) },

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,14 +11,12 @@ import (
 )
 
 const (
-	// Clusters are well separated from clearSilhouette and clearKappa together, and overlap heavily under blurredKappa.
-	clearSilhouette = 0.5
-	clearKappa      = 0.8
-	blurredKappa    = 0.5
 	// closeScore is the share of the best k's score from which another is a close rival.
 	closeScore = 0.9
-	// nameLetters is the most of a name that a sentence quotes.
-	nameLetters = 32
+	// Under fewSamples, the fit does not test whether there are clusters.
+	fewSamples = 20
+	// nameLetters is the most of a name that a sentence or a table quotes.
+	nameLetters = 28
 )
 
 // finding is a sentence or two of the summary, under the title of the section that has the evidence.
@@ -32,17 +31,25 @@ func (a *analysis) Structureless() bool {
 func (a *analysis) Headline() string {
 	samples := counted(a.Run.Samples, "sample")
 	filled := len(slices.DeleteFunc(slices.Clone(a.Run.Sizes), func(size int) bool { return size == 0 }))
-	switch kappa := a.Cohesion.kappa(); {
+	switch {
 	case a.Structureless():
 		return samples + " show no clear cluster structure"
 	case filled == 1:
 		return samples + " all fall into one cluster"
-	case kappa >= clearKappa && a.Silhouette >= clearSilhouette:
-		return fmt.Sprintf("%s fall into %s well-separated clusters", samples, whole(filled))
-	case kappa >= blurredKappa:
-		return fmt.Sprintf("%s fall into %s clusters that partly overlap", samples, whole(filled))
 	}
-	return fmt.Sprintf("%s fall into %s clusters that overlap heavily", samples, whole(filled))
+	// The space after the number does not break.
+	return samples + " fall into " + whole(filled) + "\u00a0" + clarity(a.Cohesion.kappa(), a.Silhouette)
+}
+
+// clarity grades clusters. Training can flatter the silhouette, and few dimensions the neighbours, so both count.
+func clarity(kappa, silhouette float64) string {
+	switch {
+	case kappa >= 0.9 && silhouette >= 0.25:
+		return "well-separated clusters"
+	case kappa >= 0.8 || (kappa >= 0.5 && silhouette >= 0.15):
+		return "clusters that partly overlap"
+	}
+	return "clusters that overlap heavily"
 }
 
 // Warnings returns every reason to doubt the clusters, as sentences.
@@ -56,7 +63,7 @@ func (a *analysis) Warnings() []string {
 
 // Findings returns the summary.
 func (a *analysis) Findings() []finding {
-	findings := []finding{{"Data", "views", a.aboutData()}, {"Number", "clusters", a.aboutK()}, {"Clarity", "clusters", a.aboutClarity()}}
+	findings := []finding{{"Data", "views", a.aboutData()}, {"Clusters", "clusters", a.aboutK()}, {"Clarity", "clusters", a.aboutClarity()}}
 	if len(a.Run.Candidates) > 1 {
 		findings[1].Section = "choice"
 	}
@@ -64,7 +71,7 @@ func (a *analysis) Findings() []finding {
 		findings = append(findings, finding{"Views", "views", a.aboutViews()})
 	}
 	if s := a.Run.Scores; s != nil {
-		findings = append(findings, finding{"Labels", "labels", fmt.Sprintf("Against %s, which the fit never saw, the accuracy is %s, with an NMI of %s and an ARI of %s.",
+		findings = append(findings, finding{"Labels", "labels", fmt.Sprintf("Against %s, which took no part in training, the accuracy is %s, with an NMI of %s and an ARI of %s.",
 			counted(a.Data.Classes(), "known label"), score(s.ACC), score(s.NMI), score(s.ARI))})
 	}
 	return findings
@@ -96,7 +103,10 @@ func (a *analysis) aboutK() string {
 	case 1:
 		return fmt.Sprintf("k = %d was the only number to choose from.", k)
 	}
-	text := fmt.Sprintf("Facet chose k = %d, which scores best of all from %d to %d.", k, candidates[0].K, candidates[len(candidates)-1].K)
+	text := fmt.Sprintf("Facet chose k = %d, which scores best of the numbers from %d to %d.", k, candidates[0].K, candidates[len(candidates)-1].K)
+	if a.Structureless() {
+		return text + " Without cluster structure, that choice means little."
+	}
 	ranked := slices.SortedStableFunc(slices.Values(candidates), func(c, d facet.Candidate) int { return descending(c.Score, d.Score) })
 	var rivals []string
 	for _, c := range ranked[1:min(len(ranked), 4)] {
@@ -111,10 +121,14 @@ func (a *analysis) aboutK() string {
 }
 
 func (a *analysis) aboutClarity() string {
-	text := fmt.Sprintf("In the input, %s of a sample's nearest neighbours share its cluster, where chance would give %s. The mean silhouette in the embedding is %s.",
-		percent(a.Cohesion.Share), percent(a.Cohesion.Chance), decimal(a.Silhouette))
-	if a.Structureless() {
+	weakest := slices.MinFunc(a.Shown(), func(p, q profile) int { return cmp.Compare(p.Silhouette, q.Silhouette) })
+	text := fmt.Sprintf("In the input, %s of a sample's nearest neighbours share its cluster, where chance would give %s. The mean silhouette in the embedding is %s, and cluster %d has the lowest (%s).",
+		percent(a.Cohesion.Share), percent(a.Cohesion.Chance), decimal(a.Silhouette), weakest.Number, decimal(weakest.Silhouette))
+	switch {
+	case a.Structureless():
 		return "Every method returns k clusters, even from noise, and the map may make them look real. " + text
+	case a.Run.Samples < fewSamples:
+		return text + " With so few samples, chance alone could give these figures."
 	}
 	return text
 }

@@ -17,12 +17,8 @@ type link struct {
 	weight float32
 }
 
-// Perplexity is about how many neighbours a point keeps close in a map of that many points.
-func Perplexity(points int) int { return min(max((points-1)/3, 1), 30) }
-
 // affinities returns each point's links, which are symmetric.
-func affinities(ctx context.Context, points matrix.Dense, threads int) ([][]link, error) {
-	perplexity := Perplexity(points.Rows)
+func affinities(ctx context.Context, points matrix.Dense, perplexity, threads int) ([][]link, error) {
 	// The customary 3·perplexity neighbours take half as long again, for links that weigh little.
 	nearest, err := cluster.Others(ctx, points, 2*perplexity, threads)
 	if err != nil {

@@ -30,21 +30,29 @@ const (
 // Point is a place in the plane.
 type Point struct{ X, Y float32 }
 
+// Options steers Map.
+type Options struct {
+	// Perplexity is about how many neighbours each point keeps close. It is cut to a third of the points.
+	Perplexity int
+	Seed       uint64
+	Threads    int
+}
+
 // Map returns a place for each of one or more rows. The result does not depend on the number of threads.
-func Map(ctx context.Context, points matrix.Dense, seed uint64, threads int) ([]Point, error) {
+func Map(ctx context.Context, points matrix.Dense, options Options) ([]Point, error) {
 	if points.Rows == 1 {
 		return []Point{{}}, nil
 	}
 	points = normalised(points)
-	places, err := start(points, rand.New(rand.NewPCG(seed, 0)))
+	places, err := start(points, rand.New(rand.NewPCG(options.Seed, 0)))
 	if err != nil {
 		return nil, err
 	}
-	links, err := affinities(ctx, points, threads)
+	links, err := affinities(ctx, points, max(min(options.Perplexity, points.Rows/3), 1), options.Threads)
 	if err != nil {
 		return nil, err
 	}
-	return places, descend(ctx, places, links, threads)
+	return places, descend(ctx, places, links, options.Threads)
 }
 
 // normalised returns points centred and scaled to within ±1, so that no distance overflows or is lost to rounding.

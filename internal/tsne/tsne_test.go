@@ -28,7 +28,7 @@ func blobs(rows, cols, count int) matrix.Dense {
 
 func mustMap(t testing.TB, points matrix.Dense, threads int) []Point {
 	t.Helper()
-	places, err := Map(t.Context(), points, 1, threads)
+	places, err := Map(t.Context(), points, Options{Perplexity: 30, Threads: threads})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -78,7 +78,7 @@ func TestMapOfDegenerateInputIsFinite(t *testing.T) {
 func TestMapStopsWithItsContext(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := Map(ctx, blobs(50, 3, 2), 1, 1); !errors.Is(err, context.Canceled) {
+	if _, err := Map(ctx, blobs(50, 3, 2), Options{}); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -99,7 +99,7 @@ func TestGaussianHasThePerplexity(t *testing.T) {
 
 func TestGradientIsCloseToTheExactOne(t *testing.T) {
 	const rows = 1000
-	links, err := affinities(t.Context(), normalised(blobs(rows, 5, 4)), 1)
+	links, err := affinities(t.Context(), normalised(blobs(rows, 5, 4)), 30, 1)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -8,12 +8,14 @@ const find = document.getElementById("find");
 const SVG = "http://www.w3.org/2000/svg";
 const INK = "#1c2330";
 const FADED = "#e4e7eb";
+const PILL = 10; // Half the height of a name's background.
 
 let colouring = atlas.colourings[0];
 // The groups that the legend singles out, and the points whose id was searched for. Null means all.
 let chosen = null;
 let found = null;
 
+const isCrowded = () => colouring.groups.length > 30;
 const isLit = (point) => (!chosen || chosen.has(colouring.of[point])) && (!found || found.has(point));
 
 function showTip(lines, event) {
@@ -30,6 +32,16 @@ function describe(point) {
   return [atlas.ids[point], `Cluster ${atlas.clusters[point]}, confidence ${(atlas.confidence[point] / 100).toFixed(2)}`, ...others];
 }
 
+function drawPill(context, x, y, reach) {
+  context.save();
+  Object.assign(context, { fillStyle: "#fff", strokeStyle: "#1c233066", lineWidth: 1 });
+  context.beginPath();
+  context.roundRect(x - reach, y - PILL, 2 * reach, 2 * PILL, PILL);
+  context.fill();
+  context.stroke();
+  context.restore();
+}
+
 class Sheet {
   constructor(canvas, data, isMain) {
     Object.assign(this, data, { canvas, isMain });
@@ -37,15 +49,24 @@ class Sheet {
     this.ring = Object.assign(document.createElement("div"), { className: "ring", hidden: true });
     canvas.after(this.ring);
     // A finger's tap sends the same mouse events.
-    canvas.addEventListener("mousemove", (event) => point(this.nearest(event), event));
-    canvas.addEventListener("mouseleave", () => point());
+    canvas.addEventListener("mousemove", (event) => pointAt(this.nearest(event), event));
+    canvas.addEventListener("mouseleave", () => pointAt());
+    this.fit();
     new ResizeObserver(() => this.draw()).observe(canvas);
   }
 
-  // at returns the position of the ith point in CSS pixels, clear of the caption.
+  // fit scales the map, which is centred in its square, to fill the canvas below the caption.
+  fit() {
+    const caption = 22, margin = this.isMain ? 24 : 10;
+    const extent = (values) => Math.max(2 * values.reduce((a, b) => Math.max(a, b)) - atlas.side, 1);
+    [this.width, this.height] = [this.canvas.clientWidth, this.canvas.clientHeight];
+    this.centre = [this.width / 2, (this.height + caption) / 2];
+    this.scale = Math.min((this.width - 2 * margin) / extent(this.x), (this.height - caption - 2 * margin) / extent(this.y));
+  }
+
+  // at returns the position of the ith point, in CSS pixels.
   at(i) {
-    const top = 30, bottom = this.isMain ? 18 : 8, inner = this.side - top - bottom;
-    return [(top + bottom) / 2 + (inner * this.x[i]) / atlas.side, top + (inner * this.y[i]) / atlas.side];
+    return [this.centre[0] + this.scale * (this.x[i] - atlas.side / 2), this.centre[1] + this.scale * (this.y[i] - atlas.side / 2)];
   }
 
   nearest(event) {
@@ -62,17 +83,17 @@ class Sheet {
     this.ring.hidden = !this.placeOf.has(point);
     if (this.ring.hidden) return;
     const [x, y] = this.at(this.placeOf.get(point));
-    Object.assign(this.ring.style, { left: `${x + 1}px`, top: `${y + 1}px` });
+    Object.assign(this.ring.style, { left: `${x}px`, top: `${y}px` });
   }
 
   draw() {
-    this.side = this.canvas.clientWidth;
+    this.fit();
     // At least twice the pixels, so that the map also prints sharply.
     const ratio = Math.max(devicePixelRatio, 2);
-    this.canvas.width = this.canvas.height = Math.round(this.side * ratio);
+    [this.canvas.width, this.canvas.height] = [Math.round(this.width * ratio), Math.round(this.height * ratio)];
     const context = this.canvas.getContext("2d");
     const shapes = colouring.groups.map((group) => new Path2D(group.shape));
-    const usual = Math.min(Math.max(this.side / (6.5 * Math.sqrt(this.points.length)), 1.1), 5);
+    const usual = Math.min(Math.max(Math.min(this.width, this.height) / (6.5 * Math.sqrt(this.points.length)), 1.1), 5);
     for (const lit of [false, true]) {
       const radius = lit && found?.size <= 100 ? Math.max(usual, 4) : usual;
       this.points.forEach((point, i) => {
@@ -89,20 +110,21 @@ class Sheet {
 
   // name writes each group's name on it, unless that would cover an earlier name.
   name(context) {
-    const crowded = colouring.groups.length > 30, size = crowded ? 10 : 14, taken = [];
+    const crowded = isCrowded(), size = crowded ? 10 : 13, taken = [];
     const font = `600 ${size}px ${getComputedStyle(this.canvas).fontFamily}`;
     Object.assign(context, { font, textAlign: "center", textBaseline: "middle", lineJoin: "round", lineWidth: 3.5, strokeStyle: "#fff", fillStyle: INK });
     for (const { name, anchor } of colouring.groups) {
       if (anchor === undefined || !isLit(anchor)) continue;
       const letters = [...name], text = letters.length > 18 ? `${letters.slice(0, 8).join("")}…${letters.slice(-8).join("")}` : name;
-      const reach = context.measureText(text).width / 2 + 1;
+      const reach = context.measureText(text).width / 2 + (crowded ? 1 : 6);
       let [x, y] = this.at(anchor);
-      x = Math.min(Math.max(x, reach + 2), this.side - reach - 2);
-      y -= crowded ? size : 0; // A small group would vanish under its name.
-      if (taken.some((other) => Math.abs(other.x - x) < other.reach + reach && Math.abs(other.y - y) < size)) continue;
+      x = Math.min(Math.max(x, reach + 2), this.width - reach - 2);
+      y -= crowded ? size : this.points.length < 100 ? 2 * PILL : 0; // A small group would vanish under its name.
+      if (taken.some((other) => Math.abs(other.x - x) < other.reach + reach && Math.abs(other.y - y) < (crowded ? size : 2 * PILL))) continue;
       taken.push({ x, y, reach });
-      context.strokeText(text, x, y);
-      context.fillText(text, x, y);
+      if (crowded) context.strokeText(text, x, y);
+      else drawPill(context, x, y, reach);
+      context.fillText(text, x, y + 0.5);
     }
   }
 }
@@ -113,11 +135,11 @@ function drawAll() {
   sheets.forEach((sheet) => sheet.draw());
 }
 
-// point marks a sample in every map, or with no arguments none.
-function point(sample, event) {
-  sheets.forEach((sheet) => sheet.encircle(sample));
-  if (sample === undefined) tip.hidden = true;
-  else showTip(describe(sample), event);
+// pointAt marks a point in every map, or with no arguments none.
+function pointAt(point, event) {
+  sheets.forEach((sheet) => sheet.encircle(point));
+  if (point === undefined) tip.hidden = true;
+  else showTip(describe(point), event);
 }
 
 function legendEntry(group, number) {
@@ -141,6 +163,7 @@ function legendEntry(group, number) {
 }
 
 function drawLegend() {
+  legend.classList.toggle("long", isCrowded());
   legend.replaceChildren(...colouring.groups.map(legendEntry));
 }
 
@@ -162,17 +185,13 @@ find.addEventListener("input", () => {
   drawAll();
 });
 
-// The cells of a large heat map are too small for their numbers, and a long name is cut off.
+// The cells of a large heat map are too small for their numbers.
 document.querySelector("main").addEventListener("mouseover", (event) => {
-  const cell = event.target.closest(".heatmap td:not(:empty)"), name = event.target.closest(".name");
-  if (cell) {
-    const figure = cell.closest("figure"), column = figure.querySelector("thead tr:last-child").cells[cell.cellIndex];
-    showTip([cell.textContent, cell.parentElement.cells[0].textContent, `${figure.dataset.columns} ${column.textContent}`], event);
-  } else if (name && (name.scrollWidth > name.clientWidth || name.scrollHeight > name.clientHeight + 2)) {
-    showTip([name.textContent], event);
-  } else {
-    tip.hidden = true;
-  }
+  const cell = event.target.closest(".heatmap td:not(:empty)");
+  tip.hidden = true;
+  if (!cell) return;
+  const figure = cell.closest("figure"), column = figure.querySelector("thead tr:last-child").cells[cell.cellIndex];
+  showTip([cell.textContent, cell.parentElement.cells[0].textContent, `${figure.dataset.columns} ${column.textContent}`], event);
 });
 addEventListener("scroll", () => (tip.hidden = true), { capture: true });
 

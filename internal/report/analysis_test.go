@@ -1,0 +1,169 @@
+package report
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/facetclust/facet/internal/cluster"
+	"github.com/facetclust/facet/internal/matrix"
+	"github.com/facetclust/facet/internal/output"
+	"github.com/facetclust/facet/internal/tsne"
+)
+
+// lopsided is a fit whose clusters differ much in size, analysed as far as their profiles.
+func lopsided(t *testing.T, samples int) *analysis {
+	t.Helper()
+	data := blobData(samples, 10, 1, 3)
+	hide(data, 0, func(row int) bool { return row%7 == 0 })
+	a := &analysis{Fit: madeUp(t, data, 10, 4), threads: 1}
+	for i, c := range a.Result.Clusters {
+		a.Result.Clusters[i] = max(c-7, 0)
+	}
+	a.Run.K, a.Run.Sizes = 3, output.Sizes(a.Result.Clusters, 3)
+	if err := a.profileClusters(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+	return a
+}
+
+func TestSilhouettesMatchTheExactMean(t *testing.T) {
+	for samples, tolerance := range map[int]float64{500: 1e-5, maxSilhouetteRows + 100: 0.02} {
+		a := lopsided(t, samples)
+		if err := a.measureSilhouettes(t.Context()); err != nil {
+			t.Fatal(err)
+		}
+		if want := cluster.Silhouette(a.embeddingOf(upTo(samples)), a.Result.Clusters, 3); math.Abs(a.Silhouette-want) > tolerance {
+			t.Errorf("of %d samples: got %.4f, want %.4f", samples, a.Silhouette, want)
+		}
+	}
+}
+
+func TestMarkersMatchTheExactMeansOfPresentSamples(t *testing.T) {
+	for samples, tolerance := range map[int]float64{500: 1e-6, 3 * maxFeatureRows: 0.05} {
+		a := lopsided(t, samples)
+		if err := a.findFeatures(t.Context()); err != nil {
+			t.Fatal(err)
+		}
+		values := matrix.Collect(a.Data.Views[0].Values)
+		var want []float64
+		for j := range values.Cols {
+			var all, within []float64
+			for row, c := range a.Result.Clusters {
+				if x := float64(values.Row(row)[j]); a.Data.Views[0].Has(row) {
+					if all = append(all, x); c == 2 {
+						within = append(within, x)
+					}
+				}
+			}
+			want = append(want, (stat.Mean(within, nil)-stat.Mean(all, nil))/stat.PopStdDev(all, nil))
+		}
+		slices.SortFunc(want, func(x, y float64) int { return descending(math.Abs(x), math.Abs(y)) })
+		for i, difference := range want {
+			if got := a.Clusters[2].Markers[i].Difference(); math.Abs(got-difference) > tolerance {
+				t.Errorf("of %d samples, marker %d differs by %.4f, want %.4f", samples, i, got, difference)
+			}
+		}
+		if a.FeaturesSampled != (samples > maxFeatureRows) {
+			t.Errorf("of %d samples, FeaturesSampled is %t", samples, a.FeaturesSampled)
+		}
+	}
+}
+
+func TestExamplesAreCentralOrUnsure(t *testing.T) {
+	fit := madeUp(t, blobData(8, 2, 3, 2), 2, 1)
+	for i, x := range []float32{0, 20, 1, 21, 2, 22, 9, 23} {
+		fit.Result.Embedding[i][0] = x
+	}
+	// The sample nearest to the first cluster's centre is too unsure to be typical.
+	copy(fit.Result.Confidence, []float32{0.9, 1, 0.9, 1, 0.1, 1, 0.5, 1})
+	ids := func(examples []example) (ids []string) {
+		for _, e := range examples {
+			ids = append(ids, e.ID)
+		}
+		return ids
+	}
+	p := mustAnalyse(t, fit).Clusters[0]
+	if !slices.Equal(ids(p.Typical), []string{"s2", "s0"}) || !slices.Equal(ids(p.Doubtful), []string{"s4", "s6"}) || p.Doubtful[0].Rival != 1 {
+		t.Errorf("typical: %v, doubtful: %v", p.Typical, p.Doubtful)
+	}
+}
+
+func TestAViewOfNoiseAgreesWithNothing(t *testing.T) {
+	data := blobData(150, 3, 4, 10, 10, 10)
+	data.Views[2].Values = blobs{150, 10, 3, 0, 2}
+	a := mustAnalyse(t, madeUp(t, data, 3, 4))
+	if len(a.agreements) != 6 {
+		t.Fatalf("got %v", a.agreements)
+	}
+	for _, pair := range a.agreements {
+		want := 1.0
+		if pair.first == 2 || pair.second == 2 {
+			want = 0
+		}
+		if math.Abs(pair.ami-want) > 0.05 {
+			t.Errorf("got %+v, want %v", pair, want)
+		}
+	}
+	if signal, noise := a.Views[0].Cohesion.kappa(), a.Views[2].Cohesion.kappa(); signal < 0.95 || math.Abs(noise) > 0.1 {
+		t.Errorf("the views' cohesions are %.2f and %.2f", signal, noise)
+	}
+}
+
+func TestClassesLineUpWithTheirClusters(t *testing.T) {
+	data := blobData(8, 2, 3, 2)
+	data.Labels = []string{"z", "a", "z", "a", "a", "a", "extra", ""}
+	r := render(t, madeUp(t, data, 2, 2), Options{})
+	want := [][]string{{"z", "0", "2"}, {"a", "0", "1"}, {"a", "1", "3"}, {"extra", "0", "1"}}
+	if got := r.table(t, "confusion"); !slices.EqualFunc(got, want, slices.Equal) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+	if got := r.table(t, "clusters")[0][5:]; !slices.Equal(got, []string{"z", "0.5"}) {
+		t.Errorf("the first cluster's label is %v", got)
+	}
+}
+
+func TestDrawnRowsCoverSortedInputEvenly(t *testing.T) {
+	rows := drawRows(100_000, 2000, rand.New(rand.NewPCG(1, 1)))
+	var tenths [10]int
+	for _, row := range rows[:1000] {
+		tenths[row/10_000]++
+	}
+	if slices.Sort(rows); len(slices.Compact(rows)) != 2000 || slices.Min(tenths[:]) < 70 {
+		t.Errorf("the first half has %v rows from each tenth", tenths)
+	}
+}
+
+func TestAlignUndoesATurnAndAMirror(t *testing.T) {
+	x, y := []int{-3, 4, 0, -1}, []int{-2, -1, 5, -2}
+	var places []tsne.Point
+	for i := range x {
+		places = append(places, tsne.Point{X: float32(y[i]), Y: float32(x[i])})
+	}
+	align(places, x, y)
+	for i, p := range places {
+		if math.Hypot(float64(p.X)-float64(x[i]), float64(p.Y)-float64(y[i])) > 1e-4 {
+			t.Errorf("point %d is at %v, want (%d, %d)", i, p, x[i], y[i])
+		}
+	}
+}
+
+func TestClarityNeedsBothMeasures(t *testing.T) {
+	for _, c := range []struct {
+		kappa, silhouette float64
+		want              string
+	}{
+		{0.97, 0.4, "well-separated clusters"},
+		{0.97, 0.1, "clusters that partly overlap"},
+		{0.7, 0.9, "clusters that partly overlap"},
+		{0.7, 0.1, "clusters that overlap heavily"},
+		{0.3, 0.9, "clusters that overlap heavily"},
+	} {
+		if got := clarity(c.kappa, c.silhouette); got != c.want {
+			t.Errorf("%+v: got %q", c, got)
+		}
+	}
+}

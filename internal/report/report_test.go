@@ -1,0 +1,213 @@
+package report
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/facetclust/facet"
+	"github.com/facetclust/facet/internal/format"
+	"github.com/facetclust/facet/internal/matrix"
+	"github.com/facetclust/facet/internal/output"
+	"github.com/facetclust/facet/internal/synthetic"
+)
+
+func TestAFullReportWritesJustWhatPathsLists(t *testing.T) {
+	var want []string
+	for _, path := range Paths("") {
+		if extension := filepath.Ext(path); extension != ".pdf" && extension != ".png" {
+			want = append(want, filepath.ToSlash(path))
+		}
+	}
+	slices.Sort(want)
+	r := render(t, fullFit(t), Options{Figures: "svg"})
+	if got := slices.Sorted(maps.Keys(r)); !slices.Equal(got, want) {
+		t.Errorf("wrote %v, want %v", got, want)
+	}
+	for path, content := range r {
+		if filepath.Ext(path) != ".csv" && strings.Contains(content, "<img") {
+			t.Errorf("%s holds a name as markup", path)
+		}
+	}
+	r.says(t, "90 samples fall into 3 well-separated clusters", "Facet chose k = 3", "The data supports 4 nearly as well",
+		"A view is missing for 18 of them (20%)", "the accuracy is 100.0%", "pretrain: contrast", "train: scores")
+}
+
+func TestAReportLeavesOutWhatTheFitLacks(t *testing.T) {
+	data := synthetic.Data(80, 1)
+	data.IDs, data.Labels = nil, nil
+	r := render(t, fitted(t, data, facet.Config{Method: "kmeans", K: 4}), Options{})
+	r.says(t, "k = 4 was given", "2 views: shape and colour")
+	for _, section := range []string{"choice", "labels", "training"} {
+		if strings.Contains(r[PageFile], `id="`+section+`"`) || strings.Contains(r[PageFile], `href="#`+section+`"`) {
+			t.Errorf("the page has, or links to, a section on %s", section)
+		}
+	}
+	for path := range r {
+		if slices.Contains([]string{"choice.csv", "loss.csv", "confusion.csv", "missing.csv", "map.svg"}, filepath.Base(path)) {
+			t.Errorf("wrote %s", path)
+		}
+	}
+	if first := r.table(t, "map")[0][0]; first != "1" {
+		t.Errorf("the first sample is %q, and not its row number", first)
+	}
+}
+
+func TestFilesAreTheSameAtAnyThreadCount(t *testing.T) {
+	fit := madeUp(t, blobData(400, 5, 1, 3, 20), 5, 8)
+	if !maps.Equal(render(t, fit, Options{Figures: "pdf", Threads: 1}), render(t, fit, Options{Figures: "pdf", Threads: 4})) {
+		t.Error("the files differ")
+	}
+}
+
+func TestNoiseIsCalledNoise(t *testing.T) {
+	fit := fitted(t, blobData(200, 1, 0, 10, 10), facet.Config{Method: "kmeans", K: 3})
+	render(t, fit, Options{}).says(t, "<h1>200 samples show no clear cluster structure</h1>", "these may be arbitrary")
+}
+
+func TestClustersThatFollowMissingViewsGetAWarning(t *testing.T) {
+	for period, want := range map[int]bool{3: true, 4: false} {
+		data := blobData(60, 3, 3, 4, 4)
+		hide(data, 1, func(row int) bool { return row%period == 0 })
+		if warnings := mustAnalyse(t, madeUp(t, data, 3, 4)).Warnings(); (len(warnings) == 1) != want {
+			t.Errorf("with a view missing from one in %d, the warnings are %q", period, warnings)
+		}
+	}
+}
+
+// oddFits are fits at the edges of what a report can describe.
+func oddFits(t *testing.T) map[string]Fit {
+	fits := map[string]Fit{
+		"two samples":       fitted(t, blobData(2, 2, 3, 3, 3), facet.Config{Method: "kmeans", K: 2}),
+		"ten samples":       fitted(t, blobData(10, 2, 3, 5, 30), facet.Config{Settings: map[string]string{"epochs": "1"}}),
+		"one sample each":   madeUp(t, blobData(8, 8, 3, 3, 3), 8, 2),
+		"one view":          madeUp(t, blobData(40, 2, 3, 6), 2, 1),
+		"one-column views":  madeUp(t, blobData(150, 3, 5, 1, 1), 3, 2),
+		"too many clusters": madeUp(t, blobData(2*(maxShown+5), maxShown+5, 3, 8), maxShown+5, 8),
+	}
+
+	many := blobData(40, 2, 3, slices.Repeat([]int{2}, maxExamined+2)...)
+	for v := range maxExamined {
+		hide(many, v, func(row int) bool { return (row*(v+3)/7)%4 == 0 })
+	}
+	fits["too many views and patterns"] = madeUp(t, many, 2, 2)
+
+	constant := blobData(30, 2, 0, 3, 3)
+	constant.Views[0].Values, constant.Views[1].Values = matrix.New(30, 3), matrix.New(30, 1)
+	empty := madeUp(t, constant, 1, 2)
+	empty.Run.K, empty.Run.Sizes = 3, []int{30, 0, 0}
+	fits["constant data and empty clusters"] = empty
+
+	rare := blobData(40, 2, 3, 3, 3, 3, 3)
+	hide(rare, 0, func(row int) bool { return row%2 == 0 })
+	hide(rare, 1, func(row int) bool { return row%2 == 1 })
+	hide(rare, 2, func(row int) bool { return row > 0 })
+	rare.Labels[3] = ""
+	fits["views that are rare or never meet"] = madeUp(t, rare, 2, 4)
+
+	long := blobData(120, 4, 2, 2, 9, 9)
+	hide(long, 2, func(row int) bool { return row%3 == 0 })
+	padding := strings.Repeat("a_very_long_name/", 30)
+	for i := range long.IDs {
+		long.IDs[i], long.Labels[i] = padding+long.IDs[i], padding+long.Labels[i]
+	}
+	for v := range long.Views {
+		long.Views[v].Name = padding + long.Views[v].Name
+	}
+	long.Views[0].Features = []string{padding + "x", "two\nlines\x00\xff"}
+	fits["long names"] = madeUp(t, long, 4, 4)
+	return fits
+}
+
+func TestOddFitsGetAWholeReport(t *testing.T) {
+	for name, fit := range oddFits(t) {
+		t.Run(name, func(t *testing.T) {
+			for path, content := range render(t, fit, Options{Figures: "svg"}) {
+				for _, mistake := range []string{"NaN", "Inf", "ZgotmplZ", "%!"} {
+					if strings.Contains(content, mistake) {
+						t.Errorf("%s holds %s", path, mistake)
+					}
+				}
+			}
+		})
+	}
+}
+
+func TestTablesKeepFormulasAsTextAndIDsJoinBack(t *testing.T) {
+	data := blobData(12, 2, 3, 2, 2)
+	copy(data.IDs, []string{"=A1", "+b", "-c", "@d", "'=e", "-5", "a,\"b\"\nc"})
+	data.Labels[0], data.Views[0].Name, data.Views[0].Features = "=class", "@view", []string{"+up", "-down"}
+	hide(data, 0, func(row int) bool { return row == 11 })
+	fit := madeUp(t, data, 2, 2)
+	r := render(t, fit, Options{})
+	for path := range r {
+		name, isTable := strings.CutSuffix(filepath.Base(path), ".csv")
+		if !isTable {
+			continue
+		}
+		for _, cell := range slices.Concat(r.table(t, name)...) {
+			if cell != "" && strings.ContainsAny(cell[:1], "=+-@") && !json.Valid([]byte(cell)) {
+				t.Errorf("a spreadsheet would run %q in %s", cell, path)
+			}
+		}
+	}
+	var labels strings.Builder
+	if err := output.WriteLabels(&labels, data.IDs, &fit.Result.Prediction); err != nil {
+		t.Fatal(err)
+	}
+	r[TablesFolder+"/labels.csv"] = labels.String()
+	for i, record := range r.table(t, "map") {
+		if inLabels := r.table(t, "labels")[i][0]; record[0] != inLabels || format.UnescapeFormula(inLabels) != data.IDs[i] {
+			t.Errorf("id %q is %q in the map's table, and %q in the labels", data.IDs[i], record[0], inLabels)
+		}
+	}
+}
+
+func TestLongIDsCannotSwellThePage(t *testing.T) {
+	data := blobData(maxMapped, 2, 1, 1)
+	for i := range data.IDs {
+		data.IDs[i] = fmt.Sprint(strings.Repeat("<語>", 50), i)
+	}
+	ids := (&analysis{Fit: madeUp(t, data, 2, 1), rows: upTo(maxMapped)}).Atlas().IDs
+	if encoded, _ := json.Marshal(ids); len(encoded) > idBudget || !strings.HasSuffix(ids[12345], "12345") {
+		t.Errorf("the ids take %d bytes, and one is %q", len(encoded), ids[12345])
+	}
+}
+
+func TestCommandLineKeepsEachWordWhole(t *testing.T) {
+	got := commandLine([]string{"facet", "-k", "2:12", "--set", "hidden=8,8", "my file.csv", "it's", "$(rm)", "=x", ""})
+	if want := `facet -k 2:12 --set hidden=8,8 'my file.csv' 'it'\''s' '$(rm)' '=x' ''`; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestFilesRefusesAnUnknownFormatAndStopsWithItsContext(t *testing.T) {
+	fit := fullFit(t)
+	if _, err := Files(t.Context(), "", fit, Options{Figures: "gif"}); err == nil || !strings.Contains(err.Error(), `svg, pdf or png, not "gif"`) {
+		t.Errorf("got %v", err)
+	}
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if _, err := Files(ctx, "", fit, Options{}); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
+	}
+}
+
+// BenchmarkReport gives the time and the page's size, for made-up fits with views as wide as Handwritten's.
+func BenchmarkReport(b *testing.B) {
+	for _, size := range []struct{ samples, k int }{{500, 10}, {10_000, 10}, {1_000_000, 100}} {
+		b.Run(fmt.Sprint(size.samples), func(b *testing.B) {
+			fit := madeUp(b, blobData(size.samples, size.k, 0.5, 216, 76, 64, 6, 240, 47), size.k, 64)
+			b.ReportAllocs()
+			for b.Loop() {
+				b.ReportMetric(float64(len(render(b, fit, Options{})[PageFile]))/1e6, "page-MB")
+			}
+		})
+	}
+}
