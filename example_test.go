@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"io"
 	"log"
 
 	"github.com/facetclust/facet"
@@ -49,4 +50,72 @@ func Example() {
 	// Output:
 	// [0 0 0 1 1]
 	// [1]
+}
+
+// Read three tables that share ids, let Fit choose k, and place later samples.
+func ExampleFit() {
+	ctx := context.Background()
+	tables := func(prefix string) []string {
+		return []string{prefix + "genes.csv", prefix + "proteins.csv", prefix + "metabolites.csv"}
+	}
+	data, err := dataset.Load(ctx, tables("docs/tutorial/"), dataset.Options{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	result, err := facet.Fit(ctx, data, facet.Config{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(data.Samples(), "samples in", result.Model.K(), "clusters")
+
+	later, err := result.Model.ReadData(ctx, tables("docs/tutorial/new-"), dataset.Options{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	placed, err := result.Model.Predict(ctx, later, facet.Hardware{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(later.IDs[0], "is in cluster", placed.Clusters[0])
+	// Output:
+	// 240 samples in 3 clusters
+	// P241 is in cluster 0
+}
+
+// Stop a fit, and finish it later.
+func ExampleCheckpoints() {
+	data, err := dataset.Load(context.Background(), []string{"docs/tutorial/genes.csv"}, dataset.Options{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	var file bytes.Buffer
+	config := facet.Config{K: 2, Settings: map[string]string{"epochs": "4"}}
+	config.Checkpoints.Save = func(write func(io.Writer) error) error {
+		file.Reset()
+		return write(&file)
+	}
+	ctx, stop := context.WithCancel(context.Background())
+	config.Progress = func(p facet.Progress) {
+		if p.Stage == "train" && p.Epoch > 0 && !p.Resumed {
+			fmt.Println("trained epoch", p.Epoch)
+			if p.Epoch == 2 {
+				stop()
+			}
+		}
+	}
+	_, err = facet.Fit(ctx, data, config)
+	fmt.Println(err)
+
+	if config.Checkpoints.Resume, err = facet.LoadCheckpoint(&file); err != nil {
+		log.Fatal(err)
+	}
+	if _, err := facet.Fit(context.Background(), data, config); err != nil {
+		log.Fatal(err)
+	}
+	// Output:
+	// trained epoch 1
+	// trained epoch 2
+	// context canceled
+	// trained epoch 3
+	// trained epoch 4
 }

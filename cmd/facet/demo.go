@@ -20,9 +20,10 @@ const demoSamples = 1000
 func demoCommand(c *console) *cobra.Command {
 	var job fitJob
 	command := &cobra.Command{
-		Use:   "demo",
-		Short: "Cluster generated data, write a report, and say what to try next",
-		Args:  needs(cobra.NoArgs, "no arguments"),
+		Use:     "demo",
+		Short:   "Cluster generated data, write a report, and say what to try next",
+		Example: "  facet demo\n  facet demo -o first-try --seed 2",
+		Args:    needs(cobra.NoArgs, "no arguments"),
 		RunE: func(command *cobra.Command, _ []string) error {
 			// The default folder is the demo's own, but another may hold the user's work.
 			job.force = job.force || !command.Flags().Changed("output")

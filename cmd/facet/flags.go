@@ -77,7 +77,8 @@ func addSeedFlag(flags *pflag.FlagSet, seed *uint64) {
 }
 
 func addHardwareFlags(flags *pflag.FlagSet, h *facet.Hardware) {
-	flags.StringVar(&h.Precision, "precision", "auto", "the precision of matrix products: `auto|f32`")
+	h.Precision = "auto"
+	flags.Var(choice{&h.Precision, []string{"auto", "f32", "bf16"}}, "precision", "the precision of matrix products")
 	flags.IntVar(&h.Threads, "threads", 0, "use at most `N` cores (default all)")
 }
 

@@ -15,6 +15,8 @@ import (
 	"github.com/spf13/cobra"
 )
 
+//go:generate go test -run TestTheCommandReferenceIsCurrent -update
+
 const (
 	exitFailure     = 1
 	exitUsage       = 2
@@ -28,8 +30,7 @@ func main() {
 	os.Exit(run(ctx, os.Args[1:], &console{stdout: os.Stdout, stderr: os.Stderr}))
 }
 
-// run runs one command line, and returns its exit status.
-func run(ctx context.Context, args []string, c *console) int {
+func rootCommand(c *console) *cobra.Command {
 	root := &cobra.Command{
 		Use:           "facet",
 		Short:         "Facet clusters samples that are described in several ways at once.",
@@ -40,6 +41,13 @@ func run(ctx context.Context, args []string, c *console) int {
 	}
 	root.PersistentFlags().BoolVar(&c.json, "json", false, "print the result as JSON, and nothing else, on standard output")
 	root.AddCommand(demoCommand(c), fitCommand(c), predictCommand(c), inspectCommand(c), scoreCommand(c), methodsCommand(c), studyCommand(c))
+	addCompletions(root)
+	return root
+}
+
+// run runs one command line, and returns its exit status.
+func run(ctx context.Context, args []string, c *console) int {
+	root := rootCommand(c)
 	root.SetArgs(args)
 	root.SetOut(c.stdout)
 	root.SetErr(c.stderr)

@@ -12,10 +12,11 @@ import (
 
 func methodsCommand(c *console) *cobra.Command {
 	return &cobra.Command{
-		Use:     "methods [NAME]",
-		Short:   "List the methods, or one method's settings and presets",
-		Example: "  facet methods " + facet.DefaultMethod,
-		Args:    needs(cobra.MaximumNArgs(1), "one method's NAME, or none"),
+		Use:               "methods [NAME]",
+		Short:             "List the methods, or one method's settings and presets",
+		Example:           "  facet methods " + facet.DefaultMethod,
+		Args:              needs(cobra.MaximumNArgs(1), "one method's NAME, or none"),
+		ValidArgsFunction: completeMethod,
 		RunE: func(_ *cobra.Command, args []string) error {
 			if len(args) == 0 {
 				methods := facet.Methods()

@@ -21,7 +21,7 @@ type variant struct{ name, summary, source string }
 var (
 	DSIMVC = variant{
 		"dsimvc", "missing views imputed from neighbours, and weighed by a learned trust",
-		`Tang et al., "Deep Safe Incomplete Multi-view Clustering"`,
+		`Tang and Liu, "Deep Safe Incomplete Multi-view Clustering: Theorem and Algorithm"`,
 	}
 	DSIMVCPlusPlus = variant{
 		"dsimvc++", "dsimvc, with each view compared with gcfagg's consensus",

@@ -1,0 +1,28 @@
+# goreleaser release --snapshot --clean builds every archive into dist, and publishes nothing.
+version: 2
+project_name: facet
+
+builds:
+  - main: ./cmd/facet
+    env: [CGO_ENABLED=0]
+    goos: [linux, darwin, windows]
+    goarch: [amd64, arm64]
+    flags: [-trimpath]
+    # Go records the version from the tag, so nothing is injected.
+    ldflags: [-s -w]
+    mod_timestamp: "{{ .CommitTimestamp }}"
+
+archives:
+  - formats: [tar.gz]
+    format_overrides:
+      - goos: windows
+        formats: [zip]
+    wrap_in_directory: true
+    files: [README.md, ARCHITECTURE.md, CITATION.cff, LICENSE, docs, studies/**/*.toml]
+
+checksum:
+  name_template: checksums.txt
+
+release:
+  github: { owner: facetclust, name: facet }
+  draft: true
