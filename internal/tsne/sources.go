@@ -6,6 +6,9 @@ import (
 	"github.com/facetclust/facet/internal/kernel"
 )
 
+// vectorBlock is a multiple of every kernel's width.
+const vectorBlock = 16
+
 // sources holds masses that repel, with a slice for each quantity so that the vector kernels can sum them.
 type sources struct {
 	kernels    *kernel.Set
@@ -16,6 +19,7 @@ type sources struct {
 }
 
 func newSources(most int) *sources {
+	most += vectorBlock
 	s := &sources{kernels: kernel.Best(), ones: slices.Repeat([]float32{1}, most)}
 	for _, quantity := range []*[]float32{&s.x, &s.y, &s.mass, &s.dx, &s.dy, &s.inverse, &s.weight} {
 		*quantity = kernel.Alloc(most)
@@ -26,6 +30,13 @@ func newSources(most int) *sources {
 func (s *sources) add(at Point, mass float32) {
 	s.x[s.count], s.y[s.count], s.mass[s.count] = at.X, at.Y, mass
 	s.count++
+}
+
+// pad adds empty sources up to a whole number of vectors, since a part of one is slow.
+func (s *sources) pad() {
+	for s.count%vectorBlock != 0 {
+		s.add(Point{}, 0)
+	}
 }
 
 // repel returns the sums of mass·w²·(at − source) and of mass·w, where w = 1 / (1 + ‖at − source‖²).

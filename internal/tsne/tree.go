@@ -2,9 +2,10 @@ package tsne
 
 const (
 	leafSize = 24
-	// theta is the most that a cell's side may be, over its distance, for its points to act
-	// as one. It is below 1/√2, so that no cell stands in for a point of its own.
-	theta = 0.6
+	// A cell's points act as one if its side is within theta times its distance, or within
+	// smooth, over which the force is nearly linear at any distance.
+	theta  = 0.6
+	smooth = 0.4
 )
 
 // body is a point of the map, with its number.
@@ -107,7 +108,7 @@ func (t *tree) gather(found *sources, leaf int32) {
 	for number := int32(0); int(number) < len(t.cells); {
 		c := &t.cells[number]
 		dx, dy := gap(c.centre.X, low.X, high.X), gap(c.centre.Y, low.Y, high.Y)
-		if c.sideSquared <= theta*theta*(dx*dx+dy*dy) {
+		if c.sideSquared <= theta*theta*(dx*dx+dy*dy)+smooth*smooth {
 			found.add(c.centre, float32(c.end-c.first))
 			number = c.next
 			continue
@@ -119,6 +120,7 @@ func (t *tree) gather(found *sources, leaf int32) {
 		}
 		number++
 	}
+	found.pad()
 }
 
 // gap is the distance from x to an interval.
