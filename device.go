@@ -44,7 +44,7 @@ func (h Hardware) threads() int {
 
 // use opens the device, runs work on it, and closes it.
 func (h Hardware) use(work func(backend.Device) error) (err error) {
-	device := cpu.New(h.threads())
+	device := cpu.New(h.threads(), h.precision())
 	defer func() { err = cmp.Or(err, device.Close()) }()
 	return work(device)
 }

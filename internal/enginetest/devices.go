@@ -9,12 +9,12 @@ import (
 	"github.com/facetclust/facet/internal/kernel"
 )
 
-// OnEachDevice runs a test on every set of kernels that this CPU has.
+// OnEachDevice runs a test on every set of kernels that this CPU has, in float32.
 func OnEachDevice(t *testing.T, test func(t *testing.T, device backend.Device)) {
 	t.Helper()
 	for _, set := range kernel.Available() {
 		t.Run(set.Name, func(t *testing.T) {
-			device := cpu.NewWith(set, 2)
+			device := cpu.NewWith(set, 2, backend.F32)
 			defer func() { Must(t, device.Close()) }()
 			test(t, device)
 		})

@@ -22,14 +22,14 @@ func (m *Multiplier) MultiplyAdaptively(p Product) {
 		return
 	}
 	r, densityA, densityB := &m.pruner, p.A.density(), p.B.density()
-	wholeCost := m.cost(min(densityA, densityB))
+	wholeCost := m.cost(&p, min(densityA, densityB))
 	r.survey(&p, densityA, densityB)
 	// What is left of an operand is denser.
 	prunedA, prunedB := densityA/r.a.share(), densityB
 	if r.bSurveyed {
 		prunedB /= r.cols.share()
 	}
-	prunedCost := r.rows.share()*r.cols.share()*r.depth.share()*m.cost(min(prunedA, prunedB)) + m.pruningCost()
+	prunedCost := r.rows.share()*r.cols.share()*r.depth.share()*m.cost(&p, min(prunedA, prunedB)) + m.pruningCost()
 	if prunedCost < wholeCost {
 		m.chooseSparse(&p, prunedA, prunedB)
 		r.multiply(p)
@@ -40,9 +40,13 @@ func (m *Multiplier) MultiplyAdaptively(p Product) {
 }
 
 // cost is that of one multiplication, by the better method for an operand of the given density.
-func (m *Multiplier) cost(density float64) float64 {
-	if m.set.sparse == nil {
-		return 0.5 // Its vectors are twice as wide.
+func (m *Multiplier) cost(p *Product, density float64) float64 {
+	// Wider vectors, and pairs, are each taken to double the speed.
+	switch {
+	case m.pairs(p):
+		return 0.25
+	case m.set.sparse == nil:
+		return 0.5
 	}
 	return min(1, sparseBase+entryCost*density)
 }
@@ -54,7 +58,7 @@ func (m *Multiplier) pruningCost() float64 {
 }
 
 func (m *Multiplier) chooseSparse(p *Product, densityA, densityB float64) {
-	pays := func(density float64) bool { return m.cost(density) < m.cost(1) }
+	pays := func(density float64) bool { return m.cost(p, density) < m.cost(p, 1) }
 	// Skipping in B hands on longer rows, which Then takes faster, so it wins a near tie.
 	p.SparseB = pays(densityB) && densityB < densityA+0.1
 	p.SparseA = pays(densityA) && !p.SparseB

@@ -12,6 +12,8 @@ package kernel
 // length, and the others must be no shorter. A result may overwrite an input.
 type Set struct {
 	Name string
+	// FastBF16 says that products are faster in bfloat16 than in float32.
+	FastBF16 bool
 
 	Add, Sub, Mul, Div, Max func(dst, a, b []float32)
 	Exp, Log, Sqrt          func(dst, a []float32)
@@ -28,6 +30,9 @@ type Set struct {
 	left, right packer
 	// sparse is nil for AVX-512, whose panel would not fit in the first-level cache.
 	sparse *sparseKernels
+	// pairs is nil without instructions for bfloat16. round serves then, or its twin if that is nil too.
+	pairs *pairKernels
+	round func(dst, a []float32)
 	// prune may be nil, since its twins would cost more than it saves.
 	prune *pruneKernels
 	// bands may be nil, and the twins then serve.

@@ -3486,6 +3486,873 @@ row:
 	VZEROUPPER
 	RET
 
+// func pairTileAVX512(depth int, a *float32, b *float32, c *float32, cStride int, start *float32, startStride int, floor float32)
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
+TEXT ·pairTileAVX512(SB), NOSPLIT, $0-60
+	MOVQ       depth+0(FP), AX
+	MOVQ       a+8(FP), CX
+	MOVQ       b+16(FP), DX
+	MOVQ       c+24(FP), BX
+	MOVQ       cStride+32(FP), SI
+	SHLQ       $0x02, SI
+	MOVQ       BX, DI
+	PREFETCHT0 (DI)
+	PREFETCHT0 64(DI)
+	PREFETCHT0 128(DI)
+	PREFETCHT0 192(DI)
+	ADDQ       SI, DI
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z3, Z3, Z3
+	PREFETCHT0 (DI)
+	PREFETCHT0 64(DI)
+	PREFETCHT0 128(DI)
+	PREFETCHT0 192(DI)
+	ADDQ       SI, DI
+	VXORPS     Z4, Z4, Z4
+	VXORPS     Z5, Z5, Z5
+	VXORPS     Z6, Z6, Z6
+	VXORPS     Z7, Z7, Z7
+	PREFETCHT0 (DI)
+	PREFETCHT0 64(DI)
+	PREFETCHT0 128(DI)
+	PREFETCHT0 192(DI)
+	ADDQ       SI, DI
+	VXORPS     Z8, Z8, Z8
+	VXORPS     Z9, Z9, Z9
+	VXORPS     Z10, Z10, Z10
+	VXORPS     Z11, Z11, Z11
+	PREFETCHT0 (DI)
+	PREFETCHT0 64(DI)
+	PREFETCHT0 128(DI)
+	PREFETCHT0 192(DI)
+	ADDQ       SI, DI
+	VXORPS     Z12, Z12, Z12
+	VXORPS     Z13, Z13, Z13
+	VXORPS     Z14, Z14, Z14
+	VXORPS     Z15, Z15, Z15
+	PREFETCHT0 (DI)
+	PREFETCHT0 64(DI)
+	PREFETCHT0 128(DI)
+	PREFETCHT0 192(DI)
+	ADDQ       SI, DI
+	VXORPS     Z16, Z16, Z16
+	VXORPS     Z17, Z17, Z17
+	VXORPS     Z18, Z18, Z18
+	VXORPS     Z19, Z19, Z19
+	PREFETCHT0 (DI)
+	PREFETCHT0 64(DI)
+	PREFETCHT0 128(DI)
+	PREFETCHT0 192(DI)
+	ADDQ       SI, DI
+	VXORPS     Z20, Z20, Z20
+	VXORPS     Z21, Z21, Z21
+	VXORPS     Z22, Z22, Z22
+	VXORPS     Z23, Z23, Z23
+	SUBQ       $0x04, AX
+	JL         rest
+
+unrolled:
+	VMOVUPS      (DX), Z24
+	VMOVUPS      64(DX), Z25
+	VMOVUPS      128(DX), Z26
+	VMOVUPS      192(DX), Z27
+	VBROADCASTSS (CX), Z28
+
+	// vdpbf16ps %zmm24,%zmm28,%zmm0
+	LONG $0x401e9262
+	WORD $0xc052
+
+	// vdpbf16ps %zmm25,%zmm28,%zmm1
+	LONG $0x401e9262
+	WORD $0xc952
+
+	// vdpbf16ps %zmm26,%zmm28,%zmm2
+	LONG $0x401e9262
+	WORD $0xd252
+
+	// vdpbf16ps %zmm27,%zmm28,%zmm3
+	LONG         $0x401e9262
+	WORD         $0xdb52
+	VBROADCASTSS 4(CX), Z28
+
+	// vdpbf16ps %zmm24,%zmm28,%zmm4
+	LONG $0x401e9262
+	WORD $0xe052
+
+	// vdpbf16ps %zmm25,%zmm28,%zmm5
+	LONG $0x401e9262
+	WORD $0xe952
+
+	// vdpbf16ps %zmm26,%zmm28,%zmm6
+	LONG $0x401e9262
+	WORD $0xf252
+
+	// vdpbf16ps %zmm27,%zmm28,%zmm7
+	LONG         $0x401e9262
+	WORD         $0xfb52
+	VBROADCASTSS 8(CX), Z28
+
+	// vdpbf16ps %zmm24,%zmm28,%zmm8
+	LONG $0x401e1262
+	WORD $0xc052
+
+	// vdpbf16ps %zmm25,%zmm28,%zmm9
+	LONG $0x401e1262
+	WORD $0xc952
+
+	// vdpbf16ps %zmm26,%zmm28,%zmm10
+	LONG $0x401e1262
+	WORD $0xd252
+
+	// vdpbf16ps %zmm27,%zmm28,%zmm11
+	LONG         $0x401e1262
+	WORD         $0xdb52
+	VBROADCASTSS 12(CX), Z28
+
+	// vdpbf16ps %zmm24,%zmm28,%zmm12
+	LONG $0x401e1262
+	WORD $0xe052
+
+	// vdpbf16ps %zmm25,%zmm28,%zmm13
+	LONG $0x401e1262
+	WORD $0xe952
+
+	// vdpbf16ps %zmm26,%zmm28,%zmm14
+	LONG $0x401e1262
+	WORD $0xf252
+
+	// vdpbf16ps %zmm27,%zmm28,%zmm15
+	LONG         $0x401e1262
+	WORD         $0xfb52
+	VBROADCASTSS 16(CX), Z28
+
+	// vdpbf16ps %zmm24,%zmm28,%zmm16
+	LONG $0x401e8262
+	WORD $0xc052
+
+	// vdpbf16ps %zmm25,%zmm28,%zmm17
+	LONG $0x401e8262
+	WORD $0xc952
+
+	// vdpbf16ps %zmm26,%zmm28,%zmm18
+	LONG $0x401e8262
+	WORD $0xd252
+
+	// vdpbf16ps %zmm27,%zmm28,%zmm19
+	LONG         $0x401e8262
+	WORD         $0xdb52
+	VBROADCASTSS 20(CX), Z28
+
+	// vdpbf16ps %zmm24,%zmm28,%zmm20
+	LONG $0x401e8262
+	WORD $0xe052
+
+	// vdpbf16ps %zmm25,%zmm28,%zmm21
+	LONG $0x401e8262
+	WORD $0xe952
+
+	// vdpbf16ps %zmm26,%zmm28,%zmm22
+	LONG $0x401e8262
+	WORD $0xf252
+
+	// vdpbf16ps %zmm27,%zmm28,%zmm23
+	LONG         $0x401e8262
+	WORD         $0xfb52
+	VMOVUPS      256(DX), Z24
+	VMOVUPS      320(DX), Z25
+	VMOVUPS      384(DX), Z26
+	VMOVUPS      448(DX), Z27
+	VBROADCASTSS 24(CX), Z28
+
+	// vdpbf16ps %zmm24,%zmm28,%zmm0
+	LONG $0x401e9262
+	WORD $0xc052
+
+	// vdpbf16ps %zmm25,%zmm28,%zmm1
+	LONG $0x401e9262
+	WORD $0xc952
+
+	// vdpbf16ps %zmm26,%zmm28,%zmm2
+	LONG $0x401e9262
+	WORD $0xd252
+
+	// vdpbf16ps %zmm27,%zmm28,%zmm3
+	LONG         $0x401e9262
+	WORD         $0xdb52
+	VBROADCASTSS 28(CX), Z28
+
+	// vdpbf16ps %zmm24,%zmm28,%zmm4
+	LONG $0x401e9262
+	WORD $0xe052
+
+	// vdpbf16ps %zmm25,%zmm28,%zmm5
+	LONG $0x401e9262
+	WORD $0xe952
+
+	// vdpbf16ps %zmm26,%zmm28,%zmm6
+	LONG $0x401e9262
+	WORD $0xf252
+
+	// vdpbf16ps %zmm27,%zmm28,%zmm7
+	LONG         $0x401e9262
+	WORD         $0xfb52
+	VBROADCASTSS 32(CX), Z28
+
+	// vdpbf16ps %zmm24,%zmm28,%zmm8
+	LONG $0x401e1262
+	WORD $0xc052
+
+	// vdpbf16ps %zmm25,%zmm28,%zmm9
+	LONG $0x401e1262
+	WORD $0xc952
+
+	// vdpbf16ps %zmm26,%zmm28,%zmm10
+	LONG $0x401e1262
+	WORD $0xd252
+
+	// vdpbf16ps %zmm27,%zmm28,%zmm11
+	LONG         $0x401e1262
+	WORD         $0xdb52
+	VBROADCASTSS 36(CX), Z28
+
+	// vdpbf16ps %zmm24,%zmm28,%zmm12
+	LONG $0x401e1262
+	WORD $0xe052
+
+	// vdpbf16ps %zmm25,%zmm28,%zmm13
+	LONG $0x401e1262
+	WORD $0xe952
+
+	// vdpbf16ps %zmm26,%zmm28,%zmm14
+	LONG $0x401e1262
+	WORD $0xf252
+
+	// vdpbf16ps %zmm27,%zmm28,%zmm15
+	LONG         $0x401e1262
+	WORD         $0xfb52
+	VBROADCASTSS 40(CX), Z28
+
+	// vdpbf16ps %zmm24,%zmm28,%zmm16
+	LONG $0x401e8262
+	WORD $0xc052
+
+	// vdpbf16ps %zmm25,%zmm28,%zmm17
+	LONG $0x401e8262
+	WORD $0xc952
+
+	// vdpbf16ps %zmm26,%zmm28,%zmm18
+	LONG $0x401e8262
+	WORD $0xd252
+
+	// vdpbf16ps %zmm27,%zmm28,%zmm19
+	LONG         $0x401e8262
+	WORD         $0xdb52
+	VBROADCASTSS 44(CX), Z28
+
+	// vdpbf16ps %zmm24,%zmm28,%zmm20
+	LONG $0x401e8262
+	WORD $0xe052
+
+	// vdpbf16ps %zmm25,%zmm28,%zmm21
+	LONG $0x401e8262
+	WORD $0xe952
+
+	// vdpbf16ps %zmm26,%zmm28,%zmm22
+	LONG $0x401e8262
+	WORD $0xf252
+
+	// vdpbf16ps %zmm27,%zmm28,%zmm23
+	LONG         $0x401e8262
+	WORD         $0xfb52
+	VMOVUPS      512(DX), Z24
+	VMOVUPS      576(DX), Z25
+	VMOVUPS      640(DX), Z26
+	VMOVUPS      704(DX), Z27
+	VBROADCASTSS 48(CX), Z28
+
+	// vdpbf16ps %zmm24,%zmm28,%zmm0
+	LONG $0x401e9262
+	WORD $0xc052
+
+	// vdpbf16ps %zmm25,%zmm28,%zmm1
+	LONG $0x401e9262
+	WORD $0xc952
+
+	// vdpbf16ps %zmm26,%zmm28,%zmm2
+	LONG $0x401e9262
+	WORD $0xd252
+
+	// vdpbf16ps %zmm27,%zmm28,%zmm3
+	LONG         $0x401e9262
+	WORD         $0xdb52
+	VBROADCASTSS 52(CX), Z28
+
+	// vdpbf16ps %zmm24,%zmm28,%zmm4
+	LONG $0x401e9262
+	WORD $0xe052
+
+	// vdpbf16ps %zmm25,%zmm28,%zmm5
+	LONG $0x401e9262
+	WORD $0xe952
+
+	// vdpbf16ps %zmm26,%zmm28,%zmm6
+	LONG $0x401e9262
+	WORD $0xf252
+
+	// vdpbf16ps %zmm27,%zmm28,%zmm7
+	LONG         $0x401e9262
+	WORD         $0xfb52
+	VBROADCASTSS 56(CX), Z28
+
+	// vdpbf16ps %zmm24,%zmm28,%zmm8
+	LONG $0x401e1262
+	WORD $0xc052
+
+	// vdpbf16ps %zmm25,%zmm28,%zmm9
+	LONG $0x401e1262
+	WORD $0xc952
+
+	// vdpbf16ps %zmm26,%zmm28,%zmm10
+	LONG $0x401e1262
+	WORD $0xd252
+
+	// vdpbf16ps %zmm27,%zmm28,%zmm11
+	LONG         $0x401e1262
+	WORD         $0xdb52
+	VBROADCASTSS 60(CX), Z28
+
+	// vdpbf16ps %zmm24,%zmm28,%zmm12
+	LONG $0x401e1262
+	WORD $0xe052
+
+	// vdpbf16ps %zmm25,%zmm28,%zmm13
+	LONG $0x401e1262
+	WORD $0xe952
+
+	// vdpbf16ps %zmm26,%zmm28,%zmm14
+	LONG $0x401e1262
+	WORD $0xf252
+
+	// vdpbf16ps %zmm27,%zmm28,%zmm15
+	LONG         $0x401e1262
+	WORD         $0xfb52
+	VBROADCASTSS 64(CX), Z28
+
+	// vdpbf16ps %zmm24,%zmm28,%zmm16
+	LONG $0x401e8262
+	WORD $0xc052
+
+	// vdpbf16ps %zmm25,%zmm28,%zmm17
+	LONG $0x401e8262
+	WORD $0xc952
+
+	// vdpbf16ps %zmm26,%zmm28,%zmm18
+	LONG $0x401e8262
+	WORD $0xd252
+
+	// vdpbf16ps %zmm27,%zmm28,%zmm19
+	LONG         $0x401e8262
+	WORD         $0xdb52
+	VBROADCASTSS 68(CX), Z28
+
+	// vdpbf16ps %zmm24,%zmm28,%zmm20
+	LONG $0x401e8262
+	WORD $0xe052
+
+	// vdpbf16ps %zmm25,%zmm28,%zmm21
+	LONG $0x401e8262
+	WORD $0xe952
+
+	// vdpbf16ps %zmm26,%zmm28,%zmm22
+	LONG $0x401e8262
+	WORD $0xf252
+
+	// vdpbf16ps %zmm27,%zmm28,%zmm23
+	LONG         $0x401e8262
+	WORD         $0xfb52
+	VMOVUPS      768(DX), Z24
+	VMOVUPS      832(DX), Z25
+	VMOVUPS      896(DX), Z26
+	VMOVUPS      960(DX), Z27
+	VBROADCASTSS 72(CX), Z28
+
+	// vdpbf16ps %zmm24,%zmm28,%zmm0
+	LONG $0x401e9262
+	WORD $0xc052
+
+	// vdpbf16ps %zmm25,%zmm28,%zmm1
+	LONG $0x401e9262
+	WORD $0xc952
+
+	// vdpbf16ps %zmm26,%zmm28,%zmm2
+	LONG $0x401e9262
+	WORD $0xd252
+
+	// vdpbf16ps %zmm27,%zmm28,%zmm3
+	LONG         $0x401e9262
+	WORD         $0xdb52
+	VBROADCASTSS 76(CX), Z28
+
+	// vdpbf16ps %zmm24,%zmm28,%zmm4
+	LONG $0x401e9262
+	WORD $0xe052
+
+	// vdpbf16ps %zmm25,%zmm28,%zmm5
+	LONG $0x401e9262
+	WORD $0xe952
+
+	// vdpbf16ps %zmm26,%zmm28,%zmm6
+	LONG $0x401e9262
+	WORD $0xf252
+
+	// vdpbf16ps %zmm27,%zmm28,%zmm7
+	LONG         $0x401e9262
+	WORD         $0xfb52
+	VBROADCASTSS 80(CX), Z28
+
+	// vdpbf16ps %zmm24,%zmm28,%zmm8
+	LONG $0x401e1262
+	WORD $0xc052
+
+	// vdpbf16ps %zmm25,%zmm28,%zmm9
+	LONG $0x401e1262
+	WORD $0xc952
+
+	// vdpbf16ps %zmm26,%zmm28,%zmm10
+	LONG $0x401e1262
+	WORD $0xd252
+
+	// vdpbf16ps %zmm27,%zmm28,%zmm11
+	LONG         $0x401e1262
+	WORD         $0xdb52
+	VBROADCASTSS 84(CX), Z28
+
+	// vdpbf16ps %zmm24,%zmm28,%zmm12
+	LONG $0x401e1262
+	WORD $0xe052
+
+	// vdpbf16ps %zmm25,%zmm28,%zmm13
+	LONG $0x401e1262
+	WORD $0xe952
+
+	// vdpbf16ps %zmm26,%zmm28,%zmm14
+	LONG $0x401e1262
+	WORD $0xf252
+
+	// vdpbf16ps %zmm27,%zmm28,%zmm15
+	LONG         $0x401e1262
+	WORD         $0xfb52
+	VBROADCASTSS 88(CX), Z28
+
+	// vdpbf16ps %zmm24,%zmm28,%zmm16
+	LONG $0x401e8262
+	WORD $0xc052
+
+	// vdpbf16ps %zmm25,%zmm28,%zmm17
+	LONG $0x401e8262
+	WORD $0xc952
+
+	// vdpbf16ps %zmm26,%zmm28,%zmm18
+	LONG $0x401e8262
+	WORD $0xd252
+
+	// vdpbf16ps %zmm27,%zmm28,%zmm19
+	LONG         $0x401e8262
+	WORD         $0xdb52
+	VBROADCASTSS 92(CX), Z28
+
+	// vdpbf16ps %zmm24,%zmm28,%zmm20
+	LONG $0x401e8262
+	WORD $0xe052
+
+	// vdpbf16ps %zmm25,%zmm28,%zmm21
+	LONG $0x401e8262
+	WORD $0xe952
+
+	// vdpbf16ps %zmm26,%zmm28,%zmm22
+	LONG $0x401e8262
+	WORD $0xf252
+
+	// vdpbf16ps %zmm27,%zmm28,%zmm23
+	LONG $0x401e8262
+	WORD $0xfb52
+	ADDQ $0x00000060, CX
+	ADDQ $0x00000400, DX
+	SUBQ $0x04, AX
+	JGE  unrolled
+
+rest:
+	ADDQ $0x04, AX
+	JZ   store
+
+single:
+	VMOVUPS      (DX), Z24
+	VMOVUPS      64(DX), Z25
+	VMOVUPS      128(DX), Z26
+	VMOVUPS      192(DX), Z27
+	VBROADCASTSS (CX), Z28
+
+	// vdpbf16ps %zmm24,%zmm28,%zmm0
+	LONG $0x401e9262
+	WORD $0xc052
+
+	// vdpbf16ps %zmm25,%zmm28,%zmm1
+	LONG $0x401e9262
+	WORD $0xc952
+
+	// vdpbf16ps %zmm26,%zmm28,%zmm2
+	LONG $0x401e9262
+	WORD $0xd252
+
+	// vdpbf16ps %zmm27,%zmm28,%zmm3
+	LONG         $0x401e9262
+	WORD         $0xdb52
+	VBROADCASTSS 4(CX), Z28
+
+	// vdpbf16ps %zmm24,%zmm28,%zmm4
+	LONG $0x401e9262
+	WORD $0xe052
+
+	// vdpbf16ps %zmm25,%zmm28,%zmm5
+	LONG $0x401e9262
+	WORD $0xe952
+
+	// vdpbf16ps %zmm26,%zmm28,%zmm6
+	LONG $0x401e9262
+	WORD $0xf252
+
+	// vdpbf16ps %zmm27,%zmm28,%zmm7
+	LONG         $0x401e9262
+	WORD         $0xfb52
+	VBROADCASTSS 8(CX), Z28
+
+	// vdpbf16ps %zmm24,%zmm28,%zmm8
+	LONG $0x401e1262
+	WORD $0xc052
+
+	// vdpbf16ps %zmm25,%zmm28,%zmm9
+	LONG $0x401e1262
+	WORD $0xc952
+
+	// vdpbf16ps %zmm26,%zmm28,%zmm10
+	LONG $0x401e1262
+	WORD $0xd252
+
+	// vdpbf16ps %zmm27,%zmm28,%zmm11
+	LONG         $0x401e1262
+	WORD         $0xdb52
+	VBROADCASTSS 12(CX), Z28
+
+	// vdpbf16ps %zmm24,%zmm28,%zmm12
+	LONG $0x401e1262
+	WORD $0xe052
+
+	// vdpbf16ps %zmm25,%zmm28,%zmm13
+	LONG $0x401e1262
+	WORD $0xe952
+
+	// vdpbf16ps %zmm26,%zmm28,%zmm14
+	LONG $0x401e1262
+	WORD $0xf252
+
+	// vdpbf16ps %zmm27,%zmm28,%zmm15
+	LONG         $0x401e1262
+	WORD         $0xfb52
+	VBROADCASTSS 16(CX), Z28
+
+	// vdpbf16ps %zmm24,%zmm28,%zmm16
+	LONG $0x401e8262
+	WORD $0xc052
+
+	// vdpbf16ps %zmm25,%zmm28,%zmm17
+	LONG $0x401e8262
+	WORD $0xc952
+
+	// vdpbf16ps %zmm26,%zmm28,%zmm18
+	LONG $0x401e8262
+	WORD $0xd252
+
+	// vdpbf16ps %zmm27,%zmm28,%zmm19
+	LONG         $0x401e8262
+	WORD         $0xdb52
+	VBROADCASTSS 20(CX), Z28
+
+	// vdpbf16ps %zmm24,%zmm28,%zmm20
+	LONG $0x401e8262
+	WORD $0xe052
+
+	// vdpbf16ps %zmm25,%zmm28,%zmm21
+	LONG $0x401e8262
+	WORD $0xe952
+
+	// vdpbf16ps %zmm26,%zmm28,%zmm22
+	LONG $0x401e8262
+	WORD $0xf252
+
+	// vdpbf16ps %zmm27,%zmm28,%zmm23
+	LONG $0x401e8262
+	WORD $0xfb52
+	ADDQ $0x00000018, CX
+	ADDQ $0x00000100, DX
+	DECQ AX
+	JNZ  single
+
+store:
+	MOVQ         start+40(FP), AX
+	MOVQ         startStride+48(FP), CX
+	SHLQ         $0x02, CX
+	VBROADCASTSS floor+56(FP), Z24
+	VADDPS       (AX), Z0, Z0
+	VMAXPS       Z0, Z24, Z0
+	VMOVUPS      Z0, (BX)
+	VADDPS       64(AX), Z1, Z1
+	VMAXPS       Z1, Z24, Z1
+	VMOVUPS      Z1, 64(BX)
+	VADDPS       128(AX), Z2, Z2
+	VMAXPS       Z2, Z24, Z2
+	VMOVUPS      Z2, 128(BX)
+	VADDPS       192(AX), Z3, Z3
+	VMAXPS       Z3, Z24, Z3
+	VMOVUPS      Z3, 192(BX)
+	ADDQ         CX, AX
+	ADDQ         SI, BX
+	VADDPS       (AX), Z4, Z4
+	VMAXPS       Z4, Z24, Z4
+	VMOVUPS      Z4, (BX)
+	VADDPS       64(AX), Z5, Z5
+	VMAXPS       Z5, Z24, Z5
+	VMOVUPS      Z5, 64(BX)
+	VADDPS       128(AX), Z6, Z6
+	VMAXPS       Z6, Z24, Z6
+	VMOVUPS      Z6, 128(BX)
+	VADDPS       192(AX), Z7, Z7
+	VMAXPS       Z7, Z24, Z7
+	VMOVUPS      Z7, 192(BX)
+	ADDQ         CX, AX
+	ADDQ         SI, BX
+	VADDPS       (AX), Z8, Z8
+	VMAXPS       Z8, Z24, Z8
+	VMOVUPS      Z8, (BX)
+	VADDPS       64(AX), Z9, Z9
+	VMAXPS       Z9, Z24, Z9
+	VMOVUPS      Z9, 64(BX)
+	VADDPS       128(AX), Z10, Z10
+	VMAXPS       Z10, Z24, Z10
+	VMOVUPS      Z10, 128(BX)
+	VADDPS       192(AX), Z11, Z11
+	VMAXPS       Z11, Z24, Z11
+	VMOVUPS      Z11, 192(BX)
+	ADDQ         CX, AX
+	ADDQ         SI, BX
+	VADDPS       (AX), Z12, Z12
+	VMAXPS       Z12, Z24, Z12
+	VMOVUPS      Z12, (BX)
+	VADDPS       64(AX), Z13, Z13
+	VMAXPS       Z13, Z24, Z13
+	VMOVUPS      Z13, 64(BX)
+	VADDPS       128(AX), Z14, Z14
+	VMAXPS       Z14, Z24, Z14
+	VMOVUPS      Z14, 128(BX)
+	VADDPS       192(AX), Z15, Z15
+	VMAXPS       Z15, Z24, Z15
+	VMOVUPS      Z15, 192(BX)
+	ADDQ         CX, AX
+	ADDQ         SI, BX
+	VADDPS       (AX), Z16, Z16
+	VMAXPS       Z16, Z24, Z16
+	VMOVUPS      Z16, (BX)
+	VADDPS       64(AX), Z17, Z17
+	VMAXPS       Z17, Z24, Z17
+	VMOVUPS      Z17, 64(BX)
+	VADDPS       128(AX), Z18, Z18
+	VMAXPS       Z18, Z24, Z18
+	VMOVUPS      Z18, 128(BX)
+	VADDPS       192(AX), Z19, Z19
+	VMAXPS       Z19, Z24, Z19
+	VMOVUPS      Z19, 192(BX)
+	ADDQ         CX, AX
+	ADDQ         SI, BX
+	VADDPS       (AX), Z20, Z20
+	VMAXPS       Z20, Z24, Z20
+	VMOVUPS      Z20, (BX)
+	VADDPS       64(AX), Z21, Z21
+	VMAXPS       Z21, Z24, Z21
+	VMOVUPS      Z21, 64(BX)
+	VADDPS       128(AX), Z22, Z22
+	VMAXPS       Z22, Z24, Z22
+	VMOVUPS      Z22, 128(BX)
+	VADDPS       192(AX), Z23, Z23
+	VMAXPS       Z23, Z24, Z23
+	VMOVUPS      Z23, 192(BX)
+	ADDQ         CX, AX
+	ADDQ         SI, BX
+	VZEROUPPER
+	RET
+
+DATA interleave_halves<>+0(SB)/4, $0x00200000
+DATA interleave_halves<>+4(SB)/4, $0x00210001
+DATA interleave_halves<>+8(SB)/4, $0x00220002
+DATA interleave_halves<>+12(SB)/4, $0x00230003
+DATA interleave_halves<>+16(SB)/4, $0x00240004
+DATA interleave_halves<>+20(SB)/4, $0x00250005
+DATA interleave_halves<>+24(SB)/4, $0x00260006
+DATA interleave_halves<>+28(SB)/4, $0x00270007
+DATA interleave_halves<>+32(SB)/4, $0x00280008
+DATA interleave_halves<>+36(SB)/4, $0x00290009
+DATA interleave_halves<>+40(SB)/4, $0x002a000a
+DATA interleave_halves<>+44(SB)/4, $0x002b000b
+DATA interleave_halves<>+48(SB)/4, $0x002c000c
+DATA interleave_halves<>+52(SB)/4, $0x002d000d
+DATA interleave_halves<>+56(SB)/4, $0x002e000e
+DATA interleave_halves<>+60(SB)/4, $0x002f000f
+GLOBL interleave_halves<>(SB), RODATA|NOPTR, $64
+
+// func pairAVX512(dst []float32, a []float32, b []float32)
+// Requires: AVX, AVX512BW, AVX512F
+TEXT ·pairAVX512(SB), NOSPLIT, $0-72
+	VMOVDQU32 interleave_halves<>+0(SB), Z0
+	MOVQ      dst_base+0(FP), CX
+	MOVQ      a_base+24(FP), DX
+	MOVQ      b_base+48(FP), BX
+	MOVQ      dst_len+8(FP), SI
+	XORQ      AX, AX
+	SUBQ      $0x10, SI
+	JL        tail
+
+whole:
+	VMOVUPS (DX)(AX*4), Z1
+	VMOVAPS Z1, Z1
+	VMOVUPS (BX)(AX*4), Z2
+	VMOVAPS Z2, Z2
+
+	// vcvtneps2bf16 %zmm1,%ymm1
+	LONG $0x487ef262
+	WORD $0xc972
+
+	// vcvtneps2bf16 %zmm2,%ymm2
+	LONG     $0x487ef262
+	WORD     $0xd272
+	VMOVAPS  Z0, Z3
+	VPERMI2W Z2, Z1, Z3
+	VMOVUPS  Z3, (CX)(AX*4)
+	ADDQ     $0x10, AX
+	SUBQ     $0x10, SI
+	JGE      whole
+
+tail:
+	ADDQ         $0x10, SI
+	JZ           done
+	VMOVQ        SI, X1
+	VBROADCASTSS X1, Z1
+	VPCMPGTD     lane_numbers<>+0(SB), Z1, K1
+	VMOVUPS.Z    (DX)(AX*4), K1, Z1
+	VMOVAPS      Z1, Z1
+	VMOVUPS.Z    (BX)(AX*4), K1, Z2
+	VMOVAPS      Z2, Z2
+
+	// vcvtneps2bf16 %zmm1,%ymm1
+	LONG $0x487ef262
+	WORD $0xc972
+
+	// vcvtneps2bf16 %zmm2,%ymm2
+	LONG     $0x487ef262
+	WORD     $0xd272
+	VMOVAPS  Z0, Z0
+	VPERMI2W Z2, Z1, Z0
+	VMOVUPS  Z0, K1, (CX)(AX*4)
+
+done:
+	VZEROUPPER
+	RET
+
+// func roundAVX2(dst []float32, a []float32)
+// Requires: AVX, AVX2
+TEXT ·roundAVX2(SB), NOSPLIT, $0-48
+	MOVQ dst_base+0(FP), CX
+	MOVQ a_base+24(FP), DX
+	MOVQ dst_len+8(FP), BX
+	XORQ AX, AX
+	SUBQ $0x08, BX
+	JL   tail
+
+whole:
+	VMOVUPS   (DX)(AX*4), Y0
+	VPSRLD    $0x10, Y0, Y1
+	VANDPS    splat_00000001<>+0(SB), Y1, Y1
+	VPADDD    splat_00007fff<>+0(SB), Y0, Y2
+	VPADDD    Y1, Y2, Y1
+	VORPS     splat_00400000<>+0(SB), Y0, Y2
+	VCMPPS    $0x03, Y0, Y0, Y0
+	VBLENDVPS Y0, Y2, Y1, Y0
+	VANDPS    splat_ffff0000<>+0(SB), Y0, Y0
+	VMOVUPS   Y0, (CX)(AX*4)
+	ADDQ      $0x08, AX
+	SUBQ      $0x08, BX
+	JGE       whole
+
+tail:
+	ADDQ         $0x08, BX
+	JZ           done
+	VMOVQ        BX, X0
+	VBROADCASTSS X0, Y0
+	VPCMPGTD     lane_numbers<>+0(SB), Y0, Y0
+	VMASKMOVPS   (DX)(AX*4), Y0, Y1
+	VPSRLD       $0x10, Y1, Y2
+	VANDPS       splat_00000001<>+0(SB), Y2, Y2
+	VPADDD       splat_00007fff<>+0(SB), Y1, Y3
+	VPADDD       Y2, Y3, Y2
+	VORPS        splat_00400000<>+0(SB), Y1, Y3
+	VCMPPS       $0x03, Y1, Y1, Y1
+	VBLENDVPS    Y1, Y3, Y2, Y1
+	VANDPS       splat_ffff0000<>+0(SB), Y1, Y1
+	VMASKMOVPS   Y1, Y0, (CX)(AX*4)
+
+done:
+	VZEROUPPER
+	RET
+
+DATA splat_00000001<>+0(SB)/8, $0x0000000100000001
+DATA splat_00000001<>+8(SB)/8, $0x0000000100000001
+DATA splat_00000001<>+16(SB)/8, $0x0000000100000001
+DATA splat_00000001<>+24(SB)/8, $0x0000000100000001
+DATA splat_00000001<>+32(SB)/8, $0x0000000100000001
+DATA splat_00000001<>+40(SB)/8, $0x0000000100000001
+DATA splat_00000001<>+48(SB)/8, $0x0000000100000001
+DATA splat_00000001<>+56(SB)/8, $0x0000000100000001
+GLOBL splat_00000001<>(SB), RODATA|NOPTR, $64
+
+DATA splat_00007fff<>+0(SB)/8, $0x00007fff00007fff
+DATA splat_00007fff<>+8(SB)/8, $0x00007fff00007fff
+DATA splat_00007fff<>+16(SB)/8, $0x00007fff00007fff
+DATA splat_00007fff<>+24(SB)/8, $0x00007fff00007fff
+DATA splat_00007fff<>+32(SB)/8, $0x00007fff00007fff
+DATA splat_00007fff<>+40(SB)/8, $0x00007fff00007fff
+DATA splat_00007fff<>+48(SB)/8, $0x00007fff00007fff
+DATA splat_00007fff<>+56(SB)/8, $0x00007fff00007fff
+GLOBL splat_00007fff<>(SB), RODATA|NOPTR, $64
+
+DATA splat_00400000<>+0(SB)/8, $0x0040000000400000
+DATA splat_00400000<>+8(SB)/8, $0x0040000000400000
+DATA splat_00400000<>+16(SB)/8, $0x0040000000400000
+DATA splat_00400000<>+24(SB)/8, $0x0040000000400000
+DATA splat_00400000<>+32(SB)/8, $0x0040000000400000
+DATA splat_00400000<>+40(SB)/8, $0x0040000000400000
+DATA splat_00400000<>+48(SB)/8, $0x0040000000400000
+DATA splat_00400000<>+56(SB)/8, $0x0040000000400000
+GLOBL splat_00400000<>(SB), RODATA|NOPTR, $64
+
+DATA splat_ffff0000<>+0(SB)/8, $0xffff0000ffff0000
+DATA splat_ffff0000<>+8(SB)/8, $0xffff0000ffff0000
+DATA splat_ffff0000<>+16(SB)/8, $0xffff0000ffff0000
+DATA splat_ffff0000<>+24(SB)/8, $0xffff0000ffff0000
+DATA splat_ffff0000<>+32(SB)/8, $0xffff0000ffff0000
+DATA splat_ffff0000<>+40(SB)/8, $0xffff0000ffff0000
+DATA splat_ffff0000<>+48(SB)/8, $0xffff0000ffff0000
+DATA splat_ffff0000<>+56(SB)/8, $0xffff0000ffff0000
+GLOBL splat_ffff0000<>(SB), RODATA|NOPTR, $64
+
 // func prefetch(x []float32)
 // Requires: MMX+
 TEXT ·prefetch(SB), NOSPLIT, $0-24

@@ -16,9 +16,18 @@ var avx512 = &Set{
 	Exp: expAVX512, Log: logAVX512, Sqrt: sqrtAVX512,
 	MulAdd: mulAddAVX512, Affine: affineAVX512, Gate: gateAVX512,
 	Sum: sumAVX512, Largest: largestAVX512, Adam: adamAVX512,
-	tile: tileAVX512, Prefetch: prefetch, bands: bandsAVX2, prune: pruneAVX2,
+	tile: tileAVX512, Prefetch: prefetch, bands: bandsAVX2, prune: pruneAVX2, round: roundAVX2,
 	left: packLeft, right: packer{width: 64, rows: packRows64AVX512, columns: packColumns8, group: 8},
 }
+
+var avx512BF16 = func() *Set {
+	s := *avx512
+	s.Name, s.pairs = "avx512bf16", &pairKernels{pairAVX512, pairTileAVX512}
+	// On Xeons with AMX, such products are reported to take twice as long as in float32:
+	// github.com/libxsmm/tpp-mlir/pull/1025.
+	s.FastBF16 = !cpu.X86.HasAMXBF16
+	return &s
+}()
 
 var avx2 = &Set{
 	Name: "avx2",
@@ -26,7 +35,7 @@ var avx2 = &Set{
 	Exp: expAVX2, Log: logAVX2, Sqrt: sqrtAVX2,
 	MulAdd: mulAddAVX2, Affine: affineAVX2, Gate: gateAVX2,
 	Sum: sumAVX2, Largest: largestAVX2, Adam: adamAVX2,
-	tile: tileAVX2, Prefetch: prefetch, bands: bandsAVX2, prune: pruneAVX2,
+	tile: tileAVX2, Prefetch: prefetch, bands: bandsAVX2, prune: pruneAVX2, round: roundAVX2,
 	left: packLeft, right: packer{width: 16, rows: packRows16AVX2, columns: packColumns8, group: 8},
 	sparse: &sparseKernels{compressAVX2, sparseRowsAVX2, packer{width: sparseSide, rows: packRows64AVX2, columns: packColumns8, group: 8}},
 }
@@ -36,6 +45,9 @@ func native() (sets []*Set) {
 		return nil
 	}
 	if cpu.X86.HasAVX512F && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512VL {
+		if cpu.X86.HasAVX512BF16 && cpu.X86.HasAVX512BW {
+			sets = append(sets, avx512BF16)
+		}
 		sets = append(sets, avx512)
 	}
 	return append(sets, avx2)

@@ -39,10 +39,10 @@ func (p *prefetcher) fetch(set *Set) {
 // queueNextB starts a queue with the block of B that this thread probably packs after the one at (col, step).
 func (m *Multiplier) queueNextB(ahead *prefetcher, col, step int) {
 	ahead.reset()
-	if step += blockDepth; step >= m.depth {
+	if step += m.blockSteps; step >= m.depth {
 		col, step = col+m.taskCols, 0
 	}
 	if col < m.cols {
-		ahead.add(m.b.from(col, step).matrix(min(m.taskCols, m.cols-col), min(blockDepth, m.depth-step)))
+		ahead.add(m.b.from(col, step).matrix(min(m.taskCols, m.cols-col), min(m.blockSteps, m.depth-step)))
 	}
 }

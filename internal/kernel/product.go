@@ -26,6 +26,8 @@ type Product struct {
 	// Bias has an element for each column of C, or is nil.
 	Bias []float32
 	ReLU bool
+	// BF16 rounds A and B to bfloat16. The sums stay in float32.
+	BF16 bool
 	// SparseA and SparseB say that half of an operand or more is zeros, which may be skipped.
 	SparseA, SparseB bool
 	// Mask, if set, is shaped like C. Where it is zero C will not be used, and may be set to zero.
@@ -58,7 +60,7 @@ const (
 	serialWork = 1 << 19
 )
 
-var zeros [maxTileCols]float32
+var zeros [blockCols]float32
 
 // Multiplier computes products, and keeps their working memory between them. It is
 // not safe for concurrent use.
@@ -77,6 +79,9 @@ type Multiplier struct {
 	taskRows, taskCols        int
 	// swapped says that the tasks compute Cᵀ = Bᵀ·Aᵀ, since only the left operand can be sparse.
 	swapped bool
+	// paired says that panels hold pairs of bfloat16, and so a block has twice blockDepth steps.
+	paired     bool
+	blockSteps int
 	// wholeStrips says that a task computes whole columns of C, and so can call After itself.
 	wholeStrips bool
 }
@@ -84,11 +89,11 @@ type Multiplier struct {
 // workspace is one thread's memory. Threads pack their own copies of A: that costs
 // less than sharing one between cores that have no cache in common.
 type workspace struct {
-	packedA       [keptBlocks]packedBlock
-	packedB, sums []float32
-	edge          [tileRows * maxTileCols]float32
-	ahead         prefetcher
-	columns       *Columns
+	packedA              [keptBlocks]packedBlock
+	packedB, sums, pairs []float32
+	edge                 [tileRows * maxTileCols]float32
+	ahead                prefetcher
+	columns              *Columns
 }
 
 type packedBlock struct {
@@ -123,8 +128,14 @@ func (m *Multiplier) Multiply(p Product) {
 	}
 	m.number++
 	m.rows, m.cols = p.C.Rows, p.C.Cols
+	m.paired, m.blockSteps = m.pairs(&p), blockDepth
+	if m.paired {
+		m.blockSteps *= 2
+	}
 	// Listing entries pays only if each is used for a whole panel.
-	worthListing := func(uses int) bool { return m.set.sparse != nil && uses >= sparseSide && m.depth >= sparseSide }
+	worthListing := func(uses int) bool {
+		return m.set.sparse != nil && !m.paired && uses >= sparseSide && m.depth >= sparseSide
+	}
 	m.swapped = p.SparseB && worthListing(m.rows)
 	if m.swapped {
 		m.a, m.b, m.rows, m.cols = m.b, m.a, m.cols, m.rows
@@ -142,6 +153,8 @@ func (m *Multiplier) Multiply(p Product) {
 		m.runAfter(p)
 	}
 }
+
+func (m *Multiplier) pairs(p *Product) bool { return p.BF16 && m.set.pairs != nil }
 
 // runAfter calls After on all of a complete product.
 func (m *Multiplier) runAfter(p Product) {
@@ -196,7 +209,7 @@ func (m *Multiplier) part(task int) (top, left, rows, cols int) {
 // blockOfA returns the place for the block of A at (row, step), and whether an
 // earlier task has packed it there. If not, the caller must.
 func (m *Multiplier) blockOfA(space *workspace, row, step int) (block *packedBlock, packed bool) {
-	block = &space.packedA[step/blockDepth%keptBlocks]
+	block = &space.packedA[step/m.blockSteps%keptBlocks]
 	packed = block.number == m.number && block.row == row && block.step == step
 	block.number, block.row, block.step = m.number, row, step
 	return block, packed

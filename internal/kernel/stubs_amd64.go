@@ -144,6 +144,15 @@ func bandActivateGradAVX2(out *float32, a *float32, b *float32, outStride int, a
 func bandNormGradAVX2(out *float32, a *float32, b *float32, outStride int, aStride int, bStride int, rows int, cols int, t *[8][16]float32)
 
 //go:noescape
+func pairTileAVX512(depth int, a *float32, b *float32, c *float32, cStride int, start *float32, startStride int, floor float32)
+
+//go:noescape
+func pairAVX512(dst []float32, a []float32, b []float32)
+
+//go:noescape
+func roundAVX2(dst []float32, a []float32)
+
+//go:noescape
 func prefetch(x []float32)
 
 func getMXCSR() uint32

@@ -4,6 +4,7 @@ import (
 	"math"
 	"testing"
 
+	"github.com/facetclust/facet/internal/backend"
 	"github.com/facetclust/facet/internal/backend/cpu"
 	"github.com/facetclust/facet/internal/enginetest"
 	"github.com/facetclust/facet/internal/matrix"
@@ -11,7 +12,7 @@ import (
 )
 
 func TestInfoNCEFollowsItsFormula(t *testing.T) {
-	device := cpu.New(1)
+	device := cpu.New(1, backend.F32)
 	t.Cleanup(func() { enginetest.Must(t, device.Close()) })
 	engine := tensor.NewEngine(device)
 	g, out := engine.NewGraph(tensor.Inference), engine.NewVariable(2, 1)

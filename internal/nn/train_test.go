@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/facetclust/facet/internal/backend"
 	"github.com/facetclust/facet/internal/backend/cpu"
 	"github.com/facetclust/facet/internal/enginetest"
 	"github.com/facetclust/facet/internal/matrix"
@@ -18,7 +19,7 @@ import (
 
 // autoencoder returns a stage with every kind of operation, wide enough to be shared among threads.
 func autoencoder(t *testing.T, threads, rows int) (*nn.Trainer, *nn.Network, nn.Stage) {
-	device := cpu.New(threads)
+	device := cpu.New(threads, backend.F32)
 	t.Cleanup(func() { enginetest.Must(t, device.Close()) })
 	engine, random := tensor.NewEngine(device), rand.New(rand.NewPCG(1, 2))
 	data := matrix.New(rows, 70)

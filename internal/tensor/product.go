@@ -11,11 +11,14 @@ func (t *Tensor) DotT(u *Tensor) *Tensor { return product(t, u, false, true, tru
 // TDot returns tᵀ·u.
 func (t *Tensor) TDot(u *Tensor) *Tensor { return product(t, u, true, false, true) }
 
-// Linear returns t·weightᵀ + bias, through a ReLU if asked, in the device's precision.
+// narrowestRounded is the least width of a layer that may be rounded to bfloat16. Less would save little.
+const narrowestRounded = 128
+
+// Linear returns t·weightᵀ + bias, through a ReLU if asked, in the device's precision if the layer is wide.
 func (t *Tensor) Linear(weight, bias *Tensor, relu bool) *Tensor {
 	g := t.graph
 	// What takes no gradient is data, whose differences may lie in its last digits.
-	exact := g.Exact || !t.needsGrad()
+	exact := g.Exact || !t.needsGrad() || min(weight.Rows(), weight.Cols()) < narrowestRounded
 	requireShape(bias.m, 1, weight.Rows())
 	out := g.matMul(backend.MatMul{A: t.m, B: weight.m, TransB: true, Bias: bias.m, ReLU: relu, SparseA: t.sparse, Exact: exact})
 	out.sparse = relu

@@ -1,11 +1,15 @@
 package tensor_test
 
 import (
+	"errors"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/facetclust/facet/internal/backend"
+	"github.com/facetclust/facet/internal/backend/cpu"
 	"github.com/facetclust/facet/internal/enginetest"
+	"github.com/facetclust/facet/internal/kernel"
 	"github.com/facetclust/facet/internal/matrix"
 	"github.com/facetclust/facet/internal/tensor"
 )
@@ -49,4 +53,37 @@ func TestIdleUnitsChangeNoGradient(t *testing.T) {
 	enginetest.OnEachDevice(t, func(t *testing.T, device backend.Device) {
 		checkClose(t, layerGradients(t, device, tensor.Training), layerGradients(t, device, tensor.Inference), 1e-5)
 	})
+}
+
+func TestBF16RoundsOnlyTheInnerWideLayers(t *testing.T) {
+	for _, set := range kernel.Available() {
+		t.Run(set.Name, func(t *testing.T) {
+			exact, rounded := cpu.NewWith(set, 1, backend.F32), cpu.NewWith(set, 1, backend.BF16)
+			defer func() { enginetest.Must(t, errors.Join(exact.Close(), rounded.Close())) }()
+			checkClose(t, layerGradients(t, rounded, tensor.Training), layerGradients(t, exact, tensor.Training), 0.01)
+
+			for name, c := range map[string]struct {
+				width              int
+				data, exact, round bool
+			}{"wide": {width: 128, round: true}, "narrow": {width: 127}, "data": {width: 128, data: true}, "exact": {width: 128, exact: true}} {
+				run := func(device backend.Device) []float32 {
+					engine, random := tensor.NewEngine(device), rand.New(rand.NewPCG(1, 2))
+					g, out := engine.NewGraph(tensor.Inference), engine.NewVariable(4, c.width)
+					parameter := func(rows, cols int) *tensor.Tensor {
+						return g.Parameter(engine.VariableOf(awayFromZero(random, rows, cols)))
+					}
+					x := parameter(4, 200)
+					if g.Exact = c.exact; c.data {
+						x = x.Detach()
+					}
+					g.Store(out, x.Linear(parameter(c.width, 200), parameter(1, c.width), false))
+					enginetest.Must(t, g.Compile().Run())
+					return out.Dense().Data
+				}
+				if same := slices.Equal(run(rounded), run(exact)); same == c.round {
+					t.Errorf("the %s layer gives float32's result: %v", name, same)
+				}
+			}
+		})
+	}
 }

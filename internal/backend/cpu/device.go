@@ -13,6 +13,7 @@ import (
 
 type device struct {
 	kernels    *kernel.Set
+	precision  backend.Precision
 	pool       *kernel.Pool
 	multiplier *kernel.Multiplier
 	// columns has a worker for each thread.
@@ -24,12 +25,30 @@ type device struct {
 }
 
 // New returns a device that uses the fastest kernels of this CPU.
-func New(threads int) backend.Device { return NewWith(kernel.Best(), threads) }
+func New(threads int, precision backend.Precision) backend.Device {
+	return NewWith(kernel.Best(), threads, precision)
+}
+
+// Arithmetic says how New's device computes: in F32 or BF16, and on which kernels. Besides
+// the input, these two decide the bytes of a result.
+func Arithmetic(precision backend.Precision) (resolved backend.Precision, kernels string) {
+	return resolve(kernel.Best(), precision), kernel.Best().Name
+}
+
+func resolve(kernels *kernel.Set, precision backend.Precision) backend.Precision {
+	if precision == backend.BF16 || precision == backend.Auto && kernels.FastBF16 {
+		return backend.BF16
+	}
+	return backend.F32
+}
 
 // NewWith returns a device that uses the given kernels.
-func NewWith(kernels *kernel.Set, threads int) backend.Device {
+func NewWith(kernels *kernel.Set, threads int, precision backend.Precision) backend.Device {
 	pool := kernel.NewPool(threads)
-	d := &device{kernels: kernels, pool: pool, multiplier: kernels.NewMultiplier(pool), room: memory.Total() / 4}
+	d := &device{
+		kernels: kernels, precision: resolve(kernels, precision),
+		pool: pool, multiplier: kernels.NewMultiplier(pool), room: memory.Total() / 4,
+	}
 	for range pool.Threads() {
 		d.columns = append(d.columns, kernels.NewColumns())
 	}

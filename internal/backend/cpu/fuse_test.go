@@ -48,7 +48,7 @@ func randomOps(t *testing.T, d backend.Device, seed uint64) (ops []backend.Op, b
 
 func TestFusionAndThreadsChangeNoResult(t *testing.T) {
 	run := func(seed uint64, threads, opsAtOnce int) (values []float32, steps int) {
-		d := NewWith(kernel.Best(), threads)
+		d := NewWith(kernel.Best(), threads, backend.F32)
 		defer func() { _ = d.Close() }()
 		ops, buffers := randomOps(t, d, seed)
 		for part := range slices.Chunk(ops, opsAtOnce) {

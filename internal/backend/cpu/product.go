@@ -12,6 +12,7 @@ func (c compiler) product(op backend.MatMul, g group) func() {
 	p := kernel.Product{
 		A: c.matrix(op.A), B: c.matrix(op.B), Bias: c.vector(op.Bias), Mask: c.matrix(g.mask),
 		TransA: op.TransA, TransB: op.TransB, ReLU: op.ReLU, SparseA: op.SparseA,
+		BF16: c.precision == backend.BF16 && !op.Exact,
 	}
 	if update, ok := g.update(); ok {
 		p.C = kernel.Matrix{Rows: op.Out.Rows, Cols: op.Out.Cols}

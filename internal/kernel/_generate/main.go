@@ -9,7 +9,7 @@ import (
 
 func main() {
 	for _, set := range []isa{avx2, avx512} {
-		set.tile()
+		set.floatTile()
 		set.packRows(set.tileCols)
 		set.arithmetic()
 		set.exp()
@@ -26,6 +26,9 @@ func main() {
 	pruning(lanesOf)
 	sparseRows()
 	bands()
+	pairTile()
+	pair()
+	round()
 	prefetch()
 	controlRegister()
 	Generate()

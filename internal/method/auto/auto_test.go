@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/facetclust/facet/internal/backend"
 	"github.com/facetclust/facet/internal/backend/cpu"
 	"github.com/facetclust/facet/internal/enginetest"
 	"github.com/facetclust/facet/internal/matrix"
@@ -22,7 +23,7 @@ func blobs(t *testing.T, sizes []int, separations ...float64) (job method.Job, c
 	}
 	s := Auto.Settings("", false).(*settings)
 	s.Hidden, s.BatchSize = []int{64}, 64
-	job = method.Job{K: len(sizes), Settings: s, Seed: 1, Device: cpu.New(1), Threads: 1, Progress: func(method.Progress) {}}
+	job = method.Job{K: len(sizes), Settings: s, Seed: 1, Device: cpu.New(1, backend.F32), Threads: 1, Progress: func(method.Progress) {}}
 	t.Cleanup(func() { enginetest.Must(t, job.Device.Close()) })
 	random := rand.New(rand.NewPCG(1, 2))
 	for _, separation := range separations {

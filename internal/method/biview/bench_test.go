@@ -3,6 +3,7 @@ package biview
 import (
 	"testing"
 
+	"github.com/facetclust/facet/internal/backend"
 	"github.com/facetclust/facet/internal/backend/cpu"
 	"github.com/facetclust/facet/internal/matrix"
 	"github.com/facetclust/facet/internal/method"
@@ -12,7 +13,7 @@ import (
 
 // BenchmarkStep times one step of mcmvc-m at its full size, on two threads.
 func BenchmarkStep(b *testing.B) {
-	device := cpu.New(2)
+	device := cpu.New(2, backend.F32)
 	defer func() { _ = device.Close() }()
 	engine, random, widths := tensor.NewEngine(device), method.Job{}.Random(), []int{20, 59}
 	n := newNetwork(nn.NewNetwork(engine, random), MCMVCM.Settings("", false).(*settings), widths, false)

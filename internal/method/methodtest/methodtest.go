@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/facetclust/facet/internal/backend"
 	"github.com/facetclust/facet/internal/backend/cpu"
 	"github.com/facetclust/facet/internal/enginetest"
 	"github.com/facetclust/facet/internal/matrix"
@@ -21,7 +22,7 @@ const samples, classes = 150, 3
 // of settings for a small network.
 func Job(t *testing.T, m method.Method, changes ...string) method.Job {
 	t.Helper()
-	job := method.Job{K: classes, Settings: m.Settings("", false), Seed: 1, Device: cpu.New(1), Threads: 1, Progress: func(method.Progress) {}}
+	job := method.Job{K: classes, Settings: m.Settings("", false), Seed: 1, Device: cpu.New(1, backend.F32), Threads: 1, Progress: func(method.Progress) {}}
 	t.Cleanup(func() { enginetest.Must(t, job.Device.Close()) })
 	small := []string{"hidden=32", "latent=16", "feature=8", "batch-size=48", "learning-rate=0.003", "pretrain-epochs=20"}
 	for _, change := range append(small, changes...) {
