@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"runtime"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -168,8 +169,10 @@ func studyWorkCommand() *cobra.Command {
 				}()
 			}
 			return study.Work(ctx, args[0], func(ctx context.Context, args []string, log io.Writer) error {
+				// The process is now a fit, and run.json should record that command.
+				os.Args = slices.Concat([]string{"facet", "fit"}, args, []string{fmt.Sprint("--threads=", threads)})
 				fit := fitCommand(&console{stdout: log, stderr: log})
-				fit.SetArgs(append(args, fmt.Sprint("--threads=", threads)))
+				fit.SetArgs(os.Args[2:])
 				fit.SetErr(log)
 				fit.SilenceUsage = true
 				return fit.ExecuteContext(ctx)

@@ -111,7 +111,7 @@ func (s *Study) submitArray(ctx context.Context, cluster Cluster, trials []*Tria
 	}
 	return slurm.Array{
 		Name: name, Tasks: len(trials), AtOnce: cluster.Jobs,
-		Dir: s.Plan.Output, Log: slurmDir + "/%A_%a.log",
+		Dir: s.Plan.Output, LogDir: filepath.Dir(base),
 		Options: slices.Concat(s.Plan.Sbatch, cluster.Sbatch),
 		Command: slices.Concat([]string{base + ".sh"}, cluster.Worker),
 	}.Submit(ctx)

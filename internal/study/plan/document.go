@@ -55,13 +55,21 @@ func readDocument(path string) (value, error) {
 	}
 	root := make(map[string]any)
 	if err := toml.Unmarshal(text, &root); err != nil {
-		if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
-			line, _ := syntax.Position()
-			path = fmt.Sprintf("%s:%d", path, line)
-		}
-		return value{}, fmt.Errorf("%s: not valid TOML: %s", path, strings.TrimPrefix(err.Error(), "toml: "))
+		return value{}, syntaxError(path, text, err)
 	}
 	return value{&document{path: path, text: text}, "the plan", root, locate(text)}, nil
+}
+
+// syntaxError quotes the line, which shows any invisible character in it.
+func syntaxError(path string, text []byte, err error) error {
+	cause := strings.TrimPrefix(err.Error(), "toml: ")
+	syntax, ok := errors.AsType[*toml.DecodeError](err)
+	if !ok {
+		return fmt.Errorf("%s: not valid TOML: %s", path, cause)
+	}
+	line, _ := syntax.Position()
+	lines := strings.Split(string(text), "\n")
+	return fmt.Errorf("%s:%d: not valid TOML at %.60q: %s", path, line, strings.TrimSuffix(lines[min(line, len(lines))-1], "\r"), cause)
 }
 
 // fail reports a mistake on v's line.

@@ -103,6 +103,7 @@ const (
 var mistakes = map[string]string{
 	"":                                      ":1: the plan has no data",
 	"\nseeds = [1,\n":                       ": not valid TOML",
+	"k =\u00a02":                            `:1: not valid TOML at "k =\u00a02"`,
 	"k = 2\nk = 3":                          ":2: not valid TOML",
 	"\nmethod = 'auto'":                     `:2: unknown key "method" in the plan: did you mean "methods"?`,
 	"missing_rates = 0.5":                   `:1: unknown key "missing_rates" in the plan: did you mean "missing-rates"?`,

@@ -49,8 +49,8 @@ type Array struct {
 	Tasks int
 	// AtOnce bounds the tasks that run together. 0 is no bound.
 	AtOnce int
-	// Dir is the tasks' working directory, and Log a file name pattern of sbatch, from there.
-	Dir, Log string
+	// Dir is the tasks' working directory, and LogDir gets a file from each. Both are absolute.
+	Dir, LogDir string
 	// Options holds further options of sbatch.
 	Options []string
 	// Command holds the path of the script, and its arguments.
@@ -63,11 +63,16 @@ func (a Array) Submit(ctx context.Context) (string, error) {
 	if a.AtOnce > 0 {
 		indexes += fmt.Sprintf("%%%d", a.AtOnce)
 	}
+	// Slurm reads all of a log's path as a pattern, and a backslash would turn off its symbols.
+	if strings.Contains(a.LogDir, `\`) {
+		return "", fmt.Errorf("%s has a backslash in its path, so Slurm cannot write logs there: rename the folder", a.LogDir)
+	}
+	log := strings.ReplaceAll(a.LogDir, "%", "%%") + "/%A_%a.log"
 	// The last of two options wins, so Options can undo the first group and not the last.
 	printed, err := call(ctx, "sbatch", slices.Concat(
 		[]string{"--requeue", "--open-mode=append"},
 		a.Options,
-		[]string{"--parsable", indexes, "--job-name=" + a.Name, "--chdir=" + a.Dir, "--output=" + a.Log},
+		[]string{"--parsable", indexes, "--job-name=" + a.Name, "--chdir=" + a.Dir, "--output=" + log},
 		a.Command)...)
 	if err != nil {
 		return "", err

@@ -15,11 +15,8 @@ import (
 	"time"
 )
 
-// MaxArraySize is the cluster's limit on the tasks of an array.
-const MaxArraySize = 3
-
 // patience bounds a wait, so that a test that hangs says what it waited for.
-const patience = 5 * time.Minute
+const patience = 2 * time.Minute
 
 // config has one node with one CPU, so tasks run one at a time. It listens on
 // the loopback only, and its delays are as short as Slurm allows.
@@ -42,15 +39,17 @@ SelectType=select/cons_tres
 SelectTypeParameters=CR_CPU
 SchedulerParameters=batch_sched_delay=0,sched_interval=1,sched_min_interval=0
 SlurmdParameters=config_overrides
-MaxArraySize=%[5]d
+MaxArraySize=3
 NodeName=localhost NodeAddr=127.0.0.1 CPUs=1 RealMemory=1000
-PartitionName=main Nodes=localhost Default=YES State=UP
-PartitionName=other Nodes=localhost State=UP
+PreemptType=preempt/partition_prio
+PreemptMode=REQUEUE
+PartitionName=high Nodes=localhost PriorityTier=2 Default=YES
+PartitionName=low Nodes=localhost PriorityTier=1
 `
 
-// Start runs a cluster, with the partitions main and other, until the test ends,
-// and points Slurm's commands at it. Where Slurm is not installed it skips the
-// test, or fails it if FACET_REQUIRE_TOOLS is set.
+// Start runs a cluster until the test ends, and points Slurm's commands at it.
+// Jobs in its default partition, high, pre-empt those in low. Where Slurm is not
+// installed it skips the test, or fails it if FACET_REQUIRE_TOOLS is set.
 func Start(t *testing.T) {
 	t.Helper()
 	t.Setenv("PATH", os.Getenv("PATH")+":/usr/sbin")
@@ -70,7 +69,7 @@ func Start(t *testing.T) {
 	check(t, err)
 	in := func(name string) string { return filepath.Join(dir, name) }
 	ports := freePorts(t, 2)
-	check(t, os.WriteFile(in("slurm.conf"), fmt.Appendf(nil, config, dir, me.Username, ports[0], ports[1], MaxArraySize), 0o600))
+	check(t, os.WriteFile(in("slurm.conf"), fmt.Appendf(nil, config, dir, me.Username, ports[0], ports[1]), 0o600))
 	check(t, os.WriteFile(in("munge.key"), []byte(rand.Text()+rand.Text()), 0o600))
 	t.Setenv("SLURM_CONF", in("slurm.conf"))
 
@@ -102,7 +101,7 @@ func daemon(t *testing.T, dir, program string, args ...string) {
 	command.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL}
 	check(t, command.Start())
 	t.Cleanup(func() {
-		_ = command.Process.Kill() // It may have ended by itself.
+		_ = command.Process.Signal(syscall.SIGTERM) // It may have ended by itself.
 		_ = command.Wait()
 		if t.Failed() {
 			printed, _ := os.ReadFile(log.Name())
