@@ -83,7 +83,7 @@ func TestSlurmGivesTheLocalTable(t *testing.T) {
 	slurmtest.AwaitEmptyQueue(t)
 	s.wantStates(t, study.Finished, study.Finished, study.Finished, study.Finished)
 	s.wantResultsOf(t, local)
-	if log := fileOf(slow, "log.txt"); attempts(slow) != 3 || strings.Count(log, "epoch 30/300") != 1 {
-		t.Errorf("want three attempts, each going on from the last, and got:\n%s", log)
+	if attempts(slow) != 3 || epochLines(slow) > epochLines(local.trials(t)[0]) {
+		t.Errorf("want three attempts, each going on from the last, and got:\n%s", fileOf(slow, "log.txt"))
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"os"
 	"runtime"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -133,7 +134,7 @@ func (r studyRun) start(ctx context.Context, s *study.Study, before standing, c 
 				ended++
 			}
 			if status.Result != nil {
-				status.Detail = summarize(status.Result)
+				status.Detail = strings.TrimSuffix(summarize(status.Result)+"; "+status.Detail, "; ")
 			}
 			c.note("[%d/%d] %s %s", ended, due, status.State, describeTrial(status))
 		},

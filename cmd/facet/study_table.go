@@ -27,6 +27,7 @@ func studyTableCommand(c *console) *cobra.Command {
 				return err
 			}
 			results := table.Of(s)
+			c.warn(results.Warnings...)
 			if noTime {
 				results.DropTimes()
 			}

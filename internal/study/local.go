@@ -116,11 +116,15 @@ func (l Local) spawn(ctx context.Context, t *Trial) error {
 	}
 	command.Cancel = leash.Close
 	printed, err := command.CombinedOutput()
-	if exit, ok := errors.AsType[*exec.ExitError](err); err == nil || ctx.Err() != nil || ok && exit.ExitCode() == exitInterrupted {
+	stopped := ctx.Err() != nil || command.ProcessState.ExitCode() == exitInterrupted
+	if err == nil || stopped {
 		return nil
 	}
 	if reason, _, _ := strings.Cut(string(printed), "\n"); reason != "" {
 		return errors.New(strings.TrimPrefix(reason, "facet: "))
+	}
+	if command.ProcessState == nil {
+		return err
 	}
 	return fmt.Errorf("the fit ended without a word (%w), as it does when memory runs out: try fewer --jobs", err)
 }

@@ -43,7 +43,7 @@ type Status struct {
 	State State  `json:"state"`
 	// Job is the id of the Slurm task that has the trial.
 	Job string `json:"job,omitempty"`
-	// Detail says why the trial failed, waits or has no data.
+	// Detail says why the trial failed, waits or has no data, or what its fit warned of.
 	Detail string `json:"detail,omitempty"`
 	// Result is nil unless the trial is Finished.
 	Result *Result `json:"result,omitempty"`
@@ -57,6 +57,9 @@ type Result struct {
 	// Scores is nil without known classes.
 	Scores map[string]float64 `json:"scores,omitempty"`
 	Track  []Tracked          `json:"track,omitempty"`
+	// Settings holds every setting, also those that the plan left to the method.
+	Settings map[string]any `json:"settings"`
+	Warnings []string       `json:"warnings,omitempty"`
 }
 
 // Tracked is the scores after one epoch.
@@ -80,7 +83,7 @@ func (t *Trial) Look() Status {
 	_, errTrial := os.Stat(t.path(trialFile))
 	switch {
 	case errResult == nil:
-		status.State, status.Result = Finished, result
+		status.State, status.Detail, status.Result = Finished, strings.Join(result.Warnings, "; "), result
 	case running:
 		status.State = Running
 	case errFailure == nil:

@@ -32,7 +32,8 @@ type Trial struct {
 type content []string
 
 // key hashes all that decides the result: no name, path or number of threads.
-// Stored studies are found by it, so it must never change.
+// Stored studies are found by it, so it must never change. That is why it has
+// the preset and the plan's settings, and not the defaults that they leave.
 func (t *Trial) key() string {
 	identity, _ := json.Marshal([]any{t.Content, len(t.Files.Inputs), t.Fit, t.Seed}) // A plan's numbers are finite.
 	sum := sha256.Sum256(identity)

@@ -2,6 +2,9 @@
 package table
 
 import (
+	"fmt"
+	"maps"
+	"reflect"
 	"slices"
 
 	"gonum.org/v1/gonum/stat"
@@ -16,6 +19,7 @@ type Table struct {
 	// GridKeys names the settings that a grid varies.
 	GridKeys []string `json:"grid_keys,omitempty"`
 	Rows     []Row    `json:"rows"`
+	Warnings []string `json:"warnings,omitempty"`
 }
 
 // Row sums up the finished trials of one row of the plan.
@@ -98,7 +102,25 @@ func (t *Table) add(planned plan.Row, statuses []study.Status) {
 	if planned.Fit.ChoosesK() {
 		row.K = spreadOf(ks)
 	}
+	if key := differingSetting(row.results); key != "" {
+		t.Warnings = append(t.Warnings, fmt.Sprintf(
+			"the seeds of %s differ in %s, since its default changed between them: delete the older trials, and run the plan again", planned, key))
+	}
 	t.Rows = append(t.Rows, row)
+}
+
+// differingSetting returns a setting that two results have with different values, or "".
+func differingSetting(results []*study.Result) string {
+	seen := make(map[string]any)
+	for _, result := range results {
+		for _, key := range slices.Sorted(maps.Keys(result.Settings)) {
+			if value, ok := seen[key]; ok && !reflect.DeepEqual(value, result.Settings[key]) {
+				return key
+			}
+			seen[key] = result.Settings[key]
+		}
+	}
+	return ""
 }
 
 // spreadOf returns nil for no values.

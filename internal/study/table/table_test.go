@@ -62,6 +62,20 @@ Data                        & Method &             ACC & Published &            
 	}
 }
 
+func TestSeedsOfDifferentDefaultsAreWarnedOf(t *testing.T) {
+	with := func(settings map[string]any) study.Status {
+		status := finished(1, 1)
+		status.Result.Settings = settings
+		return status
+	}
+	table, old := &Table{}, with(map[string]any{"epochs": 5})
+	table.add(plannedRow("added", 2), []study.Status{old, with(map[string]any{"epochs": 5, "new": true})})
+	table.add(plannedRow("changed", 2), []study.Status{old, with(map[string]any{"epochs": 6})})
+	if len(table.Warnings) != 1 || !strings.Contains(table.Warnings[0], "changed, auto differ in epochs") {
+		t.Errorf("got the warnings %q", table.Warnings)
+	}
+}
+
 func TestAGridGivesAFigureForEachSetting(t *testing.T) {
 	table := &Table{Scores: []string{"acc"}}
 	for _, data := range []string{"../A", "a"} {
