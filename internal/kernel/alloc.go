@@ -1,6 +1,7 @@
 package kernel
 
 import (
+	"os"
 	"sync"
 	"unsafe"
 )
@@ -24,7 +25,8 @@ var slab struct {
 func Alloc(size int) []float32 {
 	switch {
 	case size < smallest:
-		return aligned(size, cacheLine)
+		padded := make([]float32, size+cacheLine-1)
+		return padded[toBoundary(padded, cacheLine):][:size:size]
 	case size > slabSize/2:
 		return huge(size)
 	}
@@ -39,14 +41,29 @@ func Alloc(size int) []float32 {
 	return data
 }
 
-func huge(size int) []float32 {
-	data := aligned(size, hugePage)
-	adviseHugePages(unsafe.Slice((*byte)(unsafe.Pointer(&data[0])), 4*size))
-	return data
+// Discard gives the whole pages of a slice back to the system at once, where it can. The collector
+// would wait until the heap had doubled. The slice's values are lost.
+func Discard(data []float32) {
+	page := os.Getpagesize() / 4
+	if skip := toBoundary(data, page); len(data) >= skip+page {
+		discardPages(asBytes(data[skip:][:(len(data)-skip)/page*page]))
+	}
 }
 
-func aligned(size, boundary int) []float32 {
-	data := make([]float32, size+boundary-1)
-	skip := -int(uintptr(unsafe.Pointer(&data[0]))/4) & (boundary - 1)
-	return data[skip:][:size:size]
+func asBytes(data []float32) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(&data[0])), 4*len(data))
+}
+
+// toBoundary counts the values before the first whose address is a multiple of so many values.
+func toBoundary(data []float32, boundary int) int {
+	return -int(uintptr(unsafe.Pointer(unsafe.SliceData(data)))/4) & (boundary - 1)
+}
+
+func huge(size int) []float32 {
+	padded := make([]float32, size+hugePage-1)
+	// Memory that the heap has used before is resident, and in small pages.
+	Discard(padded)
+	data := padded[toBoundary(padded, hugePage):][:size:size]
+	adviseHugePages(asBytes(data))
+	return data
 }

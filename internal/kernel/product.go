@@ -114,6 +114,23 @@ func (s *Set) NewMultiplier(pool *Pool) *Multiplier {
 	return m
 }
 
+// Rest discards the working memory, which the next product brings back as it needs.
+func (m *Multiplier) Rest() {
+	for i := range m.spaces {
+		space := &m.spaces[i]
+		Discard(space.sums)
+		for _, block := range &space.packedA {
+			Discard(block.panels)
+			for _, list := range block.lists {
+				Discard(list.values)
+			}
+		}
+	}
+	for _, memory := range m.pruner.memory {
+		Discard(memory)
+	}
+}
+
 // Multiply computes a product. Each element is summed in the same order, however
 // the work is shared out and whichever rows stand beside it.
 func (m *Multiplier) Multiply(p Product) {

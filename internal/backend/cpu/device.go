@@ -64,6 +64,11 @@ func (d *device) alloc(size int) ([]float32, error) {
 	return kernel.Alloc(size), nil
 }
 
+func (d *device) free(data []float32) {
+	d.room += int64(len(data))
+	kernel.Discard(data)
+}
+
 func (d *device) Alloc(size int) (*backend.Buffer, error) {
 	data, err := d.alloc(size)
 	if err != nil {
@@ -73,7 +78,7 @@ func (d *device) Alloc(size int) (*backend.Buffer, error) {
 }
 
 func (d *device) Free(b *backend.Buffer) {
-	d.room += int64(len(b.Memory.([]float32)))
+	d.free(b.Memory.([]float32))
 	b.Memory = []float32(nil)
 }
 

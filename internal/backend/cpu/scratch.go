@@ -78,8 +78,11 @@ func (d *device) newBlock(size int) (*block, error) {
 func (d *device) release(held []*block) {
 	for _, b := range held {
 		if b.programs--; b.programs == 0 {
-			d.room += int64(len(b.data))
+			d.free(b.data)
 		}
 	}
 	d.blocks = slices.DeleteFunc(d.blocks, func(b *block) bool { return b.programs == 0 })
+	if len(d.blocks) == 0 {
+		d.multiplier.Rest()
+	}
 }
