@@ -1,17 +1,21 @@
-"""Times an epoch of Facet beside one of PyTorch, in turns, and prints the ratio.
+"""Times Facet beside PyTorch, in turns and on two threads, and prints the tables of docs/performance.md.
 
-    python bench/compare.py ./facet mcmvc-m Scene-15.mat --views 1,2
+    python bench/compare.py ./facet FOLDER
 
-The data is a .mat file with a cell X, or with X1, X2 and so on, and labels Y; or an .npz
-file with view_0, view_1 and so on, and labels. Both programs get the same unscaled values.
+FOLDER holds Scene-15.mat and MNIST_USPS.mat. Both programs get the same unscaled values.
+Besides PyTorch it needs Go, for the benchmarks that measure the CPU's arithmetic limit.
 """
 
 import argparse
 import json
+import os
+import re
 import statistics
 import subprocess
 import sys
 import tempfile
+from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -19,86 +23,189 @@ from typing import Any
 import numpy as np
 import scipy.io
 
-PEER = Path(__file__).parent / "oracle" / "train.py"
+ROOT = Path(__file__).parent.parent
+THREADS = 2
 
 
 @dataclass(frozen=True)
 class Work:
-    """The arguments that make each program run a method's main stage alone."""
+    """A method's main stage on a file's first two views, and what makes each program run it alone."""
 
-    facet: tuple[str, ...]
+    method: str
+    file: str
+    settings: tuple[str, ...]
     peer: tuple[str, ...]
 
 
-NO_PRETRAINING = ("--set", "pretrain-epochs=0")
-WORK = {
-    "mcmvc-m": Work((), ("mcmvc",)),
-    "mcmvc+": Work(NO_PRETRAINING, ("multilevel", "--pretrain", "0", "--enhance", "0")),
-    "gcfagg": Work(NO_PRETRAINING, ("gcfagg", "--pretrain", "0")),
-}
+WORKS = (
+    Work("mcmvc-m", "Scene-15", (), ("mcmvc",)),
+    Work("mcmvc+", "MNIST_USPS", ("pretrain-epochs=0",), ("multilevel", "--pretrain", "0", "--enhance", "0")),
+    Work("gcfagg", "MNIST_USPS", ("pretrain-epochs=0", "restarts=10"), ("gcfagg", "--pretrain", "0")),
+)
 
 
-def write_views(source: Path, positions: list[int] | None, target: Path) -> None:
-    """Writes the chosen views and the labels as the .npz file that both programs read."""
-    if source.suffix == ".npz":
-        file = dict(np.load(source))
-        views, labels = [file[name] for name in sorted(file) if name.startswith("view_")], file["labels"]
-    else:
-        file = scipy.io.loadmat(source)
-        views = list(file["X"].ravel()) if "X" in file else [file[name] for name in sorted(file) if name[0] == "X"]
-        labels = file["Y"].ravel()
-    chosen = [views[position - 1] for position in positions] if positions else views
-    arrays = {f"view_{v}": view.reshape(len(labels), -1).astype(np.float32) for v, view in enumerate(chosen)}
+@dataclass(frozen=True)
+class Run:
+    """An epoch's seconds, and the peak memory of the whole process."""
+
+    seconds: float
+    peak_mib: float
+
+
+@dataclass(frozen=True)
+class Result:
+    """The rounds of each of "default", "best", "f32" and "auto" that ran, and the operations in an epoch."""
+
+    work: Work
+    runs: dict[str, list[Run]]
+    gflop: float
+
+    def seconds(self, setting: str) -> float:
+        return statistics.median(run.seconds for run in self.runs[setting])
+
+    def peak_mib(self, setting: str) -> float:
+        return max(run.peak_mib for run in self.runs[setting])
+
+    def ratio(self, theirs: str, ours: str) -> str:
+        rounds = [a.seconds / b.seconds for a, b in zip(self.runs[theirs], self.runs[ours], strict=True)]
+        return f"{self.seconds(theirs) / self.seconds(ours):.2f}× ({', '.join(f'{r:.2f}' for r in rounds)})"
+
+
+def write_views(source: Path, target: Path) -> None:
+    """Writes the first two views and the labels as the .npz file that both programs read."""
+    file = scipy.io.loadmat(source)
+    views, labels = file["X"].ravel()[:2] if "X" in file else (file["X1"], file["X2"]), file["Y"].ravel()
+    arrays = {f"view_{v}": view.reshape(len(labels), -1).astype(np.float32) for v, view in enumerate(views)}
     np.savez(target, labels=labels, **arrays)
 
 
-def run(command: list[str]) -> dict[str, Any]:
-    result = subprocess.run(command, capture_output=True, text=True, check=False)
-    if result.returncode != 0:
-        sys.exit(result.stderr)
-    return json.loads(result.stdout)
+def run(command: list[str]) -> tuple[str, float]:
+    """Returns what a command prints, and its peak memory in MiB."""
+    environment = os.environ | {"OMP_NUM_THREADS": str(THREADS)}
+    with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
+        process = subprocess.Popen(command, stdout=output, stderr=errors, env=environment)
+        _, status, usage = os.wait4(process.pid, 0)
+        process.returncode = os.waitstatus_to_exitcode(status)
+        output.seek(0)
+        errors.seek(0)
+        if process.returncode != 0:
+            sys.exit(f"{' '.join(command)}:\n{output.read()}{errors.read()}")
+        return output.read(), usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
 
 
-def time_facet(args: argparse.Namespace, data: Path) -> float:
+def time_facet(facet: str, work: Work, data: Path, epochs: int, precision: str) -> Run:
     """The mean epoch, so the first one's set-up counts against Facet."""
-    command = [args.facet, "fit", str(data), "--method", args.method, "-k", "labels", "--scale", "none"]
-    command += ["--set", f"epochs={args.epochs}", *WORK[args.method].facet]
-    command += ["--precision", "f32", "-o", str(data.parent / "out"), "--force", "--json"]
-    stage = next(stage for stage in run(command)["stages"] if stage["name"] in {"train", "contrast"})
-    return float(stage["seconds"] / stage["epochs"])
+    command = [facet, "fit", str(data), "--method", work.method, "-k", "labels", "--scale", "none"]
+    command += [f"--set={setting}" for setting in (f"epochs={epochs}", *work.settings)]
+    command += ["--precision", precision, "--threads", str(THREADS)]
+    output, peak_mib = run([*command, "-o", str(data.parent / "out"), "--force", "--no-report", "--json"])
+    stage = next(stage for stage in json.loads(output)["stages"] if stage["name"] in {"train", "contrast"})
+    return Run(stage["seconds"] / stage["epochs"], peak_mib)
 
 
-def time_peer(args: argparse.Namespace, data: Path) -> float:
-    """The median epoch, with PyTorch's default settings."""
-    method, *options = WORK[args.method].peer
-    command = [sys.executable, str(PEER), method, str(data), *options, "--epochs", str(args.epochs)]
-    (seconds,) = run(command)["seconds_per_epoch"].values()
-    return float(seconds)
+def time_peer(work: Work, data: Path, epochs: int, *flags: str) -> tuple[Run, float]:
+    """The median epoch, and its GFLOP."""
+    method, *options = work.peer
+    script = ROOT / "bench" / "oracle" / "train.py"
+    output, _ = run([sys.executable, str(script), method, str(data), *options, "--epochs", str(epochs), *flags])
+    report: dict[str, Any] = json.loads(output)
+    (seconds,), (gflop,) = report["seconds_per_epoch"].values(), report["gflop_per_epoch"].values()
+    return Run(seconds, report["peak_mib"]), gflop
+
+
+def cpu_has_bf16() -> bool:
+    info = Path("/proc/cpuinfo")
+    return info.exists() and "bf16" in info.read_text()
+
+
+def measure_kernels() -> dict[tuple[str, str], list[float]]:
+    """Returns the rates in GFLOP/s by benchmark and precision. bf16 is there only if auto uses it."""
+    rates = {}
+    for name in ("Limit", "Product/^input-gradient"):
+        command = ["go", "test", "-C", str(ROOT), "-run=NONE", f"-bench={name}/./threads={THREADS}", "-benchtime=2s"]
+        output, _ = run([*command, "./internal/kernel"])
+        for kind, precision, rest in re.findall(r"^Benchmark(\w+)\S*/(f32|bf16)/(.*)", output, re.MULTILINE):
+            rates[kind, precision] = [float(rate) for rate in re.findall(r"([\d.]+) \S*GFLOP/s", rest)]
+    return rates
+
+
+def measure(work: Work, data: Path, args: argparse.Namespace, auto_is_bf16: bool) -> Result:
+    runs: dict[str, list[Run]] = defaultdict(list)
+    for number in range(1, args.rounds + 1):
+        runs["f32"].append(time_facet(args.facet, work, data, args.epochs, "f32"))
+        default, gflop = time_peer(work, data, args.epochs)
+        runs["default"].append(default)
+        if auto_is_bf16:
+            runs["auto"].append(time_facet(args.facet, work, data, args.epochs, "auto"))
+        if cpu_has_bf16():
+            runs["best"].append(time_peer(work, data, args.epochs, "--bf16")[0])
+        times = ", ".join(f"{setting} {rounds[-1].seconds:.3g} s" for setting, rounds in runs.items())
+        print(f"{work.method}, round {number}: {times}", file=sys.stderr)
+    return Result(work, {"auto": runs["f32"]} | runs, gflop)
+
+
+def print_table(head: list[str], rows: Iterable[list[str]]) -> None:
+    for cells in (head, ["---"] * len(head), *rows):
+        print(f"| {' | '.join(cells)} |")
+    print()
+
+
+def print_report(results: list[Result], rates: dict[tuple[str, str], list[float]]) -> None:
+    auto, has_best = "bf16" if ("Limit", "bf16") in rates else "f32", "best" in results[0].runs
+
+    def epoch(r: Result) -> list[str]:
+        theirs = [f"{r.seconds('default'):.2f} s", f"{r.seconds('best'):.2f} s" if has_best else "skipped"]
+        ours = [f"{r.seconds('f32'):.2f} s", f"{r.seconds('auto'):.2f} s"]
+        ratios = [r.ratio("default", "f32"), r.ratio("best", "auto") if has_best else "skipped"]
+        return [f"`{r.work.method}`, {r.work.file}", *theirs, *ours, *ratios]
+
+    def share(r: Result) -> list[str]:
+        limits = {"f32": rates["Limit", "f32"][0], "auto": rates["Limit", auto][0]}
+        shares = [f"{r.gflop / r.seconds(setting) / limit:.0%}" for setting, limit in limits.items()]
+        ours, theirs = r.peak_mib("f32"), r.peak_mib("default")
+        memory = [f"{theirs:.0f} MiB", f"{ours:.0f} MiB", f"{ours / theirs:.0%}"]
+        return [f"`{r.work.method}`", f"{r.gflop:.0f}", *shares, *memory]
+
+    def product(precision: str) -> list[str]:
+        (limit,), both = rates["Limit", precision], rates["Product", precision]
+        return [precision, f"{limit:.0f}", *(f"{rate:.0f} ({rate / limit:.0%})" for rate in sorted(both))]
+
+    head = ["An epoch of", "PyTorch default", "PyTorch `--bf16`", "Facet f32", "Facet auto"]
+    print_table([*head, "f32 over the default (each round)", "auto over `--bf16`"], map(epoch, results))
+    head = ["Work", "GFLOP an epoch", "Share of the limit, f32", "Share, auto"]
+    print_table([*head, "PyTorch's peak memory", "Facet's", "Facet's share"], map(share, results))
+    head = ["GFLOP/s", "Limit", "256×1024×1024 product, median", "Best"]
+    print_table(head, map(product, dict.fromkeys(("f32", auto))))
+    print("An epoch's operations are those of PyTorch's matrix products. They include the zeros that Facet skips,")
+    print("so its share can pass 100%. The lone product skips nothing.")
+    if not has_best:
+        print("PyTorch's --bf16 was skipped: this CPU has no bfloat16 instructions, so it would crawl.")
+    if auto == "f32":
+        print("auto is f32 on this CPU, so the same runs serve for both.")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("facet", help="the facet binary")
-    parser.add_argument("method", choices=WORK)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("--views", type=lambda text: [int(v) for v in text.split(",")], help="positions from 1")
-    parser.add_argument("--epochs", type=int, default=10)
-    parser.add_argument("--rounds", type=int, default=3, help="turns for each program; the medians are compared")
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--methods", nargs="+", choices=[work.method for work in WORKS], help="default: all")
+    parser.add_argument("--epochs", type=int, default=3)
+    parser.add_argument("--rounds", type=int, default=2, help="turns for each program; the medians are compared")
     args = parser.parse_args()
+    works = [work for work in WORKS if not args.methods or work.method in args.methods]
+    if min(args.epochs, args.rounds) < 1:
+        parser.error("--epochs and --rounds must be at least 1")
+    for work in works:
+        if not (args.folder / f"{work.file}.mat").exists():
+            parser.error(f"{args.folder} has no {work.file}.mat, which {work.method} needs")
 
-    ours, theirs = [], []
+    rates, results = measure_kernels(), []
     with tempfile.TemporaryDirectory() as folder:
-        data = Path(folder) / "views.npz"
-        write_views(args.data, args.views, data)
-        for number in range(1, args.rounds + 1):
-            ours.append(time_facet(args, data))
-            theirs.append(time_peer(args, data))
-            print(f"round {number}: Facet {ours[-1]:.4g} s, PyTorch {theirs[-1]:.4g} s", file=sys.stderr)
-    facet, peer = statistics.median(ours), statistics.median(theirs)
-    print(
-        f"{args.method} on {args.data.name}, float32: an epoch takes "
-        f"{facet:.4g} s in Facet and {peer:.4g} s in PyTorch, a ratio of {peer / facet:.2f}"
-    )
+        for work in works:
+            data = Path(folder) / "views.npz"
+            write_views(args.folder / f"{work.file}.mat", data)
+            results.append(measure(work, data, args, ("Limit", "bf16") in rates))
+    print_report(results, rates)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Trains one method in PyTorch and prints seconds per epoch, peak memory and scores as JSON.
+"""Trains one method in PyTorch and prints seconds and operations per epoch, peak memory and scores as JSON.
 
     python bench/oracle/train.py mcmvc views.npz --epochs 400 [--bf16]
 
@@ -23,12 +23,15 @@ from sklearn import metrics
 from sklearn.cluster import KMeans
 from sklearn.preprocessing import minmax_scale
 from torch import Tensor
+from torch.utils.flop_counter import FlopCounterMode
 
 import objectives
 from layers import Weights, mlp
 from objectives import Objective, Views
 
 Labels: TypeAlias = NDArray[np.integer] | Tensor | list[int]
+
+BATCH = 256
 
 
 def scores(truth: Labels, found: Labels) -> dict[str, float]:
@@ -51,6 +54,7 @@ class Trainer:
         self.w, self.views, self.args = w, views, args
         self.adam = torch.optim.Adam(w.values(), args.lr, fused=args.bf16 or None)
         self.seconds: dict[str, float] = {}
+        self.stages: dict[str, tuple[Objective, int]] = {}
 
     def step(self, objective: Objective, xs: Views, weights: dict[str, float]) -> None:
         self.adam.zero_grad()
@@ -64,12 +68,24 @@ class Trainer:
         times = []
         for _ in range(epochs):
             start = time.perf_counter()
-            for rows in torch.randperm(len(self.views[0])).split(256):
-                if len(rows) >= (256 if drop_last else 2):
+            for rows in torch.randperm(len(self.views[0])).split(BATCH):
+                if len(rows) >= (BATCH if drop_last else 2):
                     self.step(objective, [x[rows] for x in self.views], weights)
             times.append(time.perf_counter() - start)
         if times:
             self.seconds[name] = statistics.median(times)
+            samples = len(self.views[0])
+            self.stages[name] = objective, samples - samples % BATCH if drop_last else samples
+
+    def gflop_per_epoch(self) -> dict[str, float]:
+        """Counts the operations in the matrix products of each stage, zeros included, from one batch."""
+        counts, xs = {}, [x[:BATCH] for x in self.views]
+        self.w.training = True
+        for name, (objective, rows) in self.stages.items():
+            with FlopCounterMode(display=False) as counter:
+                torch.stack(list(objective(self.w, xs).values())).sum().backward()
+            counts[name] = counter.get_total_flops() / len(xs[0]) * rows / 1e9
+        return counts
 
 
 def mcmvc(views: Views, k: int, args: argparse.Namespace) -> tuple[Trainer, Labels]:
@@ -155,6 +171,7 @@ if __name__ == "__main__":
         "seconds": time.perf_counter() - start,
         "seconds_per_epoch": trainer.seconds,
         "peak_mib": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024,
+        "gflop_per_epoch": trainer.gflop_per_epoch(),
         **scores(labels, found),
     }
     print(json.dumps(report))

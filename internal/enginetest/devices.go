@@ -22,7 +22,7 @@ func OnEachDevice(t *testing.T, test func(t *testing.T, device backend.Device)) 
 }
 
 // Must ends the test if there is an error.
-func Must(t *testing.T, err error) {
+func Must(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)

@@ -1,7 +1,6 @@
 package kernel
 
 import (
-	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -209,33 +208,6 @@ func TestPoolRunsEachTaskOnce(t *testing.T) {
 		pool.Run(tasks, func(task, _ int) { counts[task]++ })
 		if !slices.Equal(counts, slices.Repeat([]int{1}, tasks)) {
 			t.Fatalf("%d tasks ran %v times", tasks, counts)
-		}
-	}
-}
-
-// BenchmarkProduct times the three products of a 1024×1024 layer on a batch of 256.
-func BenchmarkProduct(b *testing.B) {
-	matrix := func(rows, cols int) Matrix {
-		m := Matrix{Alloc(rows * cols), rows, cols, cols}
-		for i := range m.Data {
-			m.Data[i] = max(0, rand.Float32()-0.5)
-		}
-		return m
-	}
-	x, y, w := matrix(256, 1024), matrix(256, 1024), matrix(1024, 1024)
-	products := []Product{{C: y, A: x, B: w, TransB: true}, {C: y, A: x, B: w}, {C: w, A: y, B: x, TransA: true},
-		{C: y, A: x, B: w, TransB: true, SparseA: true}, {C: w, A: y, B: x, TransA: true, SparseB: true}}
-	for threads := 1; threads <= 2; threads++ {
-		for i, name := range []string{"forward", "input-gradient", "weight-gradient", "sparse-forward", "sparse-weight-gradient"} {
-			b.Run(fmt.Sprintf("%s/threads=%d", name, threads), func(b *testing.B) {
-				pool := NewPool(threads)
-				defer pool.Close()
-				m := Best().NewMultiplier(pool)
-				for b.Loop() {
-					m.Multiply(products[i])
-				}
-				b.ReportMetric(2*256*1024*1024*float64(b.N)/b.Elapsed().Seconds()/1e9, "GFLOP/s")
-			})
 		}
 	}
 }
