@@ -55,7 +55,7 @@ func (s Scatter) band() vg.Length {
 func (s Scatter) draw(c draw.Canvas) {
 	c = drawTitle(c, s.Title)
 	c.SetLineStyle(gridLine)
-	c.Stroke(c.Rectangle.Path())
+	c.Stroke(c.Path())
 	side := c.Size().X
 	frame, pad := c.Rectangle, scatterMargin*side
 	c = draw.Crop(c, pad, -pad, pad-s.band(), s.band()-pad)

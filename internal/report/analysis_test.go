@@ -126,6 +126,19 @@ func TestClassesLineUpWithTheirClusters(t *testing.T) {
 	}
 }
 
+func TestConfidenceBinsSuitTheValues(t *testing.T) {
+	for top, want := range map[float32][2]string{1: {"0.2–0.4", "0.8–1"}, 0.25: {"0.05–0.1", "0.2–1"}} {
+		a := &analysis{Fit: madeUp(t, blobData(101, 2, 1, 1), 2, 1), rows: upTo(101)}
+		for i := range a.Result.Confidence {
+			a.Result.Confidence[i] *= top
+		}
+		c := a.confidenceColouring()
+		if got := [2]string{c.Groups[c.Of[30]].Name, c.Groups[c.Of[100]].Name}; got != want {
+			t.Errorf("with confidences up to %v: got %v, want %v", top, got, want)
+		}
+	}
+}
+
 func TestDrawnRowsCoverSortedInputEvenly(t *testing.T) {
 	rows := drawRows(100_000, 2000, rand.New(rand.NewPCG(1, 1)))
 	var tenths [10]int

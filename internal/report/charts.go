@@ -32,8 +32,11 @@ func (a *analysis) Choice() []chart.Chart {
 	return []chart.Chart{panel("Score", scores), panel("Separation", separations), panel("Modularity", modularities)}
 }
 
-// Losses has a chart for each term of each stage, since the terms differ in size.
-func (a *analysis) Losses() []chart.Chart {
+// Training shows the losses, and then the tracked scores.
+func (a *analysis) Training() []chart.Chart { return append(a.losses(), a.convergence()...) }
+
+// losses has a chart for each term of each stage, since the terms differ in size.
+func (a *analysis) losses() []chart.Chart {
 	var curves curves
 	for _, epoch := range a.Result.History {
 		for _, term := range epoch.Loss {
@@ -51,8 +54,8 @@ func (a *analysis) Losses() []chart.Chart {
 	return charts
 }
 
-// Convergence has a chart of the tracked scores for each stage.
-func (a *analysis) Convergence() []chart.Chart {
+// convergence has a chart of the tracked scores for each stage.
+func (a *analysis) convergence() []chart.Chart {
 	var curves curves
 	for _, t := range a.Run.Track {
 		curves.add(t.Stage, "ACC", t.Epoch, 100*t.Scores.ACC)

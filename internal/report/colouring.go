@@ -3,6 +3,7 @@ package report
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strconv"
 
 	"github.com/facetclust/facet/internal/chart"
@@ -84,13 +85,20 @@ func (a *analysis) clusterColouring() colouring {
 	return a.newColouring(byCluster, groups, "smaller clusters", func(row int) int { return a.Result.Clusters[row] }).anchored(a.Maps[0], len(groups))
 }
 
+// confidenceColouring has five bins. They are narrower where most confidences are low, as ratios of distances in many dimensions are.
 func (a *analysis) confidenceColouring() colouring {
 	const bins = 5
+	sorted := slices.Sorted(slices.Values(pick(a.Result.Confidence, a.rows)))
+	width := 0.2
+	for width > 0.05 && float64(sorted[len(sorted)*9/10]) < bins*width/2 {
+		width /= 2
+	}
 	groups := make([]group, bins)
 	for i := range groups {
-		groups[i] = group{Name: fmt.Sprintf("%.1f–%.1f", share(i, bins), share(i+1, bins)), Mark: chart.Mark{Color: chart.Viridis.At(share(i, bins-1))}}
+		groups[i] = group{Name: fmt.Sprintf("%.2g–%.2g", width*float64(i), width*float64(i+1)), Mark: chart.Mark{Color: chart.Viridis.At(share(i, bins-1))}}
 	}
-	return a.newColouring(byConfidence, groups, "", func(row int) int { return min(int(a.Result.Confidence[row]*bins), bins-1) })
+	groups[bins-1].Name = fmt.Sprintf("%.2g–1", width*(bins-1))
+	return a.newColouring(byConfidence, groups, "", func(row int) int { return min(int(float64(a.Result.Confidence[row])/width), bins-1) })
 }
 
 // labelColouring gives a class the mark of its cluster, so that on switching only the disagreements change.

@@ -28,8 +28,8 @@ var figures = []figure{
 	{"agreement", func(a *analysis) chart.Chart { return optional(a.Agreement()) }},
 	{"missing", (*analysis).missingFigure},
 	{"features", func(a *analysis) chart.Chart { return optional(a.Features()) }},
-	{"loss", func(a *analysis) chart.Chart { return panels(a.Losses(), 2) }},
-	{"convergence", func(a *analysis) chart.Chart { return panels(a.Convergence(), 2) }},
+	{"loss", func(a *analysis) chart.Chart { return panels(a.losses(), 2) }},
+	{"convergence", func(a *analysis) chart.Chart { return panels(a.convergence(), 2) }},
 	{"confusion", func(a *analysis) chart.Chart { return optional(a.Confusion()) }},
 }
 

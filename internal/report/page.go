@@ -40,7 +40,7 @@ const (
 // through them unescaped: chart.SVG escapes the names in a chart.
 var helpers = template.FuncMap{
 	"whole": whole, "counted": counted, "decimal": decimal, "signed": signed, "percent": percent, "score": score,
-	"share": share, "commandLine": commandLine, "base": filepath.Base,
+	"share": share, "shellWord": shellWord, "base": filepath.Base,
 	"style":  func() template.CSS { return template.CSS(style) },
 	"script": func() template.JS { return template.JS(script) },
 	"policy": policy,

@@ -180,10 +180,13 @@ func TestLongIDsCannotSwellThePage(t *testing.T) {
 	}
 }
 
-func TestCommandLineKeepsEachWordWhole(t *testing.T) {
-	got := commandLine([]string{"facet", "-k", "2:12", "--set", "hidden=8,8", "my file.csv", "it's", "$(rm)", "=x", ""})
-	if want := `facet -k 2:12 --set hidden=8,8 'my file.csv' 'it'\''s' '$(rm)' '=x' ''`; got != want {
-		t.Errorf("got %s, want %s", got, want)
+func TestShellWordQuotesOnlyWhatAShellWouldChange(t *testing.T) {
+	for word, want := range map[string]string{
+		"2:12": "2:12", "hidden=8,8": "hidden=8,8", "my file": "'my file'", "it's": `'it'\''s'`, "$(rm)": "'$(rm)'", "=x": "'=x'", "": "''",
+	} {
+		if got := shellWord(word); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
 	}
 }
 

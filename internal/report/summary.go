@@ -71,8 +71,8 @@ func (a *analysis) Findings() []finding {
 		findings = append(findings, finding{"Views", "views", a.aboutViews()})
 	}
 	if s := a.Run.Scores; s != nil {
-		findings = append(findings, finding{"Labels", "labels", fmt.Sprintf("Against %s, which took no part in training, the accuracy is %s, with an NMI of %s and an ARI of %s.",
-			counted(a.Data.Classes(), "known label"), score(s.ACC), score(s.NMI), score(s.ARI))})
+		findings = append(findings, finding{"Labels", "labels", fmt.Sprintf("Against the known labels, which took no part in training, the accuracy is %s, with an NMI of %s and an ARI of %s.",
+			score(s.ACC), score(s.NMI), score(s.ARI))})
 	}
 	return findings
 }
@@ -103,7 +103,7 @@ func (a *analysis) aboutK() string {
 	case 1:
 		return fmt.Sprintf("k = %d was the only number to choose from.", k)
 	}
-	text := fmt.Sprintf("Facet chose k = %d, which scores best of the numbers from %d to %d.", k, candidates[0].K, candidates[len(candidates)-1].K)
+	text := fmt.Sprintf("Facet chose k = %d, which scores best from %d to %d.", k, candidates[0].K, candidates[len(candidates)-1].K)
 	if a.Structureless() {
 		return text + " Without cluster structure, that choice means little."
 	}

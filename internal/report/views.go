@@ -22,6 +22,9 @@ const (
 	mapBudget     = 19000
 	minViewBudget = 9000
 	maxViewRows   = 3000
+	// Very wide views get fewer rows, down to wideViewRows, so as to hold at most maxViewCells together.
+	maxViewCells = 20_000_000
+	wideViewRows = 500
 	// minViewRows is the fewest samples from which a view can be mapped, or two compared.
 	minViewRows = 3
 
@@ -72,7 +75,7 @@ func (a *analysis) examineViews(ctx context.Context) error {
 	}
 	examined := a.viewsByImportance()[:min(len(a.Views), maxExamined)]
 	slices.Sort(examined)
-	limit := min(max(mapBudget-len(a.rows), minViewBudget)/len(examined), maxViewRows)
+	limit := a.rowsPerView(examined)
 	var (
 		specimens []specimen
 		groupings []grouping
@@ -103,6 +106,15 @@ func (a *analysis) examineViews(ctx context.Context) error {
 	joined := a.join(specimens, min(limit, len(a.rows)))
 	a.Cohesion, err = a.cohesionOf(ctx, joined, a.rows[:joined.Rows])
 	return err
+}
+
+// rowsPerView is how many samples of each examined view there is time for.
+func (a *analysis) rowsPerView(examined []int) int {
+	columns := 0
+	for _, v := range examined {
+		columns += a.Views[v].Features
+	}
+	return min(max(mapBudget-len(a.rows), minViewBudget)/len(examined), max(maxViewCells/columns, wideViewRows), maxViewRows)
 }
 
 // viewsByImportance returns the views' places, the most important first.

@@ -65,13 +65,10 @@ func listed(words []string) string {
 
 var plainWord = regexp.MustCompile(`^[\w./-][\w./:,=+-]*$`)
 
-// commandLine quotes words so that each stays one word when pasted into a shell.
-func commandLine(words []string) string {
-	quoted := make([]string, len(words))
-	for i, word := range words {
-		if quoted[i] = word; !plainWord.MatchString(word) {
-			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-		}
+// shellWord quotes a word so that it stays one word when pasted into a shell.
+func shellWord(word string) string {
+	if plainWord.MatchString(word) {
+		return word
 	}
-	return strings.Join(quoted, " ")
+	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 }
