@@ -82,21 +82,37 @@ func sparseRows() {
 		sums[j] = YMM()
 		VMOVUPS(Mem{Base: c, Disp: 32 * j}, sums[j])
 	}
-	for offset := 0; offset < 4*sparseSide; offset += 64 {
-		PREFETCHT0(Mem{Base: c, Disp: 2*4*sparseSide + offset})
+	entry := func(ahead int, value vector) {
+		row := GP64()
+		MOVBQZX(Mem{Base: steps, Index: at, Scale: 1, Disp: ahead}, row)
+		SHLQ(U8(8), row) // A row of b is 256 bytes.
+		ADDQ(b, row)
+		for j, sum := range sums {
+			VFMADD231PS(Mem{Base: row, Disp: 32 * j}, value, sum)
+		}
 	}
-	Label("entry")
-	row := GP64()
-	MOVBQZX(Mem{Base: steps, Index: at, Scale: 1}, row)
-	SHLQ(U8(8), row) // A row of b is 256 bytes.
-	ADDQ(b, row)
-	value := avx2.broadcast(Mem{Base: values, Index: at, Scale: 4})
-	for j, sum := range sums {
-		VFMADD231PS(Mem{Base: row, Disp: 32 * j}, value, sum)
+	// Loads set the pace, so four entries share the load of their values.
+	lastFour := GP64()
+	LEAQ(Mem{Base: end, Disp: -4}, lastFour)
+	CMPQ(at, lastFour)
+	JG(LabelRef("single"))
+	Label("four")
+	four := YMM()
+	VBROADCASTF128(Mem{Base: values, Index: at, Scale: 4}, four)
+	for i := range 4 {
+		entry(i, avx2.apply(VPERMILPS, four, U8(i*0b01010101)))
 	}
+	ADDQ(U8(4), at)
+	CMPQ(at, lastFour)
+	JLE(LabelRef("four"))
+	CMPQ(at, end)
+	JE(LabelRef("store"))
+	Label("single")
+	entry(0, avx2.broadcast(Mem{Base: values, Index: at, Scale: 4}))
 	INCQ(at)
 	CMPQ(at, end)
-	JNE(LabelRef("entry"))
+	JNE(LabelRef("single"))
+	Label("store")
 	for j, sum := range sums {
 		VMOVUPS(sum, Mem{Base: c, Disp: 32 * j})
 	}
