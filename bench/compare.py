@@ -14,9 +14,11 @@ import statistics
 import subprocess
 import sys
 import tempfile
+import time
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -79,36 +81,47 @@ def write_views(source: Path, target: Path) -> None:
     np.savez(target, labels=labels, **arrays)
 
 
-def run(command: list[str]) -> tuple[str, float]:
-    """Returns what a command prints, and its peak memory in MiB."""
+@dataclass(frozen=True)
+class Outcome:
+    """What a command printed, with the time at which each line of its standard error came."""
+
+    output: str
+    messages: list[tuple[float, str]]
+    peak_mib: float
+
+
+def run(command: list[str]) -> Outcome:
     environment = os.environ | {"OMP_NUM_THREADS": str(THREADS)}
-    with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
-        process = subprocess.Popen(command, stdout=output, stderr=errors, env=environment)
+    with (
+        tempfile.TemporaryFile("w+") as output,
+        subprocess.Popen(command, stdout=output, stderr=subprocess.PIPE, env=environment, text=True) as process,
+    ):
+        messages = [(time.perf_counter(), line) for line in process.stderr or ()]
         _, status, usage = os.wait4(process.pid, 0)
         process.returncode = os.waitstatus_to_exitcode(status)
         output.seek(0)
-        errors.seek(0)
         if process.returncode != 0:
-            sys.exit(f"{' '.join(command)}:\n{output.read()}{errors.read()}")
-        return output.read(), usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+            sys.exit(f"{' '.join(command)}:\n{output.read()}{''.join(line for _, line in messages)}")
+        return Outcome(output.read(), messages, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
 
 
 def time_facet(facet: str, work: Work, data: Path, epochs: int, precision: str) -> Run:
-    """The mean epoch, so the first one's set-up counts against Facet."""
+    """The median epoch after the first, which pays for the set-up, by the times of the progress lines."""
     command = [facet, "fit", str(data), "--method", work.method, "-k", "labels", "--scale", "none"]
     command += [f"--set={setting}" for setting in (f"epochs={epochs}", *work.settings)]
     command += ["--precision", precision, "--threads", str(THREADS)]
-    output, peak_mib = run([*command, "-o", str(data.parent / "out"), "--force", "--no-report", "--json"])
-    stage = next(stage for stage in json.loads(output)["stages"] if stage["name"] in {"train", "contrast"})
-    return Run(stage["seconds"] / stage["epochs"], peak_mib)
+    outcome = run([*command, "-o", str(data.parent / "out"), "--force", "--no-report"])
+    ends = [(int(found[1]), at) for at, line in outcome.messages if (found := re.match(r"\w+: epoch (\d+)/", line))]
+    seconds = statistics.median((end - start) / (last - first) for (first, start), (last, end) in pairwise(ends))
+    return Run(seconds, outcome.peak_mib)
 
 
 def time_peer(work: Work, data: Path, epochs: int, *flags: str) -> tuple[Run, float]:
-    """The median epoch, and its GFLOP."""
+    """The median epoch after the first, and its GFLOP."""
     method, *options = work.peer
     script = ROOT / "bench" / "oracle" / "train.py"
-    output, _ = run([sys.executable, str(script), method, str(data), *options, "--epochs", str(epochs), *flags])
-    report: dict[str, Any] = json.loads(output)
+    outcome = run([sys.executable, str(script), method, str(data), *options, "--epochs", str(epochs), *flags])
+    report: dict[str, Any] = json.loads(outcome.output)
     (seconds,), (gflop,) = report["seconds_per_epoch"].values(), report["gflop_per_epoch"].values()
     return Run(seconds, report["peak_mib"]), gflop
 
@@ -123,7 +136,7 @@ def measure_kernels() -> dict[tuple[str, str], list[float]]:
     rates = {}
     for name in ("Limit", "Product/^input-gradient"):
         command = ["go", "test", "-C", str(ROOT), "-run=NONE", f"-bench={name}/./threads={THREADS}", "-benchtime=2s"]
-        output, _ = run([*command, "./internal/kernel"])
+        output = run([*command, "./internal/kernel"]).output
         for kind, precision, rest in re.findall(r"^Benchmark(\w+)\S*/(f32|bf16)/(.*)", output, re.MULTILINE):
             rates[kind, precision] = [float(rate) for rate in re.findall(r"([\d.]+) \S*GFLOP/s", rest)]
     return rates
@@ -193,8 +206,8 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=2, help="turns for each program; the medians are compared")
     args = parser.parse_args()
     works = [work for work in WORKS if not args.methods or work.method in args.methods]
-    if min(args.epochs, args.rounds) < 1:
-        parser.error("--epochs and --rounds must be at least 1")
+    if args.epochs < 2 or args.rounds < 1:
+        parser.error("--epochs must be at least 2, and --rounds at least 1")
     for work in works:
         if not (args.folder / f"{work.file}.mat").exists():
             parser.error(f"{args.folder} has no {work.file}.mat, which {work.method} needs")

@@ -73,7 +73,7 @@ class Trainer:
                     self.step(objective, [x[rows] for x in self.views], weights)
             times.append(time.perf_counter() - start)
         if times:
-            self.seconds[name] = statistics.median(times)
+            self.seconds[name] = statistics.median(times[1:] or times)  # The first epoch pays for the set-up.
             samples = len(self.views[0])
             self.stages[name] = objective, samples - samples % BATCH if drop_last else samples
 
