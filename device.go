@@ -2,7 +2,6 @@ package facet
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"runtime"
 	"slices"
@@ -13,7 +12,9 @@ import (
 
 // Hardware says how to compute. The zero value uses every core of the CPU.
 type Hardware struct {
-	// Precision is "auto", the default, or "f32". The CPU computes both in float32.
+	// Precision is that of the wide layers' products in training: "f32", "bf16", or the
+	// default "auto", which is bf16 where the CPU is faster at it. Placing samples is
+	// always in float32, so that a model gives the same clusters everywhere.
 	Precision string
 	// Threads bounds the CPU cores in use, and never changes a result. 0 means all.
 	Threads int
@@ -23,13 +24,18 @@ type Hardware struct {
 func (h Hardware) Validate() error {
 	switch {
 	case !slices.Contains([]backend.Precision{backend.Auto, backend.F32, backend.BF16}, h.precision()):
-		return fmt.Errorf("unknown precision %q: use auto or f32", h.Precision)
-	case h.precision() == backend.BF16:
-		return errors.New("the CPU computes in f32 only: use --precision f32")
+		return fmt.Errorf("unknown precision %q: use auto, f32 or bf16", h.Precision)
 	case h.Threads < 0:
 		return fmt.Errorf("--threads must be at least 1, or 0 for all cores, not %d", h.Threads)
 	}
 	return nil
+}
+
+// Arithmetic says how this machine computes: in "f32" or "bf16", and with which kernels,
+// such as "avx2". Two machines give the same bytes if they agree in both.
+func (h Hardware) Arithmetic() (precision, kernels string) {
+	resolved, kernels := cpu.Arithmetic(h.precision())
+	return string(resolved), kernels
 }
 
 func (h Hardware) precision() backend.Precision {

@@ -29,6 +29,8 @@ type Result struct {
 	Importance []float64
 	// Candidates holds the evidence for each number of clusters, if Fit chose it.
 	Candidates []Candidate
+	// Structureless says that the data is hardly easier to split than one cloud of points.
+	Structureless bool
 	// Warnings holds reasons to doubt the clusters, one line each.
 	Warnings []string
 }
@@ -105,6 +107,7 @@ func (r *Result) assess(ctx context.Context, sample sampler) error {
 	clustered, err := views.HasClusters(ctx)
 	switch last := len(r.Candidates) - 1; {
 	case !clustered:
+		r.Structureless = true
 		r.Warnings = append(r.Warnings, "the data shows no clear clusters: it is hardly easier to split than one cloud of points, so these may be arbitrary")
 	case last > 0 && r.Candidates[last].K == k && k < assess.MaxK:
 		r.Warnings = append(r.Warnings, fmt.Sprintf("k = %d is the largest that was tried, so there may be more clusters: try -k %[1]d:%d", k, min(4*k, assess.MaxK)))

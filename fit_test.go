@@ -24,9 +24,9 @@ func TestValidateNamesTheCauseAndTheWayOut(t *testing.T) {
 		"epochs must be a whole number":              {K: 2, Method: "mcmvc-m", Settings: map[string]string{"epochs": "many"}},
 		`unknown scaling "robust": use one of auto,`: {K: 2, Scale: "robust"},
 		`unknown scaling "z"`:                        {K: 2, ScaleOf: map[string]string{"1": "z"}},
-		"use auto or f32":                            {K: 2, Hardware: facet.Hardware{Precision: "f16"}},
-		"the CPU computes in f32 only":               {K: 2, Hardware: facet.Hardware{Precision: "bf16"}},
-		"--threads must be at least 1":               {K: 2, Hardware: facet.Hardware{Threads: -1}},
+		"use auto, f32 or bf16":                      {K: 2, Hardware: facet.Hardware{Precision: "f16"}},
+
+		"--threads must be at least 1": {K: 2, Hardware: facet.Hardware{Threads: -1}},
 	} {
 		t.Run(want, func(t *testing.T) {
 			expectError(t, config.Validate(), want)

@@ -5,12 +5,12 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/facetclust/facet"
+	"github.com/facetclust/facet/internal/format"
 	"github.com/facetclust/facet/internal/output"
 	"github.com/facetclust/facet/internal/synthetic"
 )
@@ -81,18 +81,8 @@ func printNextSteps(w io.Writer, dir string, views []string, classes string) {
 		{"fit", "YOUR-FIRST-VIEW.csv", "YOUR-SECOND-VIEW.csv"},
 	} {
 		for i, word := range words {
-			words[i] = shellWord(printable(word))
+			words[i] = format.ShellWord(printable(word))
 		}
 		fmt.Fprintln(w, "  facet", strings.Join(words, " "))
 	}
-}
-
-var plainWord = regexp.MustCompile(`^[\w./-]+$`)
-
-// shellWord quotes a word so that it stays one word when pasted into a shell.
-func shellWord(word string) string {
-	if plainWord.MatchString(word) {
-		return word
-	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 }

@@ -115,10 +115,11 @@ func (job *fitJob) describe(data *dataset.Data, result *facet.Result) output.Run
 			track = append(track, output.Tracked{Stage: p.Stage, Epoch: p.Epoch, Scores: *p.Scores})
 		}
 	}
+	precision, kernels := job.config.Hardware.Arithmetic()
 	return output.Run{
 		Method: model.Method(), Preset: job.config.Preset, K: model.K(), Settings: model.Settings(),
 		Samples: data.Samples(), Sizes: output.Sizes(result.Clusters, model.K()), Views: views, MissingRate: job.missingRate,
-		Seed: job.config.Seed, Precision: job.config.Hardware.Precision,
+		Seed: job.config.Seed, Precision: precision, Kernels: kernels,
 		Candidates: result.Candidates, Warnings: result.Warnings, Stages: result.Stages, Track: track,
 		Version: version(), Command: append([]string{"facet"}, os.Args[1:]...),
 	}

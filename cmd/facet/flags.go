@@ -78,7 +78,7 @@ func addSeedFlag(flags *pflag.FlagSet, seed *uint64) {
 
 func addHardwareFlags(flags *pflag.FlagSet, h *facet.Hardware) {
 	h.Precision = "auto"
-	flags.Var(choice{&h.Precision, []string{"auto", "f32", "bf16"}}, "precision", "the precision of matrix products")
+	flags.Var(choice{&h.Precision, []string{"auto", "f32", "bf16"}}, "precision", "the precision of the wide layers in training")
 	flags.IntVar(&h.Threads, "threads", 0, "use at most `N` cores (default all)")
 }
 

@@ -38,9 +38,10 @@ A PLAN is a TOML file, and its paths start from its folder. See docs/studies.md.
 
 func studyStatusCommand(c *console) *cobra.Command {
 	return &cobra.Command{
-		Use:   "status PLAN",
-		Short: "Say which trials are finished, running, queued, new, dead or failed",
-		Args:  needsPlan,
+		Use:     "status PLAN",
+		Short:   "Say which trials are finished, running, queued, new, dead or failed",
+		Example: "  facet study status plan.toml",
+		Args:    needsPlan,
 		RunE: func(command *cobra.Command, args []string) error {
 			s, err := study.Open(args[0])
 			if err != nil {

@@ -11,7 +11,7 @@ import (
 )
 
 // chunkRows is how many rows inference takes at once. A short chunk is padded, as
-// a GPU's rounding depends on the shape, and a row's result must not.
+// a device's rounding may depend on the shape, and a row's result must not.
 const chunkRows = 256
 
 // Evaluate runs a network in inference mode on every row of the tables, a chunk at
@@ -22,6 +22,7 @@ func Evaluate(ctx context.Context, engine *tensor.Engine, tables []*tensor.Table
 	}
 	samples := tables[0].Rows
 	g, index := engine.NewGraph(tensor.Inference), engine.NewIndex(chunkRows)
+	g.Exact = true // A model must place a sample alike on every CPU, with or without bfloat16.
 	var chunks []*tensor.Variable
 	var results []matrix.Dense
 	for _, output := range trace(Batch(g, tables, index)) {

@@ -41,6 +41,7 @@ type Run struct {
 	Settings    map[string]any  `json:"settings"`
 	Seed        uint64          `json:"seed"`
 	Precision   string          `json:"precision"`
+	Kernels     string          `json:"kernels"`
 	Seconds     float64         `json:"seconds"`
 	Stages      []facet.Stage   `json:"stages"`
 	Scores      *metrics.Scores `json:"scores,omitempty"`

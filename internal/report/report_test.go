@@ -180,16 +180,6 @@ func TestLongIDsCannotSwellThePage(t *testing.T) {
 	}
 }
 
-func TestShellWordQuotesOnlyWhatAShellWouldChange(t *testing.T) {
-	for word, want := range map[string]string{
-		"2:12": "2:12", "hidden=8,8": "hidden=8,8", "my file": "'my file'", "it's": `'it'\''s'`, "$(rm)": "'$(rm)'", "=x": "'=x'", "": "''",
-	} {
-		if got := shellWord(word); got != want {
-			t.Errorf("got %s, want %s", got, want)
-		}
-	}
-}
-
 func TestFilesRefusesAnUnknownFormatAndStopsWithItsContext(t *testing.T) {
 	fit := fullFit(t)
 	if _, err := Files(t.Context(), "", fit, Options{Figures: "gif"}); err == nil || !strings.Contains(err.Error(), `svg, pdf or png, not "gif"`) {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/facetclust/facet"
 	"github.com/facetclust/facet/internal/chart"
@@ -22,17 +21,12 @@ const (
 // finding is a sentence or two of the summary, under the title of the section that has the evidence.
 type finding struct{ Title, Section, Text string }
 
-// Structureless reports whether the fit warned that the data has no clear clusters.
-func (a *analysis) Structureless() bool {
-	return slices.ContainsFunc(a.Run.Warnings, func(warning string) bool { return strings.Contains(warning, "no clear clusters") })
-}
-
 // Headline is the report in one line.
 func (a *analysis) Headline() string {
 	samples := counted(a.Run.Samples, "sample")
 	filled := len(slices.DeleteFunc(slices.Clone(a.Run.Sizes), func(size int) bool { return size == 0 }))
 	switch {
-	case a.Structureless():
+	case a.Result.Structureless:
 		return samples + " show no clear cluster structure"
 	case filled == 1:
 		return samples + " all fall into one cluster"
@@ -104,7 +98,7 @@ func (a *analysis) aboutK() string {
 		return fmt.Sprintf("k = %d was the only number to choose from.", k)
 	}
 	text := fmt.Sprintf("Facet chose k = %d, which scores best from %d to %d.", k, candidates[0].K, candidates[len(candidates)-1].K)
-	if a.Structureless() {
+	if a.Result.Structureless {
 		return text + " Without cluster structure, that choice means little."
 	}
 	ranked := slices.SortedStableFunc(slices.Values(candidates), func(c, d facet.Candidate) int { return descending(c.Score, d.Score) })
@@ -125,7 +119,7 @@ func (a *analysis) aboutClarity() string {
 	text := fmt.Sprintf("In the input, %s of a sample's nearest neighbours share its cluster, where chance would give %s. The mean silhouette in the embedding is %s, and cluster %d has the lowest (%s).",
 		percent(a.Cohesion.Share), percent(a.Cohesion.Chance), decimal(a.Silhouette), weakest.Number, decimal(weakest.Silhouette))
 	switch {
-	case a.Structureless():
+	case a.Result.Structureless:
 		return "Every method returns k clusters, even from noise, and the map may make them look real. " + text
 	case a.Run.Samples < fewSamples:
 		return text + " With so few samples, chance alone could give these figures."
