@@ -1,7 +1,7 @@
 // Package kernel holds the arithmetic of the CPU: matrix products, vector maths,
 // and the pool of workers that runs them.
 //
-// Each kernel has a pure-Go twin in portable.go, which is also its definition.
+// Each kernel has a pure-Go twin, named with the suffix Go, which is also its definition.
 // A set's results depend neither on the number of threads nor on an element's
 // place in its slice. Different sets round differently.
 package kernel

@@ -30,7 +30,8 @@ type Product struct {
 	BF16 bool
 	// SparseA and SparseB say that half of an operand or more is zeros, which may be skipped.
 	SparseA, SparseB bool
-	// Mask, if set, is shaped like C. Where it is zero C will not be used, and may be set to zero.
+	// Mask, if set, is shaped like C. Where it is zero C will not be used,
+	// and MultiplyAdaptively may set it to zero.
 	Mask Matrix
 
 	// Then, if set, takes each part of a row of the result while it is in cache, and C needs no Data.
@@ -161,9 +162,9 @@ func (m *Multiplier) Multiply(p Product) {
 	job := m.denseJob
 	if m.swapped || p.SparseA && worthListing(m.cols) {
 		job = m.sparseJob
-		m.split(sparseSide, 1)
+		m.split(m.mostSparseRows(), sparseSide, 1)
 	} else {
-		m.split(blockCols, tileRows)
+		m.split(blockRows, blockCols, tileRows)
 	}
 	m.pool.Run(ceilDiv(m.rows, m.taskRows)*ceilDiv(m.cols, m.taskCols), job)
 	if !m.wholeStrips {
@@ -181,14 +182,11 @@ func (m *Multiplier) runAfter(p Product) {
 	}
 }
 
-// split sets the size of a task, which has at most the given columns and a multiple of the given rows.
-func (m *Multiplier) split(mostCols, rowMultiple int) {
-	threads, mostRows := m.pool.Threads(), blockRows
+// split sets the size of a task, within the given bounds.
+func (m *Multiplier) split(mostRows, mostCols, rowMultiple int) {
+	threads := m.pool.Threads()
 	if m.rows*m.cols*m.depth < serialWork {
 		threads = 1
-	}
-	if mostCols == sparseSide && !m.swapped && m.product.Then != nil {
-		mostRows = handedRows
 	}
 	// Split by columns where there are enough, so that no two threads pack the same part of B.
 	m.taskCols = min(mostCols, roundUp(ceilDiv(m.cols, threads), maxTileCols))

@@ -31,6 +31,13 @@ type entryList struct {
 	steps, counts []uint8
 }
 
+func (m *Multiplier) mostSparseRows() int {
+	if m.product.Then != nil && !m.swapped {
+		return handedRows
+	}
+	return blockRows
+}
+
 // compressA fills a block's lists from the rows×depth of A at (row, step).
 func (m *Multiplier) compressA(block *packedBlock, space *workspace, a operand, rows, depth int) {
 	const chunk = blockCols
