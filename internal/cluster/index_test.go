@@ -18,9 +18,9 @@ func normal(rows, cols int, seed uint64) matrix.Dense {
 }
 
 // withCells returns an index that has been divided whatever its size.
-func withCells(t *testing.T, metric Metric, candidates matrix.Dense, count, threads int) *Index {
+func withCells(t *testing.T, candidates matrix.Dense, count, threads int) *Index {
 	t.Helper()
-	x, err := NewIndex(t.Context(), metric, candidates, count, threads)
+	x, err := NewIndex(t.Context(), Euclidean, candidates, count, threads)
 	if err == nil {
 		err = x.divide(t.Context(), candidates)
 	}
@@ -74,7 +74,7 @@ func TestALargeIndexOpensFewCellsAndKeepsItsRecall(t *testing.T) {
 
 func TestDataWithoutStructureIsSearchedExactly(t *testing.T) {
 	candidates := normal(2000, 100, 1)
-	x := withCells(t, Euclidean, candidates, 10, 2)
+	x := withCells(t, candidates, 10, 2)
 	if recall := recallOf(t, x, normal(100, 100, 2), candidates); recall != 1 || x.Share() != 1 {
 		t.Errorf("the recall is %.3f, from %.3f of the cells", recall, x.Share())
 	}
@@ -82,8 +82,8 @@ func TestDataWithoutStructureIsSearchedExactly(t *testing.T) {
 
 func TestAQueryDependsNeitherOnOthersNorOnThreads(t *testing.T) {
 	candidates, queries := normal(3000, 4, 1), normal(searchedRows+100, 4, 2)
-	together := mustSearch(t, withCells(t, Euclidean, candidates, 5, 1), queries)
-	x := withCells(t, Euclidean, candidates, 5, 3)
+	together := mustSearch(t, withCells(t, candidates, 5, 1), queries)
+	x := withCells(t, candidates, 5, 3)
 	if x.Share() == 1 || !slices.EqualFunc(together, mustSearch(t, x, queries), slices.Equal) {
 		t.Fatalf("the threads changed the result, from %.3f of the cells", x.Share())
 	}
@@ -96,7 +96,7 @@ func TestAQueryDependsNeitherOnOthersNorOnThreads(t *testing.T) {
 
 func TestAQueryWhoseCellsAreTooSmallLooksEverywhere(t *testing.T) {
 	candidates := normal(3000, 2, 1)
-	x := withCells(t, Euclidean, candidates, 200, 2)
+	x := withCells(t, candidates, 200, 2)
 	x.probes = 1
 	if recall := recallOf(t, x, normal(50, 2, 2), candidates); recall < 0.999 {
 		t.Errorf("the recall is %.3f", recall)
@@ -106,7 +106,7 @@ func TestAQueryWhoseCellsAreTooSmallLooksEverywhere(t *testing.T) {
 func TestAnIndexOfDuplicates(t *testing.T) {
 	for _, distinct := range []int{1, 3} {
 		points := blobs(2000, distinct, 0, 0, 1)
-		for i, found := range mustSearch(t, withCells(t, Euclidean, points, 4, 2), points.Slice(0, 9)) {
+		for i, found := range mustSearch(t, withCells(t, points, 4, 2), points.Slice(0, 9)) {
 			if len(found) != 4 || slices.ContainsFunc(found, func(j int) bool { return j%distinct != i%distinct }) {
 				t.Errorf("of %d distinct points, %d finds %v", distinct, i, found)
 			}
