@@ -77,9 +77,10 @@ func FromColumns[T any](dst []T, shape []int, next func(dst []T) error) error {
 	if len(dst) == 0 {
 		return nil
 	}
-	const maxWidth, maxBlock = 32, 1 << 21
+	// The columns take a sixteenth more memory, or smallBlock elements if that is more.
+	const maxWidth, smallBlock = 32, 1 << 21
 	rows, cols := shape[0], len(dst)/shape[0]
-	width := min(cols, maxWidth, max(1, maxBlock/rows))
+	width := min(cols, maxWidth, max(1, smallBlock/rows, cols/16))
 	block, targets := make([]T, rows*width), make([]int, width)
 	for first := 0; first < cols; first += width {
 		targets = targets[:min(width, cols-first)]
