@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/facetclust/facet/dataset"
 	"github.com/facetclust/facet/internal/matrix"
 	"github.com/facetclust/facet/internal/modelfile"
 	"github.com/facetclust/facet/internal/nn"
@@ -58,6 +59,7 @@ type savedProgress struct {
 // checkpointer takes the checkpoints of one fit.
 type checkpointer struct {
 	store    func(write func(io.Writer) error) error
+	data     *dataset.Data
 	journal  *nn.Journal
 	recorder *recorder
 	// identity reads all of the data, which a short fit never needs to do.
@@ -66,8 +68,8 @@ type checkpointer struct {
 }
 
 // newCheckpointer also gives the recorder the past of a resumed fit.
-func newCheckpointer(options Checkpoints, identify func() identity, r *recorder) (*checkpointer, error) {
-	c := &checkpointer{store: options.Save, journal: &nn.Journal{}, recorder: r, identity: sync.OnceValue(identify), lastSave: time.Now()}
+func newCheckpointer(options Checkpoints, data *dataset.Data, identify func() identity, r *recorder) (*checkpointer, error) {
+	c := &checkpointer{store: options.Save, data: data, journal: &nn.Journal{}, recorder: r, identity: sync.OnceValue(identify), lastSave: time.Now()}
 	if from := options.Resume; from != nil {
 		if err := c.identity().admit(from.progress.Identity); err != nil {
 			return nil, err
@@ -88,6 +90,10 @@ func newCheckpointer(options Checkpoints, identify func() identity, r *recorder)
 func (c *checkpointer) save() error {
 	if c.store == nil || !c.journal.Advanced() {
 		return nil
+	}
+	// Weights that were trained on a file as it changed must not be kept.
+	if err := c.data.Err(); err != nil {
+		return err
 	}
 	bookmarks, kept := c.journal.Snapshot()
 	progress, err := json.Marshal(savedProgress{c.identity(), bookmarks, c.recorder.past()})

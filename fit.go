@@ -50,7 +50,7 @@ func Fit(ctx context.Context, data *dataset.Data, config Config) (*Result, error
 	options := config.Checkpoints
 	config.Checkpoints = Checkpoints{}
 	recorder := &recorder{report: config.Progress, tracker: newTracker(fitting, data, config, model, stop), started: time.Now()}
-	checkpoints, err := newCheckpointer(options, func() identity { return identify(data, config, model) }, recorder)
+	checkpoints, err := newCheckpointer(options, data, func() identity { return identify(data, config, model) }, recorder)
 	if err != nil {
 		return nil, err
 	}
@@ -67,7 +67,8 @@ func Fit(ctx context.Context, data *dataset.Data, config Config) (*Result, error
 			return errors.Join(err, checkpoints.save())
 		}
 	})
-	if err != nil {
+	// A mapped file that changed meanwhile spoils the result, and may be the cause of any error.
+	if err := cmp.Or(data.Err(), err); err != nil {
 		return nil, err
 	}
 	done := recorder.past()

@@ -1,6 +1,7 @@
 package facet
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -84,7 +85,7 @@ func (m *Model) place(ctx context.Context, data *dataset.Data, hardware Hardware
 		placed, err = m.method.Predict(ctx, m.job(data, device, hardware.threads()), m.state)
 		return err
 	})
-	if err != nil {
+	if err := cmp.Or(data.Err(), err); err != nil {
 		return nil, err
 	}
 	return m.publish(placed), nil

@@ -65,7 +65,7 @@ func (job *fitJob) write(ctx context.Context, fit report.Fit) (err error) {
 		}
 	}
 	// Another fit may have finished in the same folder meanwhile.
-	if err := job.checkOutput(); err != nil {
+	if err := cmp.Or(fit.Data.Err(), job.checkOutput()); err != nil {
 		return err
 	}
 	if err := output.WriteFit(job.dir, fit.Data.IDs, fit.Result, fit.Run, pages...); err != nil {

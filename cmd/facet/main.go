@@ -24,6 +24,10 @@ const (
 )
 
 func main() {
+	// The heap is mostly the input, which is quick to mark. By default, garbage could grow as large.
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(25)
+	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// A second Ctrl-C ends the process at once.
 	context.AfterFunc(ctx, stop)

@@ -15,7 +15,7 @@ const chunkRows = 1 << 14
 func (j Job) Only(rows []int) Job {
 	views := make([]View, len(j.Views))
 	for v, view := range j.Views {
-		views[v] = View{Values: someRows{view.Values, rows}, Present: make([]bool, len(rows))}
+		views[v] = View{Values: matrix.Pick(view.Values, rows), Present: make([]bool, len(rows))}
 		for i, row := range rows {
 			views[v].Present[i] = view.Present[row]
 		}
@@ -51,18 +51,6 @@ func (j Job) InChunks(compute func(chunk Job) (matrix.Dense, error)) (matrix.Den
 	}
 	return all, nil
 }
-
-type someRows struct {
-	source matrix.Source
-	rows   []int
-}
-
-func (s someRows) Dims() (rows, cols int) {
-	_, cols = s.source.Dims()
-	return len(s.rows), cols
-}
-
-func (s someRows) CopyRow(dst []float32, i int) { s.source.CopyRow(dst, s.rows[i]) }
 
 // Rows lists the samples that have the view.
 func (v View) Rows() []int {

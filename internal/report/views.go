@@ -137,7 +137,7 @@ func (a *analysis) pointsWith(view, limit int) []int {
 
 // balanced scales rows of a view as the fit did, and reduces them to their principal components.
 func (a *analysis) balanced(ctx context.Context, view int, rows []int) (matrix.Dense, error) {
-	values := someRows{a.Data.Views[view].Values, rows}
+	values := matrix.Pick(a.Data.Views[view].Values, rows)
 	scaler, err := scale.Learn(scale.Kind(a.Views[view].Scale), values, nil)
 	if err != nil {
 		return matrix.Dense{}, err
@@ -156,19 +156,6 @@ func (a *analysis) balanced(ctx context.Context, view int, rows []int) (matrix.D
 	}
 	return views[0], nil
 }
-
-// someRows picks rows of a source without copying them, so that a sparse one stays sparse.
-type someRows struct {
-	source matrix.Source
-	rows   []int
-}
-
-func (s someRows) Dims() (rows, cols int) {
-	_, cols = s.source.Dims()
-	return len(s.rows), cols
-}
-
-func (s someRows) CopyRow(dst []float32, i int) { s.source.CopyRow(dst, s.rows[i]) }
 
 // examine adds a view's map and cohesion, and returns the groups that k-means finds in it alone.
 func (a *analysis) examine(ctx context.Context, s specimen) (grouping, error) {

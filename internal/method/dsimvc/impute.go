@@ -22,10 +22,18 @@ type imputer struct {
 	features []matrix.Dense
 	// donors holds, by sample, a list for each view. A present view's is the sample itself.
 	donors map[int][][]int
+	// pools holds a pool for a missing view and the view to search by, once it has been needed.
+	pools map[[2]int]pool
+}
+
+// pool is the samples that have both of two views, and an index of their features in the second.
+type pool struct {
+	samples []int
+	index   *cluster.Index
 }
 
 func newImputer(job method.Job, neighbours int, features []matrix.Dense) *imputer {
-	return &imputer{job: job, neighbours: neighbours, features: features, donors: map[int][][]int{}}
+	return &imputer{job: job, neighbours: neighbours, features: features, donors: map[int][][]int{}, pools: map[[2]int]pool{}}
 }
 
 // mostDonors bounds the length of a list: the neighbours by the first view, and one by each further view.
@@ -64,14 +72,11 @@ func (m *imputer) search(ctx context.Context, samples []int, missing, by int) er
 	if len(asking) == 0 {
 		return nil
 	}
-	var candidates []int
-	for sample := range m.job.Samples() {
-		if hasMissing[sample] && hasBy[sample] {
-			candidates = append(candidates, sample)
-		}
+	qualified, err := m.pool(ctx, missing, by)
+	if err != nil {
+		return err
 	}
-	features := m.features[by]
-	nearest, err := cluster.Neighbours(ctx, matrix.Take(features, asking), matrix.Take(features, candidates), m.neighbours, m.job.Threads)
+	nearest, err := qualified.index.Search(ctx, matrix.Take(m.features[by], asking))
 	if err != nil {
 		return err
 	}
@@ -81,10 +86,22 @@ func (m *imputer) search(ctx context.Context, samples []int, missing, by int) er
 			found = found[:1]
 		}
 		for _, candidate := range found {
-			*donors = append(*donors, candidates[candidate])
+			*donors = append(*donors, qualified.samples[candidate])
 		}
 	}
 	return nil
+}
+
+func (m *imputer) pool(ctx context.Context, missing, by int) (p pool, err error) {
+	if known, ok := m.pools[[2]int{missing, by}]; ok {
+		return known, nil
+	}
+	p.samples = slices.DeleteFunc(m.job.Views[by].Rows(), func(sample int) bool { return !m.job.Views[missing].Present[sample] })
+	p.index, err = cluster.NewIndex(ctx, cluster.InnerProduct, matrix.Take(m.features[by], p.samples), m.neighbours, m.job.Threads)
+	if err == nil {
+		m.pools[[2]int{missing, by}] = p
+	}
+	return p, err
 }
 
 // follow moves the stored features halfway to the current ones, normalises them,
@@ -101,6 +118,7 @@ func (m *imputer) follow(current []matrix.Dense) error {
 		copy(stored.Data, matrix.Collect(unit.Apply(stored, nil)).Data)
 	}
 	clear(m.donors)
+	clear(m.pools)
 	return nil
 }
 
