@@ -3,6 +3,8 @@ package facet
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
+	"fmt"
 	"io"
 	"maps"
 	"sync"
@@ -14,10 +16,11 @@ import (
 	"github.com/facetclust/facet/internal/nn"
 )
 
-// Checkpoints lets a fit stop and go on later. The zero value takes none.
-type Checkpoints struct {
+// CheckpointOptions lets a fit stop and go on later. The zero value takes none.
+type CheckpointOptions struct {
 	// Save, if set, stores a checkpoint by calling write once. Fit calls it between
-	// two steps of training, and when its context ends. An error ends the fit.
+	// two steps of training, when its context ends, and before it returns from a long
+	// fit, in case the result cannot be stored. An error ends the fit.
 	Save func(write func(io.Writer) error) error
 	// Every is the time between checkpoints. 0 means a minute.
 	Every time.Duration
@@ -26,22 +29,25 @@ type Checkpoints struct {
 	Resume *Checkpoint
 }
 
+// ErrCheckpoint is wrapped by the errors about a checkpoint that is damaged or of another fit.
+var ErrCheckpoint = errors.New("cannot resume")
+
 // Checkpoint is an unfinished fit. Get one from LoadCheckpoint.
 type Checkpoint struct {
 	progress savedProgress
 	matrices map[string]matrix.Dense
 }
 
-// LoadCheckpoint reads what was written for Checkpoints.Save. It refuses a damaged
+// LoadCheckpoint reads what was written for CheckpointOptions.Save. It refuses a damaged
 // file, and one that needs a newer Facet.
 func LoadCheckpoint(r io.Reader) (*Checkpoint, error) {
 	file, err := modelfile.Checkpoint.Read(r)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("%w: %w", ErrCheckpoint, err)
 	}
 	c := &Checkpoint{matrices: file.Matrices}
 	if err := json.Unmarshal([]byte(file.Metadata[progressKey]), &c.progress); err != nil {
-		return nil, modelfile.Checkpoint.Damaged(err)
+		return nil, fmt.Errorf("%w: %w", ErrCheckpoint, modelfile.Checkpoint.Damaged(err))
 	}
 	return c, nil
 }
@@ -68,22 +74,27 @@ type checkpointer struct {
 }
 
 // newCheckpointer also gives the recorder the past of a resumed fit.
-func newCheckpointer(options Checkpoints, data *dataset.Data, identify func() identity, r *recorder) (*checkpointer, error) {
+func newCheckpointer(options CheckpointOptions, data *dataset.Data, identify func() identity, r *recorder) (*checkpointer, error) {
 	c := &checkpointer{store: options.Save, data: data, journal: &nn.Journal{}, recorder: r, identity: sync.OnceValue(identify), lastSave: time.Now()}
 	if from := options.Resume; from != nil {
 		if err := c.identity().admit(from.progress.Identity); err != nil {
-			return nil, err
+			return nil, fmt.Errorf("%w: %w", ErrCheckpoint, err)
 		}
 		c.journal, r.earlier = nn.ResumeJournal(from.progress.Bookmarks, maps.Clone(from.matrices)), from.progress.Past
 	}
 	every := cmp.Or(options.Every, time.Minute)
-	c.journal.AfterStep = func() error {
-		if time.Since(c.lastSave) < every {
-			return nil
-		}
-		return c.save()
-	}
+	c.journal.AfterStep = func() error { return c.saveIfOlder(every) }
 	return c, nil
+}
+
+// worthSaving is the work that earns a last checkpoint when a fit is done.
+const worthSaving = 10 * time.Second
+
+func (c *checkpointer) saveIfOlder(age time.Duration) error {
+	if time.Since(c.lastSave) < age {
+		return nil
+	}
+	return c.save()
 }
 
 // save takes a checkpoint, unless the last one is still up to date.

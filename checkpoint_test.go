@@ -15,9 +15,9 @@ import (
 	"github.com/facetclust/facet/metrics"
 )
 
-// keepAll returns Checkpoints that append each checkpoint to files.
-func keepAll(files *[][]byte, every time.Duration) facet.Checkpoints {
-	return facet.Checkpoints{Every: every, Save: func(write func(io.Writer) error) error {
+// keepAll returns options that append each checkpoint to files.
+func keepAll(files *[][]byte, every time.Duration) facet.CheckpointOptions {
+	return facet.CheckpointOptions{Every: every, Save: func(write func(io.Writer) error) error {
 		var file bytes.Buffer
 		err := write(&file)
 		*files = append(*files, file.Bytes())
@@ -31,7 +31,7 @@ func resuming(t *testing.T, config facet.Config, file []byte) facet.Config {
 	if err != nil {
 		t.Fatal(err)
 	}
-	config.Checkpoints = facet.Checkpoints{Resume: checkpoint}
+	config.Checkpoints = facet.CheckpointOptions{Resume: checkpoint}
 	return config
 }
 
@@ -101,7 +101,7 @@ func TestResumingKeepsWhatOnlySomeSettingsNeed(t *testing.T) {
 			late := false
 			first.Progress = func(p facet.Progress) { late = p.Stage == "train" || p.Stage == "enhance" }
 			keep := keepAll(&files, 0).Save
-			first.Checkpoints = facet.Checkpoints{Every: time.Nanosecond, Save: func(write func(io.Writer) error) error {
+			first.Checkpoints = facet.CheckpointOptions{Every: time.Nanosecond, Save: func(write func(io.Writer) error) error {
 				if !late {
 					return nil
 				}
@@ -165,6 +165,9 @@ func TestACheckpointOfAnotherFitIsRefused(t *testing.T) {
 		change(&config, data)
 		_, err := facet.Fit(t.Context(), data, config)
 		expectError(t, err, want, "without --resume")
+		if !errors.Is(err, facet.ErrCheckpoint) {
+			t.Errorf("%v is not an ErrCheckpoint", err)
+		}
 	}
 }
 

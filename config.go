@@ -37,7 +37,7 @@ type Config struct {
 	// epochs, on the goroutine that called Fit.
 	Progress    func(Progress)
 	Track       Track
-	Checkpoints Checkpoints
+	Checkpoints CheckpointOptions
 }
 
 // Validate checks all that can be checked without the data.
@@ -87,7 +87,7 @@ func (r recipe) checkViews(data *dataset.Data) error {
 		if views < m.MinViews {
 			way = "give one file a view, or see how the input was read with facet inspect"
 		}
-		return fmt.Errorf("%s takes %s views and the data has %d: %s%s", m.Name, m.Views(), views, way, orMethods(data))
+		return fmt.Errorf("%s takes %s views and the data has %d: %s%s", m.Name, m.ViewRange(), views, way, orMethods(data))
 	}
 	return r.checkMissing(data)
 }

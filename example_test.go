@@ -83,7 +83,7 @@ func ExampleFit() {
 }
 
 // Stop a fit, and finish it later.
-func ExampleCheckpoints() {
+func ExampleCheckpointOptions() {
 	data, err := dataset.Load(context.Background(), []string{"docs/tutorial/genes.csv"}, dataset.Options{})
 	if err != nil {
 		log.Fatal(err)

@@ -48,7 +48,7 @@ func Fit(ctx context.Context, data *dataset.Data, config Config) (*Result, error
 	defer stop(nil)
 	// Once its matrices are restored, nothing may keep the checkpoint in memory.
 	options := config.Checkpoints
-	config.Checkpoints = Checkpoints{}
+	config.Checkpoints = CheckpointOptions{}
 	recorder := &recorder{report: config.Progress, tracker: newTracker(fitting, data, config, model, stop), started: time.Now()}
 	checkpoints, err := newCheckpointer(options, data, func() identity { return identify(data, config, model) }, recorder)
 	if err != nil {
@@ -59,7 +59,9 @@ func Fit(ctx context.Context, data *dataset.Data, config Config) (*Result, error
 		job := model.job(data, device, config.Hardware.threads())
 		job.Progress, job.Tracker, job.Journal = recorder.observe, recorder.tracker.follow, checkpoints.journal
 		switch err := result.fit(fitting, job, data, config); {
-		case err == nil || fitting.Err() == nil:
+		case err == nil:
+			return checkpoints.saveIfOlder(worthSaving)
+		case fitting.Err() == nil:
 			return err
 		case ctx.Err() == nil:
 			return context.Cause(fitting)

@@ -134,3 +134,23 @@ func TestPredictRefusesWhatItCannotPlace(t *testing.T) {
 	_, err := new(facet.Model).Predict(t.Context(), example(), hardware)
 	expectError(t, err, "Fit or Load")
 }
+
+func TestAModelSharesNothingWithItsCaller(t *testing.T) {
+	data := example()
+	data.Views[0].Features = slices.Repeat([]string{"x"}, data.Views[0].Columns())
+	model := fit(t, data, tiny(t, "kmeans")).Model
+	before := save(t, model)
+	data.Views[0].Features[0], model.Views()[0].Features[1], model.Views()[0].Means[0] = "changed", "changed", 99
+	if !slices.Equal(save(t, model), before) {
+		t.Error("the model changed")
+	}
+}
+
+func TestZeroValuesDoNotPanic(t *testing.T) {
+	model, data := new(facet.Model), dataset.Data{Views: []dataset.View{{}}}
+	if model.Method() != "" || model.Settings() != nil || len(model.Views()) > 0 || !data.Complete() || data.Views[0].Columns() != 0 {
+		t.Error("a zero value is not empty")
+	}
+	_, err := dataset.Labels{IDs: []string{"a", "b"}, Classes: []string{"x"}}.For([]string{"a", "b"}, 2)
+	expectError(t, err, "2 ids but 1 classes")
+}

@@ -15,7 +15,7 @@ import (
 
 // hardware is where the tests compute.
 // Tiny networks gain nothing from a second thread.
-var hardware = facet.Hardware{Threads: 1}
+var hardware = facet.Hardware{Threads: 1, Precision: "f32"}
 
 // example has more samples than one batch, and a short last batch.
 func example() *dataset.Data { return synthetic.Data(300, 1) }

@@ -26,9 +26,10 @@ func identify(data *dataset.Data, config Config, model *Model) identity {
 		least, most := config.rangeOfK(data.Samples())
 		k = fmt.Sprintf("%d:%d", least, most)
 	}
+	precision, _ := config.Hardware.Arithmetic()
 	choices := map[string]string{
 		"--method": model.Method(), "-k": k, "--seed": fmt.Sprint(config.Seed),
-		"--scale": strings.Join(model.Scalings(), ","), "--precision": string(config.Hardware.precision()),
+		"--scale": strings.Join(model.Scalings(), ","), "--precision": precision,
 	}
 	for key, value := range model.Settings() {
 		choices["--set "+key] = Setting{Value: value}.Text()

@@ -83,8 +83,8 @@ func FindMethod(name string) (Method, error) {
 	return describe(m), nil
 }
 
-// Views says in words how many views the method takes.
-func (m Method) Views() string {
+// ViewRange says in words how many views the method takes.
+func (m Method) ViewRange() string {
 	switch m.MaxViews {
 	case 0:
 		return fmt.Sprintf("%d or more", m.MinViews)

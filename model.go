@@ -39,13 +39,32 @@ type Prediction struct {
 }
 
 // Method returns the name of the model's method.
-func (m *Model) Method() string { return m.method.Info().Name }
+func (m *Model) Method() string {
+	if m.method == nil {
+		return ""
+	}
+	return m.method.Info().Name
+}
 
 // K returns the number of clusters.
 func (m *Model) K() int { return m.k }
 
 // Settings returns the value of every setting that the model was fitted with.
-func (m *Model) Settings() map[string]any { return setting.Values(m.settings) }
+func (m *Model) Settings() map[string]any {
+	if m.method == nil {
+		return nil
+	}
+	return setting.Values(m.settings)
+}
+
+// Views describes the views that Predict expects.
+func (m *Model) Views() []dataset.Schema {
+	views := slices.Clone(m.views)
+	for i, view := range views {
+		views[i].Features, views[i].Means = slices.Clone(view.Features), slices.Clone(view.Means)
+	}
+	return views
+}
 
 // Scalings returns how each view is scaled, in the words of Config.Scale.
 func (m *Model) Scalings() []string {

@@ -26,11 +26,11 @@ type View struct {
 }
 
 // Has reports whether sample i has this view.
-func (v View) Has(i int) bool { return v.Present == nil || v.Present[i] }
+func (v View) Has(i int) bool { return v.Present == nil || i < len(v.Present) && v.Present[i] }
 
 // Count returns the number of samples that have this view.
 func (v View) Count() int {
-	rows, _ := v.Values.Dims()
+	rows, _ := v.dims()
 	count := 0
 	for i := range rows {
 		if v.Has(i) {
@@ -42,8 +42,15 @@ func (v View) Count() int {
 
 // Columns returns the number of features.
 func (v View) Columns() int {
-	_, cols := v.Values.Dims()
+	_, cols := v.dims()
 	return cols
+}
+
+func (v View) dims() (rows, cols int) {
+	if v.Values == nil {
+		return 0, 0
+	}
+	return v.Values.Dims()
 }
 
 // feature names column j in a message.
@@ -71,10 +78,10 @@ type Data struct {
 
 // Samples returns the number of samples.
 func (d *Data) Samples() int {
-	if len(d.Views) == 0 || d.Views[0].Values == nil {
+	if len(d.Views) == 0 {
 		return 0
 	}
-	rows, _ := d.Views[0].Values.Dims()
+	rows, _ := d.Views[0].dims()
 	return rows
 }
 

@@ -36,6 +36,9 @@ func ReadLabels(ctx context.Context, source string) (Labels, error) {
 // For returns the classes of n samples: by id if both sides have ids, and by
 // position otherwise. A sample that l does not list gets "".
 func (l Labels) For(ids []string, n int) ([]string, error) {
+	if l.IDs != nil && len(l.IDs) != len(l.Classes) {
+		return nil, fmt.Errorf("the labels have %d ids but %d classes", len(l.IDs), len(l.Classes))
+	}
 	if !l.matchesByID(ids) {
 		if len(l.Classes) == n {
 			return l.Classes, nil

@@ -14,10 +14,11 @@ func (d *Data) Err() error { return firstErr(d.mapped()) }
 // Close ends the mappings of the data's files at once, for every Data that shares
 // its values. Otherwise they end when the data is garbage. Until then, Windows lets
 // nothing remove or replace those files.
-func (d *Data) Close() {
+func (d *Data) Close() error {
 	for _, m := range d.mapped() {
 		m.Close()
 	}
+	return nil
 }
 
 func (d *Data) mapped() (all []*packed.Mapped) {

@@ -1,5 +1,7 @@
 package dataset
 
+import "slices"
+
 // Schema is what a model remembers of a view, to recognise it in new data.
 type Schema struct {
 	Name    string `json:"name"`
@@ -15,7 +17,7 @@ type Schema struct {
 func (d *Data) Schemas() []Schema {
 	schemas := make([]Schema, len(d.Views))
 	for i, v := range d.Views {
-		schemas[i] = Schema{Name: v.Name, Columns: v.Columns(), Features: v.Features, Means: v.fill}
+		schemas[i] = Schema{Name: v.Name, Columns: v.Columns(), Features: slices.Clone(v.Features), Means: slices.Clone(v.fill)}
 		if v.fill == nil {
 			schemas[i].Means = v.means()
 		}

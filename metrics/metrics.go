@@ -4,6 +4,7 @@ package metrics
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/facetclust/facet/internal/cluster"
 )
@@ -27,10 +28,13 @@ type Scores struct {
 // Only the grouping matters, not the labels' values.
 func Score[Class, Cluster comparable](truth []Class, found []Cluster) (Scores, error) {
 	if len(truth) != len(found) {
-		return Scores{}, fmt.Errorf("cannot score %d found labels against %d true ones: give one of each a sample", len(found), len(truth))
+		return Scores{}, lengthError(len(found), len(truth))
 	}
 	if len(truth) == 0 {
 		return Scores{}, errors.New("there are no labels to score")
+	}
+	if slices.ContainsFunc(truth, isNaN) || slices.ContainsFunc(found, isNaN) {
+		return Scores{}, errors.New("a label is NaN: leave out the samples whose class is unknown")
 	}
 	clusters, clusterSizes := number(found)
 	classes, classSizes := number(truth)
@@ -49,6 +53,32 @@ func Score[Class, Cluster comparable](truth []Class, found []Cluster) (Scores, e
 		AMI:    (information - expected) / (meanEntropy - expected),
 	}, nil
 }
+
+// ScoreKnown is Score for the samples whose class is not "", which is how package dataset
+// marks an unknown one. It counts them too. With none, the scores are nil.
+func ScoreKnown[Cluster comparable](classes []string, found []Cluster) (scores *Scores, known int, err error) {
+	if len(classes) > 0 && len(classes) != len(found) {
+		return nil, 0, lengthError(len(found), len(classes))
+	}
+	var truth []string
+	var kept []Cluster
+	for i, class := range classes {
+		if class != "" {
+			truth, kept = append(truth, class), append(kept, found[i])
+		}
+	}
+	if len(truth) == 0 {
+		return nil, 0, nil
+	}
+	all, err := Score(truth, kept)
+	return &all, len(truth), err
+}
+
+func lengthError(found, truth int) error {
+	return fmt.Errorf("cannot score %d found labels against %d true ones: give one of each a sample", found, truth)
+}
+
+func isNaN[Label comparable](label Label) bool { return label != label } //nolint:gocritic,staticcheck // Only a NaN differs from itself.
 
 // number numbers the distinct labels from 0, and counts the samples of each.
 func number[Label comparable](labels []Label) (groups, sizes []int) {

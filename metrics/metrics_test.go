@@ -68,3 +68,16 @@ func ExampleScore() {
 	fmt.Println(scores.ACC, err)
 	// Output: 0.75 <nil>
 }
+
+func TestUnknownClassesAreLeftOutOrRefused(t *testing.T) {
+	scores, known, err := metrics.ScoreKnown([]string{"a", "a", "b", "b", "", ""}, []int{0, 0, 1, 1, 0, 1})
+	if err != nil || known != 4 || scores.ACC != 1 {
+		t.Errorf("got %v for %d samples, and %v", scores, known, err)
+	}
+	if _, _, err := metrics.ScoreKnown([]string{"a", "b"}, []int{0}); err == nil {
+		t.Error("labels of different lengths were scored")
+	}
+	if _, err := metrics.Score([]float64{1, math.NaN()}, []int{0, 1}); err == nil {
+		t.Error("a NaN was scored as a class")
+	}
+}

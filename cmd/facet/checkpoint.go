@@ -18,6 +18,8 @@ type resumableError struct {
 	checkpoint string
 }
 
+func (e resumableError) Unwrap() error { return e.error }
+
 func (job *fitJob) checkpointPath() string { return filepath.Join(job.dir, output.CheckpointFile) }
 
 func (job *fitJob) hasCheckpoint() bool {
@@ -27,12 +29,7 @@ func (job *fitJob) hasCheckpoint() bool {
 
 // checkUnfinished keeps a new fit from overwriting the checkpoint of an unfinished one.
 func (job *fitJob) checkUnfinished() error {
-	switch {
-	case !job.hasCheckpoint():
-	case job.resume:
-		// The first attempt had leave to write here, and may have begun to.
-		job.force = true
-	case !job.force:
+	if job.hasCheckpoint() && !job.resume && !job.force {
 		return fmt.Errorf("%s holds an unfinished fit: use --resume to finish it, --force to start again, or choose another -o", job.dir)
 	}
 	return nil
@@ -40,7 +37,7 @@ func (job *fitJob) checkUnfinished() error {
 
 // checkpoints saves into the fit's folder. A failure, such as a full disk, is no reason
 // to lose the training, so it is only a warning.
-func (job *fitJob) checkpoints(c *console) (checkpoints facet.Checkpoints, err error) {
+func (job *fitJob) checkpoints(c *console) (checkpoints facet.CheckpointOptions, err error) {
 	failing := false
 	checkpoints.Save = func(write func(io.Writer) error) error {
 		err := output.WriteAll(output.File{Path: job.checkpointPath(), Write: write})

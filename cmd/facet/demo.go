@@ -1,10 +1,10 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
 	"io"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -65,7 +65,7 @@ func writeDemoData(dir string, force bool) (views []string, classes string, err 
 		views = append(views, path)
 		files = append(files, output.File{Path: path, Write: func(w io.Writer) error { return synthetic.WriteView(w, data.IDs, view) }})
 	}
-	if err := cmp.Or(output.CheckFit(dir, force), output.Check(force, append([]string{classes}, views...)...)); err != nil {
+	if err := output.Check(force, slices.Concat(output.FitPaths(dir), []string{classes}, views)...); err != nil {
 		return nil, "", err
 	}
 	return views, classes, output.WriteAll(files...)

@@ -63,7 +63,7 @@ var codeBlock = regexp.MustCompile("(?s)```(\\w+)\n(.*?)```")
 // TestTheDocsExamplesRun runs a page's facet commands and Python programs beside the
 // tutorial's tables. A block of text shows lines of the output before it, with … for anything.
 func TestTheDocsExamplesRun(t *testing.T) {
-	for _, page := range []string{"README.md", "docs/tutorial.md", "docs/languages.md"} {
+	for _, page := range []string{"README.md", "docs/tutorial.md", "docs/languages.md", "docs/studies.md"} {
 		t.Run(page, func(t *testing.T) {
 			t.Parallel()
 			dir, printed := t.TempDir(), ""
@@ -73,7 +73,7 @@ func TestTheDocsExamplesRun(t *testing.T) {
 			for _, block := range codeBlock.FindAllStringSubmatch(readText(t, repository+page), -1) {
 				switch language, code := block[1], block[2]; language {
 				case "sh":
-					printed = runFacetLines(t, dir, code)
+					printed += runFacetLines(t, dir, code)
 				case "python":
 					needPython(t)
 					printed = runIn(t, dir, "python3", "-c", code)

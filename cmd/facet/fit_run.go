@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -19,7 +20,7 @@ import (
 // run reads the input, fits, and writes the files.
 func (job *fitJob) run(ctx context.Context, paths []string, c *console) (output.Run, error) {
 	started := time.Now()
-	if err := cmp.Or(job.checkUnfinished(), job.checkOutput()); err != nil {
+	if err := cmp.Or(job.checkNotRead(paths, job.outputs()...), job.checkUnfinished(), output.Check(job.force, job.outputs()...)); err != nil {
 		return output.Run{}, err
 	}
 	data, err := job.read(ctx, job.config.ReadData, paths, job.config.Seed)
@@ -41,43 +42,53 @@ func (job *fitJob) run(ctx context.Context, paths []string, c *console) (output.
 		run.Warnings = append(run.Warnings, fmt.Sprintf("only %d of the %d clusters have samples: try a smaller -k, or more epochs", empty, run.K))
 	}
 	c.warn(run.Warnings...)
-	if run.Scores, _, err = scoreKnown(data.Labels, result.Clusters); err != nil {
+	if run.Scores, _, err = metrics.ScoreKnown(data.Labels, result.Clusters); err != nil {
 		return output.Run{}, err
 	}
 	run.Inputs, run.Seconds = inputs, reading.Seconds()+result.Seconds
-	return run, job.write(ctx, report.Fit{Data: data, Result: result, Run: run})
+	return run, job.write(ctx, report.Fit{Data: data, Result: result, Run: run}, c)
 }
 
-// checkOutput reports whether the fit may write its files.
-func (job *fitJob) checkOutput() error {
-	if err := output.CheckFit(job.dir, job.force); err != nil || job.noReport {
-		return err
+// outputs lists the paths that the fit may write.
+func (job *fitJob) outputs() []string {
+	if job.noReport {
+		return output.FitPaths(job.dir)
 	}
-	return output.Check(job.force, report.Paths(job.dir)...)
+	return append(output.FitPaths(job.dir), report.Paths(job.dir)...)
 }
 
 // write replaces an earlier result and the checkpoint by the fit's files.
-func (job *fitJob) write(ctx context.Context, fit report.Fit) (err error) {
+func (job *fitJob) write(ctx context.Context, fit report.Fit, c *console) (err error) {
 	var pages []output.File
 	if !job.noReport {
-		if pages, err = report.Files(ctx, job.dir, fit, job.reportOptions()); err != nil {
-			return err
-		}
+		pages, err = report.Files(ctx, job.dir, fit, job.reportOptions())
 	}
-	// Another fit may have finished in the same folder meanwhile.
-	if err := cmp.Or(fit.Data.Err(), job.checkOutput()); err != nil {
+	if err != nil && ctx.Err() != nil {
 		return err
 	}
+	if err != nil {
+		c.warn(fmt.Sprintf("the result has no report: %v", err))
+		job.noReport = true
+	}
+	// Another fit may have finished in the same folder meanwhile.
+	if err := cmp.Or(fit.Data.Err(), output.Check(job.force, job.outputs()...)); err != nil {
+		return err
+	}
+	stale := append(job.earlierReport(pages), job.checkpointPath())
 	if err := output.WriteFit(job.dir, fit.Data.IDs, fit.Result, fit.Run, pages...); err != nil {
 		return err
 	}
-	stale := []string{job.checkpointPath()}
-	for _, path := range report.Paths(job.dir) {
-		if job.force && !slices.ContainsFunc(pages, func(page output.File) bool { return page.Path == path }) {
-			stale = append(stale, path)
-		}
-	}
 	return output.Remove(stale...)
+}
+
+// earlierReport lists the files that an earlier fit's report may have, and pages will not replace.
+func (job *fitJob) earlierReport(pages []output.File) []string {
+	if _, err := os.Stat(filepath.Join(job.dir, output.RunFile)); err != nil {
+		return nil
+	}
+	return slices.DeleteFunc(report.Paths(job.dir), func(path string) bool {
+		return slices.ContainsFunc(pages, func(page output.File) bool { return page.Path == path })
+	})
 }
 
 func (job *fitJob) fit(ctx context.Context, data *dataset.Data, c *console) (_ *facet.Result, err error) {
@@ -91,7 +102,7 @@ func (job *fitJob) fit(ctx context.Context, data *dataset.Data, c *console) (_ *
 		return nil, errors.New("--track needs known classes, and the input has none: name them with --labels")
 	}
 	config.Track = facet.Track{Every: job.track, Score: func(clusters []int) (metrics.Scores, error) {
-		scores, _, err := scoreKnown(data.Labels, clusters)
+		scores, _, err := metrics.ScoreKnown(data.Labels, clusters)
 		return *scores, err
 	}}
 	if config.Checkpoints, err = job.checkpoints(c); err != nil {

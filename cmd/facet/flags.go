@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 
@@ -65,6 +66,23 @@ func (in *input) read(ctx context.Context, read reader, paths []string, seed uin
 		return nil, err
 	}
 	return data.Hide(in.missingRate, seed)
+}
+
+// checkNotRead refuses outputs that are among the files being read: the sources, or the labels.
+func (in *input) checkNotRead(sources []string, outputs ...string) error {
+	// The labels are FILE or FILE:COLUMN, and either part may hold colons.
+	for labels, end := in.options.Labels, len(in.options.Labels); end > 0; end = strings.LastIndex(labels[:end], ":") {
+		sources = append(slices.Clip(sources), labels[:end])
+	}
+	for _, path := range outputs {
+		target, errTarget := os.Stat(path)
+		for _, source := range sources {
+			if info, err := os.Stat(source); errTarget == nil && err == nil && os.SameFile(target, info) {
+				return fmt.Errorf("-o would replace %s, which this command reads: choose another -o", source)
+			}
+		}
+	}
+	return nil
 }
 
 func addMethodFlags(flags *pflag.FlagSet, config *facet.Config) {

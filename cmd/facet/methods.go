@@ -34,14 +34,14 @@ func methodsCommand(c *console) *cobra.Command {
 func printMethods(w io.Writer, methods []facet.Method) {
 	fmt.Fprintln(w, "method\tviews\tmissing views\tsummary")
 	for _, m := range methods {
-		fmt.Fprintf(w, "%s\t%s\t%s\t%s\n", m.Name, m.Views(), yesOrNo(m.MissingViews), m.Summary)
+		fmt.Fprintf(w, "%s\t%s\t%s\t%s\n", m.Name, m.ViewRange(), yesOrNo(m.MissingViews), m.Summary)
 	}
 	fmt.Fprintf(w, "\nThe default is %s. For a method's settings and presets: facet methods NAME\n", facet.DefaultMethod)
 }
 
 func printMethod(w io.Writer, m facet.Method) {
 	fmt.Fprintf(w, "%s: %s\n\n", m.Name, m.Summary)
-	fmt.Fprintf(w, "Source:\t%s\nViews:\t%s\nMissing views:\t%s\n", m.Source, m.Views(), yesOrNo(m.MissingViews))
+	fmt.Fprintf(w, "Source:\t%s\nViews:\t%s\nMissing views:\t%s\n", m.Source, m.ViewRange(), yesOrNo(m.MissingViews))
 	if len(m.Presets) > 0 {
 		fmt.Fprintf(w, "Presets:\t%s\n", strings.Join(m.Presets, ", "))
 	}

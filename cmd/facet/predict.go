@@ -66,7 +66,7 @@ func (job *predictJob) run(ctx context.Context, modelFile string, paths []string
 		return err
 	}
 	if job.file != "" {
-		if err := cmp.Or(checkNotAmong(job.file, append([]string{modelFile}, paths...)), output.Check(true, job.file)); err != nil {
+		if err := cmp.Or(job.checkNotRead(append([]string{modelFile}, paths...), job.file), output.Check(true, job.file)); err != nil {
 			return err
 		}
 	}
@@ -83,7 +83,7 @@ func (job *predictJob) run(ctx context.Context, modelFile string, paths []string
 }
 
 func (job *predictJob) report(data *dataset.Data, p *facet.Prediction, k int, c *console) error {
-	scores, _, err := scoreKnown(data.Labels, p.Clusters)
+	scores, _, err := metrics.ScoreKnown(data.Labels, p.Clusters)
 	if err != nil {
 		return err
 	}
@@ -127,15 +127,4 @@ func loadModel(path string) (*facet.Model, error) {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return model, nil
-}
-
-// checkNotAmong refuses an output path that is one of the files being read.
-func checkNotAmong(path string, sources []string) error {
-	target, errTarget := os.Stat(path)
-	for _, source := range sources {
-		if info, err := os.Stat(source); errTarget == nil && err == nil && os.SameFile(target, info) {
-			return fmt.Errorf("-o would replace %s, which this command reads: choose another -o", source)
-		}
-	}
-	return nil
 }

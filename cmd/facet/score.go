@@ -47,7 +47,7 @@ func scoreFiles(ctx context.Context, truthSource, foundSource string, c *console
 			classes[i] = ""
 		}
 	}
-	scores, scored, err := scoreKnown(classes, found.Classes)
+	scores, scored, err := metrics.ScoreKnown(classes, found.Classes)
 	switch {
 	case err != nil:
 		return nil, err
@@ -58,21 +58,4 @@ func scoreFiles(ctx context.Context, truthSource, foundSource string, c *console
 			scored, len(truth.Classes), truthSource, len(found.Classes), foundSource))
 	}
 	return scores, nil
-}
-
-// scoreKnown scores the samples whose class is known, and counts them. With
-// none, the scores are nil.
-func scoreKnown[Cluster comparable](classes []string, clusters []Cluster) (*metrics.Scores, int, error) {
-	var truth []string
-	var found []Cluster
-	for i, class := range classes {
-		if class != "" {
-			truth, found = append(truth, class), append(found, clusters[i])
-		}
-	}
-	if len(truth) == 0 {
-		return nil, 0, nil
-	}
-	scores, err := metrics.Score(truth, found)
-	return &scores, len(truth), err
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/facetclust/facet"
 	"github.com/facetclust/facet/internal/study"
 	"github.com/facetclust/facet/internal/study/plan"
 	"github.com/facetclust/facet/internal/study/table"
@@ -169,18 +171,27 @@ func studyWorkCommand() *cobra.Command {
 					stop()
 				}()
 			}
-			return study.Work(ctx, args[0], func(ctx context.Context, args []string, log io.Writer) error {
+			return study.Work(ctx, args[0], func(ctx context.Context, flags []string, log io.Writer) error {
 				// The process is now a fit, and run.json should record that command.
-				os.Args = slices.Concat([]string{"facet", "fit"}, args, []string{fmt.Sprint("--threads=", threads)})
-				fit := fitCommand(&console{stdout: log, stderr: log})
-				fit.SetArgs(os.Args[2:])
-				fit.SetErr(log)
-				fit.SilenceUsage = true
-				return fit.ExecuteContext(ctx)
+				os.Args = slices.Concat([]string{"facet", "fit"}, flags, []string{fmt.Sprint("--threads=", threads)})
+				err := runFit(ctx, os.Args[2:], log)
+				if errors.Is(err, facet.ErrCheckpoint) {
+					fmt.Fprintln(log, "starting the trial again, without its checkpoint")
+					err = runFit(ctx, slices.Concat(os.Args[2:], []string{"--resume=false"}), log)
+				}
+				return err
 			})
 		},
 	}
 	command.Flags().IntVar(&threads, "threads", 0, "use at most `N` cores (default all)")
 	command.Flags().BoolVar(&attached, "attached", false, "stop when standard input closes")
 	return command
+}
+
+func runFit(ctx context.Context, args []string, log io.Writer) error {
+	fit := fitCommand(&console{stdout: log, stderr: log})
+	fit.SetArgs(args)
+	fit.SetErr(log)
+	fit.SilenceUsage = true
+	return fit.ExecuteContext(ctx)
 }

@@ -17,7 +17,7 @@ TABLES: dict[str, tuple[list[str], float, list[range]]] = {
 }
 
 
-def write(prefix: str, numbers: range, draw: random.Random) -> None:
+def write(prefix: str, numbers: range, draw: random.Random) -> dict[str, int]:
     kinds = {f"P{number:03}": draw.choices(range(3), weights=[4, 3, 2])[0] for number in numbers}
     for name, (columns, share, raised) in TABLES.items():
         patients = draw.sample(sorted(kinds), round(share * len(kinds)))
@@ -27,9 +27,11 @@ def write(prefix: str, numbers: range, draw: random.Random) -> None:
             for patient in sorted(patients) if share == 1 else patients:
                 means = [8 if column in raised[kinds[patient]] else 5 for column in range(len(columns))]
                 table.writerow([patient, *(f"{draw.gauss(mean, 1):.1f}" for mean in means)])
+    return kinds
 
 
 if __name__ == "__main__":
     generator = random.Random(1)
-    write("", range(1, 241), generator)
+    rows = (f"{patient},{'ABC'[kind]}\n" for patient, kind in write("", range(1, 241), generator).items())
+    (Path(__file__).parent / "kinds.csv").write_text("patient,kind\n" + "".join(rows))
     write("new-", range(241, 247), generator)

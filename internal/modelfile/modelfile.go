@@ -22,7 +22,8 @@ import (
 
 // Kind is what a file holds.
 type Kind struct {
-	noun, usualName string
+	// remedy says what to do about a file that is not of this kind.
+	noun, remedy string
 	// versionKey is the metadata that holds the version, and so tells the kinds apart.
 	versionKey string
 	// version is raised by any change that an older reader would misread.
@@ -31,8 +32,8 @@ type Kind struct {
 
 // The kinds.
 var (
-	Model      = Kind{"model", "model.safetensors", "facet_format", 1}
-	Checkpoint = Kind{"checkpoint", "checkpoint.safetensors", "facet_checkpoint", 1}
+	Model      = Kind{"model", "use the model.safetensors of a fit", "facet_format", 1}
+	Checkpoint = Kind{"checkpoint", "remove it, and fit again", "facet_checkpoint", 1}
 )
 
 const checksumKey = "sha256"
@@ -43,7 +44,7 @@ func (k Kind) Damaged(cause error) error {
 }
 
 func (k Kind) foreign(what string) error {
-	return fmt.Errorf("%s: use the %s of a fit", what, k.usualName)
+	return fmt.Errorf("%s: %s", what, k.remedy)
 }
 
 // File is the content of a file.

@@ -13,6 +13,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 )
 
 // File is a file to write.
@@ -115,5 +116,9 @@ func cannotWrite(path string, err error) error {
 	if onDraft, ok := errors.AsType[*fs.PathError](err); ok {
 		err = onDraft.Err
 	}
-	return fmt.Errorf("cannot write %s (%w): choose another -o", path, err)
+	way := "choose another -o"
+	if errors.Is(err, syscall.ENOSPC) {
+		way = "free some space, or " + way
+	}
+	return fmt.Errorf("cannot write %s (%w): %s", path, err, way)
 }

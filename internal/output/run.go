@@ -124,13 +124,12 @@ func hashFile(path string) (string, error) {
 	return hex.EncodeToString(hash.Sum(nil)), nil
 }
 
-// CheckFit is Check for the files of a fit.
-func CheckFit(dir string, force bool) error {
-	var paths []string
+// FitPaths lists the files of a fit in dir, but for its report.
+func FitPaths(dir string) (paths []string) {
 	for _, name := range []string{LabelsFile, EmbeddingFile, ModelFile, RunFile} {
 		paths = append(paths, filepath.Join(dir, name))
 	}
-	return Check(force, paths...)
+	return paths
 }
 
 // WriteFit writes the files of a fit into dir, along with some others. ids may be nil.

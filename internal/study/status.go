@@ -52,8 +52,9 @@ type Status struct {
 // Result is the part of run.json that a study uses. It is apart from output.Run
 // so that it goes on reading what earlier releases wrote.
 type Result struct {
-	K       int     `json:"k"`
-	Seconds float64 `json:"seconds"`
+	Precision string  `json:"precision"`
+	K         int     `json:"k"`
+	Seconds   float64 `json:"seconds"`
 	// Scores is nil without known classes.
 	Scores map[string]float64 `json:"scores,omitempty"`
 	Track  []Tracked          `json:"track,omitempty"`

@@ -42,7 +42,8 @@ type Row struct {
 	Failed  int      `json:"failed"`
 	NoData  bool     `json:"no_data,omitempty"`
 
-	results []*study.Result
+	results          []*study.Result
+	choosesPrecision bool
 }
 
 // Spread describes a figure over seeds.
@@ -63,6 +64,7 @@ func Of(s *study.Study) *Table {
 		}
 		t.add(planned, statuses)
 	}
+	t.checkPrecision()
 	return t
 }
 
@@ -106,7 +108,29 @@ func (t *Table) add(planned plan.Row, statuses []study.Status) {
 		t.Warnings = append(t.Warnings, fmt.Sprintf(
 			"the seeds of %s differ in %s, since its default changed between them: delete the older trials, and run the plan again", planned, key))
 	}
+	if len(row.Seeds) > 0 && len(scores) == 0 {
+		warning := fmt.Sprintf("%s has no scores, since it has no known classes: name them with labels", planned.Data)
+		if !slices.Contains(t.Warnings, warning) {
+			t.Warnings = append(t.Warnings, warning)
+		}
+	}
+	row.choosesPrecision = planned.Fit.Flags["precision"] == nil
 	t.Rows = append(t.Rows, row)
+}
+
+// checkPrecision warns if trials that left the precision to the CPU ran on different kinds.
+func (t *Table) checkPrecision() {
+	seen := make(map[string]bool)
+	for _, row := range t.Rows {
+		for _, result := range row.results {
+			if row.choosesPrecision {
+				seen[result.Precision] = true
+			}
+		}
+	}
+	if seen["f32"] && seen["bf16"] {
+		t.Warnings = append(t.Warnings, `some trials ran in f32 and others in bf16, since their CPUs differ: set precision = "f32" to compare like with like`)
+	}
 }
 
 // differingSetting returns a setting that two results have with different values, or "".

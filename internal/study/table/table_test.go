@@ -62,6 +62,22 @@ Data                        & Method &             ACC & Published &            
 	}
 }
 
+func TestAnUnchosenMixOfPrecisionsIsWarnedOf(t *testing.T) {
+	for chosen, want := range map[bool]int{false: 1, true: 0} {
+		table := &Table{}
+		for _, precision := range []string{"f32", "bf16"} {
+			row, status := plannedRow(precision, 1), finished(0.5, 1)
+			if status.Result.Precision = precision; chosen {
+				row.Fit.Flags["precision"] = []string{precision}
+			}
+			table.add(row, []study.Status{status})
+		}
+		if table.checkPrecision(); len(table.Warnings) != want {
+			t.Errorf("got the warnings %q, want %d", table.Warnings, want)
+		}
+	}
+}
+
 func TestSeedsOfDifferentDefaultsAreWarnedOf(t *testing.T) {
 	with := func(settings map[string]any) study.Status {
 		status := finished(1, 1)
