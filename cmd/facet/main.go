@@ -27,7 +27,7 @@ const (
 func main() {
 	// The heap is mostly the input, which is quick to mark. By default, garbage could grow as large.
 	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(25)
+		debug.SetGCPercent(10)
 	}
 	os.Exit(run(untilSignal(), os.Args[1:], &console{stdout: os.Stdout, stderr: os.Stderr}))
 }
