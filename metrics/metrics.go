@@ -78,7 +78,7 @@ func lengthError(found, truth int) error {
 	return fmt.Errorf("cannot score %d found labels against %d true ones: give one of each a sample", found, truth)
 }
 
-func isNaN[Label comparable](label Label) bool { return label != label } //nolint:gocritic,staticcheck // Only a NaN differs from itself.
+func isNaN[Label comparable](label Label) bool { return label != label } //nolint:gocritic // Only a NaN differs from itself.
 
 // number numbers the distinct labels from 0, and counts the samples of each.
 func number[Label comparable](labels []Label) (groups, sizes []int) {
