@@ -126,6 +126,45 @@ func TestClassesLineUpWithTheirClusters(t *testing.T) {
 	}
 }
 
+func TestMatchesLieOnTheDiagonalWithMoreClustersThanClasses(t *testing.T) {
+	data := blobData(12, 4, 3, 2)
+	data.Labels = []string{"a", "b", "b", "a", "", "b", "", "a", "", "b", "", "a"}
+	h := mustAnalyse(t, madeUp(t, data, 4, 2)).Confusion()
+	if !slices.Equal(h.Columns, []string{"1", "3", "0", "2"}) || h.Cells[0][0].Text != "3" || h.Cells[1][1].Text != "3" {
+		t.Errorf("the columns are %v, and the cells %v", h.Columns, h.Cells)
+	}
+}
+
+func TestASmallDistantClusterHoldsTogether(t *testing.T) {
+	const samples = 100
+	clusters, values := make([]int, samples), matrix.Collect(blobs{samples, 2, 1, 0, 1})
+	for row := range 2 {
+		clusters[row] = 1
+		values.Row(row)[0] += 100
+	}
+	a := &analysis{Fit: madeUp(t, blobData(samples, 2, 0, 1), 2, 1), threads: 1}
+	a.Result.Clusters = clusters
+	// The last 98 rows are a sample that misses the small cluster.
+	for first, chance := range map[int]float64{0: (490.0*97 + 2) / (492 * 99), 2: 1} {
+		got, err := a.cohesionOf(t.Context(), values.Slice(first, samples), upTo(samples)[first:])
+		if err != nil || got.kappa() != 1 || math.Abs(got.Chance-chance) > 1e-9 {
+			t.Errorf("from row %d: got %+v and %v, want a chance of %v", first, got, err, chance)
+		}
+	}
+}
+
+func TestViewsThatSayNothingDoNotAgree(t *testing.T) {
+	constant := blobData(20, 2, 0, 3, 3)
+	constant.Views[0].Values, constant.Views[1].Values = matrix.New(20, 3), matrix.New(20, 3)
+	for name, fit := range map[string]Fit{"constant": madeUp(t, constant, 2, 2), "one sample each": madeUp(t, blobData(8, 8, 0, 3, 3), 8, 2)} {
+		for _, pair := range mustAnalyse(t, fit).agreements {
+			if math.Abs(pair.ami) > 1e-9 {
+				t.Errorf("%s: got %+v", name, pair)
+			}
+		}
+	}
+}
+
 func TestConfidenceBinsSuitTheValues(t *testing.T) {
 	for top, want := range map[float32][2]string{1: {"0.2–0.4", "0.8–1"}, 0.25: {"0.05–0.1", "0.2–1"}} {
 		a := &analysis{Fit: madeUp(t, blobData(101, 2, 1, 1), 2, 1), rows: upTo(101)}

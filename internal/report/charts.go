@@ -102,10 +102,10 @@ func (c stageCurves) thinned() []chart.Series {
 	return thinned
 }
 
-// clusterColumns starts a heat map that has a column for each shown cluster.
-func (a *analysis) clusterColumns() *chart.Heatmap {
+// clusterColumns starts a heat map that has a column for each of some clusters.
+func clusterColumns(clusters []profile) *chart.Heatmap {
 	h := &chart.Heatmap{ColumnTitle: "cluster"}
-	for _, p := range a.Shown() {
+	for _, p := range clusters {
 		h.Columns = append(h.Columns, strconv.Itoa(p.Number))
 	}
 	return h
@@ -114,7 +114,8 @@ func (a *analysis) clusterColumns() *chart.Heatmap {
 // Features shows how each cluster's markers differ from the mean, in every cluster.
 func (a *analysis) Features() *chart.Heatmap {
 	const widestScale = 3
-	h, shown, reach := a.clusterColumns(), a.Shown(), 1.0
+	shown := a.Shown()
+	h, reach := clusterColumns(shown), 1.0
 	for _, f := range a.heatmapFeatures() {
 		cells := make([]chart.Cell, len(shown))
 		for i, p := range shown {
@@ -138,7 +139,8 @@ func (a *analysis) Confusion() *chart.Heatmap {
 	if a.classes == nil {
 		return nil
 	}
-	h, shown := a.clusterColumns(), a.Shown()
+	shown := a.matchedFirst()
+	h := clusterColumns(shown)
 	// The ramp skips its palest colour, so that one stray sample shows.
 	h.RowTitle, h.Scale = "known label", chart.Scale{Title: "% of the label's samples", Max: 100, Ramp: chart.Sequential[1:]}
 	for _, known := range a.classes {

@@ -75,6 +75,19 @@ func (a *analysis) matchClasses(context.Context) error {
 	return nil
 }
 
+// matchedFirst returns the shown clusters, in line with the classes that match them, and then those that none does.
+func (a *analysis) matchedFirst() []profile {
+	var matched, others []profile
+	for _, p := range a.Shown() {
+		if slices.ContainsFunc(a.classes, func(known class) bool { return known.partner == p.Number }) {
+			matched = append(matched, p)
+		} else {
+			others = append(others, p)
+		}
+	}
+	return append(matched, others...)
+}
+
 // Labelled counts the samples whose class is known.
 func (a *analysis) Labelled() (count int) {
 	for _, name := range a.Data.Labels {
@@ -84,6 +97,3 @@ func (a *analysis) Labelled() (count int) {
 	}
 	return count
 }
-
-// descending orders the larger first.
-func descending[T cmp.Ordered](a, b T) int { return cmp.Compare(b, a) }

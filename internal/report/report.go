@@ -4,6 +4,8 @@
 package report
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -49,7 +51,14 @@ func (o Options) Validate() error {
 }
 
 // Files computes the report of a fit, and returns its files in dir, the page first.
-func Files(ctx context.Context, dir string, fit Fit, options Options) ([]output.File, error) {
+// A fault in the report must not cost the fit that is saved with it. So a panic is
+// an error here, and the files are already drawn: only their writer can fail.
+func Files(ctx context.Context, dir string, fit Fit, options Options) (files []output.File, err error) {
+	defer func() {
+		if fault := recover(); fault != nil {
+			files, err = nil, fmt.Errorf("a bug in Facet stopped it: %v", fault)
+		}
+	}()
 	if err := options.Validate(); err != nil {
 		return nil, err
 	}
@@ -61,26 +70,36 @@ func Files(ctx context.Context, dir string, fit Fit, options Options) ([]output.
 	if err != nil {
 		return nil, err
 	}
+	for _, file := range a.files(dir, options.Figures) {
+		var content bytes.Buffer
+		if err := cmp.Or(file.Write(&content), ctx.Err()); err != nil {
+			return nil, err
+		}
+		files = append(files, output.File{Path: file.Path, Write: func(w io.Writer) error {
+			_, err := w.Write(content.Bytes())
+			return err
+		}})
+	}
+	return files, nil
+}
+
+// files lists the page, the tables and, if they have a format, the figures.
+func (a *analysis) files(dir, format string) []output.File {
 	files := []output.File{{Path: filepath.Join(dir, PageFile), Write: a.writePage}}
 	for _, t := range tables {
 		if rows := t.rows(a); len(rows) > 0 {
 			files = append(files, output.File{Path: t.path(dir), Write: func(w io.Writer) error { return writeCSV(w, t.header, rows) }})
 		}
 	}
-	if options.Figures == "" {
-		return files, nil
+	if format == "" {
+		return files
 	}
 	for _, f := range figures {
 		if drawn := f.chart(a); drawn != nil {
-			files = append(files, output.File{Path: f.path(dir, options.Figures), Write: func(w io.Writer) error {
-				if err := ctx.Err(); err != nil {
-					return err
-				}
-				return chart.Write(w, drawn, options.Figures)
-			}})
+			files = append(files, output.File{Path: f.path(dir, format), Write: func(w io.Writer) error { return chart.Write(w, drawn, format) }})
 		}
 	}
-	return files, nil
+	return files
 }
 
 // Paths lists every path in dir that a report could write, whatever its fit and options.

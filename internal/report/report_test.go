@@ -192,6 +192,19 @@ func TestFilesRefusesAnUnknownFormatAndStopsWithItsContext(t *testing.T) {
 	}
 }
 
+func TestAFaultIsAnErrorBeforeAnyFileIsWritten(t *testing.T) {
+	for name, spoil := range map[string]func(*Fit){
+		"in the analysis": func(fit *Fit) { fit.Result.Embedding = nil },
+		"in the page":     func(fit *Fit) { fit.Data.Labels = nil },
+	} {
+		fit := madeUp(t, blobData(12, 2, 3, 2), 2, 2)
+		spoil(&fit)
+		if files, err := Files(t.Context(), "", fit, Options{}); err == nil || files != nil {
+			t.Errorf("a fault %s gave %d files and the error %v", name, len(files), err)
+		}
+	}
+}
+
 // BenchmarkReport gives the time and the page's size, for made-up fits with views as wide as Handwritten's.
 func BenchmarkReport(b *testing.B) {
 	for _, size := range []struct{ samples, k int }{{500, 10}, {10_000, 10}, {1_000_000, 100}} {

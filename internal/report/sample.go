@@ -49,45 +49,7 @@ func stratify(samples, groups, limit int, groupOf func(row int) int, random *ran
 	return strata
 }
 
-// upTo returns 0, 1, 2 and so on, to just below count.
-func upTo(count int) []int {
-	numbers := make([]int, count)
-	for i := range numbers {
-		numbers[i] = i
-	}
-	return numbers
-}
-
-// pick returns the values at the given places.
-func pick[T any](values []T, places []int) []T {
-	picked := make([]T, len(places))
-	for i, place := range places {
-		picked[i] = values[place]
-	}
-	return picked
-}
-
 // embeddingOf copies rows of the embedding.
 func (a *analysis) embeddingOf(rows []int) matrix.Dense {
 	return matrix.Dense{Rows: len(rows), Cols: len(a.Result.Embedding[0]), Data: slices.Concat(pick(a.Result.Embedding, rows)...)}
 }
-
-// shortlist keeps the items with the lowest keys, the lowest first, and the earlier among equals.
-type shortlist[T any] struct {
-	keys  []float64
-	items []T
-}
-
-func (s *shortlist[T]) offer(item T, key float64, limit int) {
-	place := len(s.keys)
-	for place > 0 && key < s.keys[place-1] {
-		place--
-	}
-	if place < limit {
-		kept := min(len(s.keys), limit-1)
-		s.keys, s.items = slices.Insert(s.keys[:kept], place, key), slices.Insert(s.items[:kept], place, item)
-	}
-}
-
-// share is part over whole, or 0 if the whole is.
-func share(part, whole int) float64 { return float64(part) / float64(max(whole, 1)) }

@@ -12,7 +12,6 @@ import (
 	"github.com/facetclust/facet/internal/method"
 	"github.com/facetclust/facet/internal/output"
 	"github.com/facetclust/facet/internal/scale"
-	"github.com/facetclust/facet/metrics"
 )
 
 const (
@@ -25,11 +24,10 @@ const (
 	// Very wide views get fewer rows, down to wideViewRows, so as to hold at most maxViewCells together.
 	maxViewCells = 20_000_000
 	wideViewRows = 500
-	// minViewRows is the fewest samples from which a view can be mapped, or two compared.
-	minViewRows = 3
+	// minViewRows is the fewest samples from which a view can be mapped.
+	minViewRows = 2
 
 	components     = 50
-	neighbours     = 5
 	kMeansRestarts = 3
 )
 
@@ -41,31 +39,12 @@ type viewProfile struct {
 	Cohesion *cohesion
 }
 
-// cohesion is the share of the samples' nearest neighbours that are in their cluster, beside what chance would give.
-type cohesion struct{ Share, Chance float64 }
-
-// kappa is 0 for chance, and 1 if every neighbour is in the same cluster.
-func (c cohesion) kappa() float64 { return (c.Share - c.Chance) / max(1-c.Chance, 1e-9) }
-
-// agreement is the AMI between two groupings: each that of a view alone, or the fit's.
-type agreement struct {
-	// first and second are places among the views. The fit's comes after the last.
-	first, second int
-	ami           float64
-}
-
 // specimen is a sample of one view, balanced.
 type specimen struct {
 	view int
 	// points are places in the analysis' rows, and values has a row for each.
 	points []int
 	values matrix.Dense
-}
-
-// grouping maps places in the analysis' rows to groups, or to -1.
-type grouping struct {
-	view   int
-	groups []int
 }
 
 // examineViews maps and clusters each view alone, and measures how well the clusters hold together in the input.
@@ -180,29 +159,6 @@ func (a *analysis) examine(ctx context.Context, s specimen) (grouping, error) {
 	return alone, nil
 }
 
-// cohesionOf takes values with a row for each of two or more samples.
-func (a *analysis) cohesionOf(ctx context.Context, values matrix.Dense, rows []int) (cohesion, error) {
-	clusters := pick(a.Result.Clusters, rows)
-	// Where clusters are tiny, a sample has few neighbours of its own kind to find.
-	nearest, err := cluster.Others(ctx, values, min(max(len(rows)/(2*a.Run.K), 1), neighbours), a.threads)
-	if err != nil {
-		return cohesion{}, err
-	}
-	var links, within, pairs int
-	for i, others := range nearest {
-		for _, j := range others {
-			links++
-			if clusters[i] == clusters[j] {
-				within++
-			}
-		}
-	}
-	for _, size := range output.Sizes(clusters, a.Run.K) {
-		pairs += size * (size - 1)
-	}
-	return cohesion{Share: share(within, links), Chance: share(pairs, len(rows)*(len(rows)-1))}, nil
-}
-
 // join puts the first count points' views side by side, weighted by importance. An absent view is at its mean, 0.
 func (a *analysis) join(specimens []specimen, count int) matrix.Dense {
 	views := make([]matrix.Dense, len(specimens))
@@ -216,27 +172,4 @@ func (a *analysis) join(specimens []specimen, count int) matrix.Dense {
 		linear.Scale(views[v].Data, math.Sqrt(a.Views[s.view].Importance))
 	}
 	return balance.Join(views)
-}
-
-// compare scores each pair of groupings on the samples that they share.
-func (a *analysis) compare(groupings []grouping) error {
-	for i, first := range groupings {
-		for _, second := range groupings[i+1:] {
-			var shared []int
-			for point := range a.rows {
-				if first.groups[point] >= 0 && second.groups[point] >= 0 {
-					shared = append(shared, point)
-				}
-			}
-			if len(shared) < minViewRows {
-				continue
-			}
-			scores, err := metrics.Score(pick(first.groups, shared), pick(second.groups, shared))
-			if err != nil {
-				return err
-			}
-			a.agreements = append(a.agreements, agreement{first.view, second.view, scores.AMI})
-		}
-	}
-	return nil
 }
