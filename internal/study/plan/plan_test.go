@@ -133,6 +133,7 @@ var mistakes = map[string]string{
 	data + "published = [{acc=9}, {nmi=9}]": `:3: "a, auto" has published figures twice`,
 	data + "[slurm]\noptions = ['-p', 'x']": `:4: "x" is not an option of sbatch`,
 	data + "[slurm]\noptions = '--wrap=ls'": `:4: a study cannot pass "--wrap=ls"`,
+	data + "[slurm]\noptions = '--quiet'":   `:4: a study cannot pass "--quiet"`,
 
 	"missing-rates = [0, 0.5]\n" + data + "published = { acc = 98 }": ":4: these published figures match both",
 	"methods = 'gcfagg'\nmissing-rates = 0.5\n" + data:               ":2: gcfagg cannot take missing views",

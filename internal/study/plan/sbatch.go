@@ -5,8 +5,9 @@ import (
 	"regexp"
 )
 
-// reserved matches the options by which a study finds its jobs, and they their trials.
-var reserved = regexp.MustCompile(`^(--(array|chdir|clusters?|job-name|output|wrap)(=|$)|-[aDMJo])`)
+// reserved matches the options by which a study finds its jobs, and they their
+// trials. With --quiet, sbatch would queue a job and not give its id.
+var reserved = regexp.MustCompile(`^(--(array|chdir|clusters?|job-name|output|quiet|wrap)(=|$)|-[aDMJoQ])`)
 
 // CheckSbatch reports whether a study can pass an option on to sbatch.
 func CheckSbatch(option string) error {
@@ -14,7 +15,7 @@ func CheckSbatch(option string) error {
 	case len(option) < 2 || option[0] != '-' || option == "--":
 		return fmt.Errorf("%q is not an option of sbatch: write each as one word, such as --account=lab", option)
 	case reserved.MatchString(option):
-		return fmt.Errorf("a study cannot pass %q to sbatch, since it needs that option to keep track of its jobs: leave it out", option)
+		return fmt.Errorf("a study cannot pass %q to sbatch, since it would lose track of its jobs: leave it out", option)
 	}
 	return nil
 }

@@ -123,10 +123,15 @@ func parseTasks(printed string) (tasks []Task) {
 	return tasks
 }
 
+// hidesJobs reports whether a user's variable would keep jobs from squeue, so that they
+// passed for dead: its own filters, and a choice of cluster that only sbatch reads.
+func hidesJobs(variable string) bool {
+	return strings.HasPrefix(variable, "SQUEUE_") || strings.HasPrefix(variable, "SBATCH_CLUSTERS=")
+}
+
 func call(ctx context.Context, program string, args ...string) (string, error) {
 	command := exec.CommandContext(ctx, program, args...)
-	// A user's filters for squeue would hide jobs, which would then pass for dead.
-	command.Env = slices.DeleteFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, "SQUEUE_") })
+	command.Env = slices.DeleteFunc(os.Environ(), hidesJobs)
 	printed, err := command.Output()
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
 		return "", fmt.Errorf("%s ended with %w: %s", program, exit, strings.Join(strings.Fields(string(exit.Stderr)), " "))

@@ -32,6 +32,16 @@ func TestTheLowerArrayLimitHolds(t *testing.T) {
 	}
 }
 
+func TestOnlyVariablesThatHideJobsAreDropped(t *testing.T) {
+	for variable, want := range map[string]bool{
+		"SQUEUE_PARTITION=short": true, "SBATCH_CLUSTERS=north": true, "SLURM_CLUSTERS=north": false, "SBATCH_ACCOUNT=lab": false,
+	} {
+		if got := hidesJobs(variable); got != want {
+			t.Errorf("%s gave %t", variable, got)
+		}
+	}
+}
+
 func TestAbsenceIsToldFromFailure(t *testing.T) {
 	t.Setenv("PATH", t.TempDir())
 	if _, err := MaxTasks(t.Context()); !errors.Is(err, ErrAbsent) {
