@@ -36,9 +36,9 @@ func readFolder(dir string) (*images, error) {
 	all := &images{}
 	var splits []string
 	for _, entry := range entries {
-		// A split may be there twice: packed and unpacked.
+		// A split may be there twice: packed and unpacked, perhaps into a folder of the file's name.
 		match := imagesName.FindStringSubmatch(entry.Name())
-		if match == nil || slices.Contains(splits, match[1]) {
+		if match == nil || entry.IsDir() || slices.Contains(splits, match[1]) {
 			continue
 		}
 		splits = append(splits, match[1])

@@ -26,10 +26,13 @@ func idxFiles() (pictures, labels []byte) {
 	return pictures, labels
 }
 
-// build runs the command on a folder that holds the files both packed and unpacked.
+// build runs the command on a folder that holds the files both packed and unpacked, and a folder named like one.
 func build(t *testing.T, pictures, labels []byte, args ...string) (*dataset.Data, error) {
 	t.Helper()
 	dir := t.TempDir()
+	if err := os.Mkdir(filepath.Join(dir, "t10k-images-idx3-ubyte"), 0o777); err != nil {
+		t.Fatal(err)
+	}
 	for name, content := range map[string][]byte{"t10k-images-idx3-ubyte": pictures, "t10k-labels-idx1-ubyte": labels} {
 		var packed bytes.Buffer
 		packer := gzip.NewWriter(&packed)
