@@ -2,25 +2,15 @@ package dataset
 
 import (
 	"fmt"
-	"os"
 	"slices"
 
 	"github.com/facetclust/facet/internal/format/anndata"
 )
 
 func (l *loader) readAnnData(f file) error {
-	r, err := os.Open(f.path)
+	content, err := anndata.Read(f.path)
 	if err != nil {
 		return err
-	}
-	defer r.Close()
-	info, err := r.Stat()
-	if err != nil {
-		return err
-	}
-	content, err := anndata.Read(r, info.Size())
-	if err != nil {
-		return fmt.Errorf("%s: %w", f.path, err)
 	}
 	return l.addAnnData(f, content)
 }

@@ -130,21 +130,3 @@ func oneHotClasses(m Matrix) []string {
 	}
 	return classes
 }
-
-// likelyLabels returns the label file if there is one, and otherwise the annotations of the highest rank.
-func (l *loader) likelyLabels(annotations []*annotation) []*annotation {
-	if l.labels.file != nil {
-		return []*annotation{l.labels.file}
-	}
-	best := plausible
-	for _, a := range annotations {
-		best = max(best, a.rank)
-	}
-	return filter(annotations, func(a *annotation) bool { return a.rank == best })
-}
-
-// labelCounts returns the numbers of samples that the likely labels suggest.
-func (l *loader) labelCounts(annotations []*annotation) []int {
-	counts := collect(l.likelyLabels(annotations), func(a *annotation) int { return len(a.Classes) })
-	return slices.Compact(counts)
-}

@@ -24,6 +24,9 @@ const (
 	MaxAxes = 32
 )
 
+// ErrTooManyVariables refuses a file that is past MaxVariables.
+var ErrTooManyVariables = fmt.Errorf("more than %d arrays; save only the views and the labels", MaxVariables)
+
 // MaxInflation is the most bytes that one byte of a deflate stream (gzip, zlib, zip) can yield.
 const MaxInflation = 1032
 

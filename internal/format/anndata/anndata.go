@@ -5,12 +5,11 @@ package anndata
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"slices"
 
-	"github.com/facetclust/facet/internal/format"
 	"github.com/facetclust/facet/internal/format/hdf5"
+	"github.com/facetclust/facet/internal/format/packed"
 	"github.com/facetclust/facet/internal/matrix"
 )
 
@@ -49,10 +48,11 @@ type Column struct {
 	Err error
 }
 
-// Read reads an AnnData or a MuData file, whichever it is. Errors name the
-// place in the file; the caller adds the file's name.
-func Read(content io.ReaderAt, size int64) (*File, error) {
-	file, err := hdf5.Open(content, size)
+// Read reads an AnnData or a MuData file, whichever it is. Errors name the file.
+func Read(path string) (*File, error) { return packed.ReadFile(path, read) }
+
+func read(content *io.SectionReader) (*File, error) {
+	file, err := hdf5.Open(content, content.Size())
 	if err != nil {
 		return nil, err
 	}
@@ -78,59 +78,6 @@ func Read(content io.ReaderAt, size int64) (*File, error) {
 
 type reader struct {
 	file *hdf5.File
-}
-
-func (r reader) muData(root *hdf5.Object) (*File, error) {
-	const sharedFeatures = 1
-	axis, err := attribute(root, "axis", hdf5.Numbers[int])
-	if err != nil {
-		return nil, err
-	}
-	if slices.Contains(axis, sharedFeatures) {
-		return nil, errors.New("the modalities share features and not samples (MuData's axis=1); " +
-			"concatenate them into one AnnData")
-	}
-	group, err := root.Child("mod")
-	if err != nil {
-		return nil, err
-	}
-	names, err := modalityNames(group)
-	if err != nil {
-		return nil, err
-	}
-	result := new(File)
-	for _, name := range names {
-		child, err := group.Child(name)
-		if err != nil {
-			return nil, err
-		}
-		m, err := r.modality(child)
-		if err != nil {
-			return nil, err
-		}
-		m.Name = name
-		result.Modalities = append(result.Modalities, m)
-	}
-	if result.Obs, err = r.obs(root); err != nil {
-		return nil, err
-	}
-	return result, nil
-}
-
-// modalityNames follows the saved order, unless it is out of step with the group.
-func modalityNames(group *hdf5.Object) ([]string, error) {
-	names, err := group.Names()
-	if err != nil {
-		return nil, err
-	}
-	if len(names) > format.MaxViews {
-		return nil, fmt.Errorf("%d modalities are past the limit of %d; save a subset", len(names), format.MaxViews)
-	}
-	order, err := attribute(group, "mod-order", (*hdf5.Array).Strings)
-	if slices.Equal(slices.Sorted(slices.Values(order)), names) {
-		names = order
-	}
-	return names, err
 }
 
 func (r reader) modality(group *hdf5.Object) (Modality, error) {

@@ -38,7 +38,9 @@ func fixture(t testing.TB, name string) []byte {
 	return data
 }
 
-func readBytes(data []byte) (*File, error) { return Read(bytes.NewReader(data), int64(len(data))) }
+func readBytes(data []byte) (*File, error) {
+	return read(io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data))))
+}
 
 func mustRead(t *testing.T, data []byte) *File {
 	t.Helper()
@@ -123,7 +125,7 @@ func TestInconsistentFilesAreRefused(t *testing.T) {
 		"plain.h5":             "neither AnnData nor MuData",
 		"shared_features.h5mu": "axis=1",
 		"transposed.h5ad":      "/X has the shape [3 4], but obs has 4 rows and var has 3",
-		"bad_offsets.h5ad":     "/X has offsets that do not fit",
+		"bad_offsets.h5ad":     "/X: the sparse matrix's offsets do not fit",
 		"bad_column.h5ad":      "/X has an entry in column 4 of 3",
 		"bad_row.h5ad":         "/X: an entry at row 5",
 		"few_values.h5ad":      "/X has 1 values and 5 indices",

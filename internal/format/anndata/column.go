@@ -26,7 +26,7 @@ func (r reader) column(o *hdf5.Object) ([]string, error) {
 		return readMember(o, "codes", r.categoricalOf(categories))
 	}
 	// AnnData 0.7 saves the codes as the column, with a reference to the categories.
-	references, err := attribute(o, "categories", (*hdf5.Array).References)
+	references, err := hdf5.ReadAttribute(o, "categories", (*hdf5.Array).References)
 	if err != nil {
 		return nil, err
 	}
@@ -37,7 +37,7 @@ func (r reader) column(o *hdf5.Object) ([]string, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the categories of %s: %w", o.Path, err)
 	}
-	return readDataset(o, r.categoricalOf(categories))
+	return hdf5.ReadDataset(o, r.categoricalOf(categories))
 }
 
 // categoricalOf returns a function that reads codes as the categories that they stand for.
@@ -63,7 +63,7 @@ func (r reader) categoricalOf(categories *hdf5.Object) func(*hdf5.Array) ([]stri
 // values reads an array, which may come with a mask of its missing elements.
 func (r reader) values(o *hdf5.Object) ([]string, error) {
 	if !o.IsGroup() {
-		return readDataset(o, r.text)
+		return hdf5.ReadDataset(o, r.text)
 	}
 	switch encoding, err := encodingOf(o); {
 	case err != nil:

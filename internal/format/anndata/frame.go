@@ -53,10 +53,10 @@ func (r reader) table(group *hdf5.Object, name string) (t table, err error) {
 		}
 		return r.column(column)
 	}
-	if t.columns, err = attribute(frame, "column-order", (*hdf5.Array).Strings); err != nil {
+	if t.columns, err = hdf5.ReadAttribute(frame, "column-order", (*hdf5.Array).Strings); err != nil {
 		return t, err
 	}
-	index, err := textAttribute(frame, "_index")
+	index, err := frame.TextAttribute("_index")
 	if err != nil {
 		return t, err
 	}

@@ -30,7 +30,7 @@ func (r reader) matrix(group *hdf5.Object, rows, cols int) (matrix.Source, error
 	if x.IsGroup() {
 		return r.sparse(x, encoding, rows, cols)
 	}
-	values, err := readDataset(x, func(a *hdf5.Array) ([]float32, error) {
+	values, err := hdf5.ReadDataset(x, func(a *hdf5.Array) ([]float32, error) {
 		if err := checkShape(x, a.Shape, rows, cols); err != nil {
 			return nil, err
 		}
@@ -50,7 +50,7 @@ func (r reader) sparse(x *hdf5.Object, encoding string, rows, cols int) (matrix.
 	shapeName := "shape"
 	if encoding == "" { // as before AnnData 0.7
 		var err error
-		if encoding, err = textAttribute(x, "h5sparse_format"); err != nil {
+		if encoding, err = x.TextAttribute("h5sparse_format"); err != nil {
 			return nil, err
 		}
 		shapeName = "h5sparse_shape"
@@ -64,7 +64,7 @@ func (r reader) sparse(x *hdf5.Object, encoding string, rows, cols int) (matrix.
 	default:
 		return nil, unsupportedEncoding(x, encoding, "a dense, CSR or CSC matrix")
 	}
-	shape, err := attribute(x, shapeName, hdf5.Numbers[int])
+	shape, err := hdf5.ReadAttribute(x, shapeName, hdf5.Numbers[int])
 	if err != nil {
 		return nil, err
 	}
@@ -95,8 +95,8 @@ func compressedRows(x *hdf5.Object, rows, cols int) (matrix.Sparse, error) {
 	if err != nil {
 		return matrix.Sparse{}, err
 	}
-	if len(starts) != rows+1 || starts[0] != 0 || !slices.IsSorted(starts) || starts[rows] > len(values) {
-		return matrix.Sparse{}, format.Damaged("%s has offsets that do not fit its size and its entries", x.Path)
+	if err := packed.CheckOffsets(starts, rows, len(values)); err != nil {
+		return matrix.Sparse{}, fmt.Errorf("%s: %w", x.Path, err)
 	}
 	columns, values = columns[:starts[rows]], values[:starts[rows]]
 	for _, column := range columns {

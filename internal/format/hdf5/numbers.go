@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"math"
 	"math/bits"
+
+	"github.com/x448/float16"
 )
 
 // Number is a type that numbers can be read as.
@@ -52,7 +54,7 @@ func convertFloats[T Number](dst []T, src []byte, stride int, t *datatype) error
 		case 4:
 			value = float64(math.Float32frombits(uint32(word)))
 		default:
-			value = halfToFloat(uint16(word))
+			value = float64(float16.Frombits(uint16(word)).Float32())
 		}
 		dst[i] = T(value)
 		if kept := float64(dst[i]); kept != value && (exact || math.IsInf(kept, 0)) {
@@ -75,26 +77,6 @@ func (t *datatype) load(src []byte) uint64 {
 		return bits.ReverseBytes64(word) >> unused
 	}
 	return word << unused >> unused
-}
-
-// halfToFloat widens an IEEE binary16 number.
-func halfToFloat(half uint16) float64 {
-	exponent, mantissa := int(half>>10&0x1f), float64(half&0x3ff)
-	var value float64
-	switch {
-	case exponent == 0:
-		value = math.Ldexp(mantissa, -24)
-	case exponent < 0x1f:
-		value = math.Ldexp(1024+mantissa, exponent-25)
-	case mantissa == 0:
-		value = math.Inf(1)
-	default:
-		value = math.NaN()
-	}
-	if half>>15 != 0 {
-		return -value
-	}
-	return value
 }
 
 func isFloat[T Number]() bool { return T(1)/2 != 0 }

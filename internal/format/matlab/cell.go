@@ -69,13 +69,11 @@ func readCell(budget *format.Budget, shape []int, depth int, element func(i int)
 			separate += cell.variables()
 		}
 		if separate > format.MaxVariables {
-			return array{}, errTooMany
+			return array{}, format.ErrTooManyVariables
 		}
 	}
 	return joinCells(shape, cells), nil
 }
-
-var errTooMany = fmt.Errorf("more than %d arrays; save only the views and the labels", format.MaxVariables)
 
 // variables counts the variables that the array will yield.
 func (a array) variables() int {
@@ -125,7 +123,7 @@ func joinCells(shape []int, cells []array) array {
 func (a array) appendTo(variables []format.Variable, name, cell string) ([]format.Variable, error) {
 	if a.cells == nil {
 		if len(variables) == format.MaxVariables {
-			return nil, errTooMany
+			return nil, format.ErrTooManyVariables
 		}
 		a.Name, a.Cell = name, cell
 		return append(variables, a.Variable), nil

@@ -21,7 +21,7 @@ func readV5(file *io.SectionReader, order binary.ByteOrder) ([]format.Variable, 
 	buffer := bufio.NewReader(nil)
 	for offset, count := int64(headerSize), 0; offset < file.Size(); count++ {
 		if count == format.MaxVariables {
-			return nil, errTooMany
+			return nil, format.ErrTooManyVariables
 		}
 		left := file.Size() - offset
 		stored, err := root.open(0, io.NewSectionReader(file, offset, left), left).child()

@@ -61,11 +61,10 @@ var numericClasses = []string{
 
 // read reads an array that lies within depth cell arrays.
 func (r *v73Reader) read(object *hdf5.Object, depth int) (array, error) {
-	classes, err := attribute(object, "MATLAB_class", (*hdf5.Array).Strings)
+	class, err := object.TextAttribute("MATLAB_class")
 	if err != nil {
 		return array{}, err
 	}
-	class := strings.Join(classes, "")
 	switch {
 	case class == "struct":
 		return skipped(skippedStruct, nil), nil
@@ -80,7 +79,7 @@ func (r *v73Reader) read(object *hdf5.Object, depth int) (array, error) {
 	if err != nil {
 		return array{}, err
 	}
-	empty, err := attribute(object, "MATLAB_empty", hdf5.Numbers[int])
+	empty, err := hdf5.ReadAttribute(object, "MATLAB_empty", hdf5.Numbers[int])
 	if err != nil {
 		return array{}, err
 	}
@@ -113,18 +112,6 @@ func (r *v73Reader) read(object *hdf5.Object, depth int) (array, error) {
 	default:
 		return readVectorV73[float64](r.budget, data, shape)
 	}
-}
-
-// attribute returns the values of an attribute, or none if it is absent.
-func attribute[T any](object *hdf5.Object, name string, read func(*hdf5.Array) ([]T, error)) ([]T, error) {
-	data, err := object.Attribute(name)
-	if errors.Is(err, hdf5.ErrNotFound) {
-		return nil, nil
-	}
-	if err != nil {
-		return nil, err
-	}
-	return read(data)
 }
 
 // readEmpty reads an array without elements, whose data is its shape.
@@ -203,7 +190,7 @@ func readVectorV73[T int64 | float64](budget *format.Budget, data *hdf5.Array, s
 // readSparse reads a group that has the number of rows in an attribute, and
 // compressed columns as its members. Any other group is a struct.
 func (r *v73Reader) readSparse(group *hdf5.Object) (array, error) {
-	height, err := attribute(group, "MATLAB_sparse", hdf5.Numbers[int])
+	height, err := hdf5.ReadAttribute(group, "MATLAB_sparse", hdf5.Numbers[int])
 	if err != nil {
 		return array{}, err
 	}
@@ -243,12 +230,10 @@ func member[T hdf5.Number](group *hdf5.Object, name string) ([]T, error) {
 	if err != nil {
 		return nil, err
 	}
-	data, err := object.Array()
-	if err != nil {
-		return nil, err
-	}
-	if data.Class == hdf5.Compound {
-		return nil, fmt.Errorf("%s is a %w", name, errComplex)
-	}
-	return hdf5.Numbers[T](data)
+	return hdf5.ReadDataset(object, func(data *hdf5.Array) ([]T, error) {
+		if data.Class == hdf5.Compound {
+			return nil, fmt.Errorf("%s is a %w", name, errComplex)
+		}
+		return hdf5.Numbers[T](data)
+	})
 }

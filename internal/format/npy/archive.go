@@ -68,7 +68,7 @@ func openArchive(file *io.SectionReader) (*archive, error) {
 		return nil, format.Damaged("%w", err)
 	}
 	if len(directory.File) > format.MaxVariables {
-		return nil, fmt.Errorf("more than %d arrays; save only the views and the labels", format.MaxVariables)
+		return nil, format.ErrTooManyVariables
 	}
 	directory.RegisterDecompressor(zip.Deflate, flate.NewReader) // faster than the standard library's
 	z := &archive{members: map[string]*zip.File{}, budget: format.NewBudget()}

@@ -4,24 +4,22 @@ import (
 	"fmt"
 	"io"
 	"os"
-
-	"github.com/facetclust/facet/internal/format"
 )
 
 // ReadFile hands the content of a file to read, and adds the file's name to its error.
-func ReadFile(path string, read func(*io.SectionReader) ([]format.Variable, error)) ([]format.Variable, error) {
+func ReadFile[T any](path string, read func(*io.SectionReader) (T, error)) (none T, _ error) {
 	file, err := os.Open(path)
 	if err != nil {
-		return nil, err
+		return none, err
 	}
 	defer file.Close()
 	info, err := file.Stat()
 	if err != nil {
-		return nil, err
+		return none, err
 	}
-	variables, err := read(io.NewSectionReader(file, 0, info.Size()))
+	content, err := read(io.NewSectionReader(file, 0, info.Size()))
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+		return none, fmt.Errorf("%s: %w", path, err)
 	}
-	return variables, nil
+	return content, nil
 }

@@ -23,19 +23,6 @@ func TestReorderPutsEveryElementInItsPlace(t *testing.T) {
 	}
 }
 
-func TestEveryFiniteHalfMatchesItsDefinition(t *testing.T) {
-	for bits := range uint16(0x7c00) {
-		exponent, fraction := int(bits>>10), float64(bits&0x3ff)/1024
-		want := math.Ldexp(1+fraction, exponent-15)
-		if exponent == 0 {
-			want = math.Ldexp(fraction, -14)
-		}
-		if got := fromHalf(bits); float64(got) != want || fromHalf(bits|0x8000) != -got {
-			t.Fatalf("%#04x: got %g, want %g", bits, got, want)
-		}
-	}
-}
-
 func TestVectorKeepsDigitsOnlyWhereFloat32LosesThem(t *testing.T) {
 	for _, c := range []struct {
 		values []float64

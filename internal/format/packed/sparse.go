@@ -19,9 +19,8 @@ func Compressed(budget *format.Budget, shape []int, layout Layout, starts, indic
 	if layout == ColumnMajor {
 		lines = shape[1]
 	}
-	if len(starts) != lines+1 || starts[0] != 0 || !slices.IsSorted(starts) ||
-		starts[lines] > min(len(indices), len(values)) {
-		return matrix.Sparse{}, format.Damaged("the sparse matrix's offsets do not fit its size and its entries")
+	if err := CheckOffsets(starts, lines, min(len(indices), len(values))); err != nil {
+		return matrix.Sparse{}, err
 	}
 	return gather(budget, shape, values[:starts[lines]], func(yield func(row, col int) bool) {
 		for line := range lines {
@@ -36,6 +35,14 @@ func Compressed(budget *format.Budget, shape []int, layout Layout, starts, indic
 			}
 		}
 	})
+}
+
+// CheckOffsets checks that starts cuts the first of some entries into the given number of lines.
+func CheckOffsets(starts []int, lines, entries int) error {
+	if len(starts) != lines+1 || starts[0] != 0 || !slices.IsSorted(starts) || starts[lines] > entries {
+		return format.Damaged("the sparse matrix's offsets do not fit its size and its entries")
+	}
+	return nil
 }
 
 // Coordinates makes a matrix from the row, the column and the value of each entry.

@@ -1,5 +1,5 @@
 // Package packed turns numbers that lie back to back in a file into matrices.
-// It is what the MATLAB and NumPy readers have in common.
+// It is what the MATLAB, NumPy and AnnData readers have in common.
 package packed
 
 import (
@@ -8,6 +8,8 @@ import (
 	"io"
 	"math"
 	"unsafe"
+
+	"github.com/x448/float16"
 
 	"github.com/facetclust/facet/internal/format"
 )
@@ -116,7 +118,7 @@ func decode[T Number](dst []T, raw []byte, stored Type) (err error) {
 	case Type{Unsigned, 8}:
 		each(dst, func(i int) T { return T(le.Uint64(raw[8*i:])) })
 	case Type{Float, 2}:
-		each(dst, func(i int) T { return T(fromHalf(le.Uint16(raw[2*i:]))) })
+		each(dst, func(i int) T { return T(float16.Frombits(le.Uint16(raw[2*i:])).Float32()) })
 	case Type{Float, 4}:
 		each(dst, func(i int) T { return T(math.Float32frombits(le.Uint32(raw[4*i:]))) })
 	case Type{Float, 8}:
@@ -143,17 +145,4 @@ func overflowed(before, after float64) bool {
 
 func overflowError(value float64) error {
 	return fmt.Errorf("the value %g is too large for single precision; rescale it, or use NaN if it means missing", value)
-}
-
-// fromHalf decodes an IEEE 754 half-precision number.
-func fromHalf(bits uint16) float32 {
-	sign, rest := uint32(bits&0x8000)<<16, uint32(bits&0x7fff)<<13
-	switch bits & 0x7c00 {
-	case 0: // subnormal
-		return math.Float32frombits(sign | math.Float32bits(float32(bits&0x3ff)*0x1p-24))
-	case 0x7c00: // infinite or NaN
-		return math.Float32frombits(sign | 0x7f800000 | rest)
-	default: // The exponents' biases are 127 and 15.
-		return math.Float32frombits(sign | (rest + (127-15)<<23))
-	}
 }
