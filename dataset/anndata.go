@@ -17,14 +17,23 @@ func (l *loader) readAnnData(f file) error {
 
 // addAnnData makes a view of each modality, and annotations of the columns of obs.
 func (l *loader) addAnnData(f file, content *anndata.File) error {
-	l.annotateFrame(f, content.Obs)
+	if _, err := l.addObs(f, content.Obs); err != nil {
+		return err
+	}
 	before := len(l.blocks)
 	for _, m := range content.Modalities {
-		l.annotateFrame(f, m.Obs)
-		if m.X == nil || l.dropsVariable(m.Name) {
+		ids, err := l.addObs(f, m.Obs)
+		if err != nil {
+			return err
+		}
+		if l.dropsVariable(m.Name) {
 			continue
 		}
-		b := &block{name: f.name, path: f.path, origin: f.path, values: m.X, axis: Rows, rowNames: m.Obs.IDs, columnNames: m.Features}
+		if m.X == nil {
+			l.decide("%s: left out %s, which has no matrix X", f.path, m.Name)
+			continue
+		}
+		b := &block{name: f.name, path: f.path, origin: f.path, values: m.X, axis: Rows, rowNames: ids, columnNames: m.Features}
 		if m.Name != "" {
 			b.name, b.cell, b.origin = f.nameOf(m.Name), m.Name, f.path+": "+m.Name
 		}
@@ -37,6 +46,23 @@ func (l *loader) addAnnData(f file, content *anndata.File) error {
 		return fmt.Errorf("%s has no matrix X: save one, or give the file to --labels", f.path)
 	}
 	return nil
+}
+
+// addObs makes annotations of the columns of obs, and returns the ids: the index, unless --id-column says otherwise.
+func (l *loader) addObs(f file, obs anndata.Frame) ([]string, error) {
+	at := slices.IndexFunc(obs.Columns, func(c anndata.Column) bool { return c.Name == l.IDColumn })
+	switch {
+	case l.IDColumn == none:
+		obs.IDs = nil
+	case l.IDColumn != "" && at >= 0:
+		if err := obs.Columns[at].Err; err != nil {
+			return nil, fmt.Errorf("%s: %w", f.path, err)
+		}
+		l.used[option{"--id-column", l.IDColumn}] = true
+		obs.IDs, obs.Columns = obs.Columns[at].Values, slices.Concat(obs.Columns[:at], obs.Columns[at+1:])
+	}
+	l.annotateFrame(f, obs)
+	return obs.IDs, nil
 }
 
 func (l *loader) annotateFrame(f file, frame anndata.Frame) {

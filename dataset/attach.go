@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -48,7 +49,7 @@ func (l *loader) align(a *annotation) ([]string, error) {
 	if a.problem != nil {
 		return nil, a.problem
 	}
-	if err := checkIDs(a.path, a.IDs); err != nil {
+	if err := cmp.Or(checkIDs(a.path, a.IDs), checkUTF8(a.String(), "class", a.Classes)); err != nil {
 		return nil, err
 	}
 	n := l.data.Samples()

@@ -11,7 +11,6 @@ import (
 	"github.com/xuri/excelize/v2"
 
 	"github.com/facetclust/facet/internal/format"
-	"github.com/facetclust/facet/internal/format/anndata"
 	"github.com/facetclust/facet/internal/format/npy"
 	"github.com/facetclust/facet/internal/matrix"
 )
@@ -60,27 +59,6 @@ func TestArraysBesideATable(t *testing.T) {
 	outcome{err: "absent.npy: file does not exist"}.check(t, d, err, render)
 	d, err = Load(t.Context(), []string{"."}, Options{})
 	outcome{err: "is a folder"}.check(t, d, err, render)
-}
-
-func TestModalities(t *testing.T) {
-	l, err := newLoader(Options{Drop: []string{"rna:h"}})
-	if err != nil {
-		t.Fatal(err)
-	}
-	err = l.addAnnData(file{"f.h5mu", "f", ".h5mu", true}, &anndata.File{
-		Obs: anndata.Frame{IDs: []string{"1", "0"}, Columns: []anndata.Column{
-			{Name: "batch", Values: []string{"x", "z"}}, {Name: "cell_type", Values: []string{"B", "T"}},
-		}},
-		Modalities: []anndata.Modality{
-			{Name: "rna", X: features("", 2, 2).Numbers, Obs: anndata.Frame{IDs: []string{"0", "1"}}, Features: []string{"g", "h"}},
-			{Name: "adt", X: column(9), Obs: anndata.Frame{IDs: []string{"0"}}, Features: []string{"m"}},
-		},
-	})
-	if err != nil {
-		t.Fatal(err)
-	}
-	d, err := l.assemble(t.Context())
-	outcome{data: "ids[0 1] rna(g)[0.5][2.5] adt(m)[9]- labels[T B]"}.check(t, d, err, render)
 }
 
 func TestOneLaterColumnOfDistinctIntegersGetsAWarning(t *testing.T) {

@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,7 +12,7 @@ import (
 func (l *loader) join() error {
 	for _, b := range l.blocks {
 		l.findIDVariable(b)
-		if err := checkIDs(b.origin, b.rowNames); err != nil {
+		if err := cmp.Or(checkIDs(b.origin, b.rowNames), checkUTF8(b.origin, "feature", b.columnNames)); err != nil {
 			return err
 		}
 	}
@@ -68,6 +69,9 @@ func (l *loader) findIDVariable(b *block) {
 func checkIDs(origin string, ids []string) error {
 	if i := slices.Index(ids, ""); i >= 0 {
 		return fmt.Errorf("%s: sample %d has no id: fill it in, or name another column with --id-column", origin, i+1)
+	}
+	if err := checkUTF8(origin, "id", ids); err != nil {
+		return err
 	}
 	if allDifferent(ids) {
 		return nil

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -71,6 +72,16 @@ func isCounter(ids []string) bool {
 
 // canonical is the form in which names are compared: é may be stored as one character or as two.
 func canonical(name string) string { return norm.NFC.String(name) }
+
+// checkUTF8 refuses names that would make the results unreadable. Binary formats hold strings of any bytes.
+func checkUTF8(origin, noun string, names []string) error {
+	for _, name := range names {
+		if !utf8.ValidString(name) {
+			return fmt.Errorf("%s: the %s %.40q is not UTF-8: decode the text, and save the file again", origin, noun, name)
+		}
+	}
+	return nil
+}
 
 func setOf(names []string) map[string]bool {
 	set := make(map[string]bool)

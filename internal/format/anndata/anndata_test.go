@@ -124,6 +124,8 @@ func TestInconsistentFilesAreRefused(t *testing.T) {
 	for name, cause := range map[string]string{
 		"plain.h5":             "neither AnnData nor MuData",
 		"shared_features.h5mu": "axis=1",
+		"newer_frame.h5ad":     `/obs is saved as "dataframe 0.3.0"`,
+		"newer_matrix.h5ad":    `/X is saved as "csr_matrix 0.2.0"`,
 		"transposed.h5ad":      "/X has the shape [3 4], but obs has 4 rows and var has 3",
 		"bad_offsets.h5ad":     "/X: the sparse matrix's offsets do not fit",
 		"bad_column.h5ad":      "/X has an entry in column 4 of 3",

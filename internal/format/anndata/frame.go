@@ -46,6 +46,9 @@ func (r reader) table(group *hdf5.Object, name string) (t table, err error) {
 	if !frame.IsGroup() {
 		return r.recordTable(group, frame)
 	}
+	if _, err := encodingOf(frame); err != nil {
+		return t, err
+	}
 	t.read = func(name string) ([]string, error) {
 		column, err := member(frame, name)
 		if err != nil {

@@ -43,6 +43,7 @@ def matlab_variables() -> dict[str, object]:
         "images": rng.integers(0, 256, (3, 5, 4, 2), "u1"),
         "mask": np.array([[True, False], [True, True]]),
         "ids": np.array([[2**53 + 1, 2**53 + 2]]),
+        "unsigned_ids": np.array([[2**63 + 1, 2**63 + 2]], "u8"),
         "dates": np.array([[20240101.0], [np.nan], [20240103.0]]),
         "nothing": np.zeros((0, 3)),
         "sparse": sparse(),
@@ -164,6 +165,11 @@ def write_numpy(folder: Path) -> None:
         scipy.sparse.save_npz(folder / f"{storage}.npz", sparse().asformat(storage), compressed=False)
     scipy.sparse.save_npz(folder / "bad/bsr.npz", sparse().tobsr())
     scipy.sparse.save_npz(folder / "bad/complex.npz", sparse() * 1j)
+    scipy.sparse.save_npz(folder / "bad/vector.npz", scipy.sparse.csr_array(np.ones(3)))
+    # load_npz reads this form of a matrix too, though save_npz writes it only for other numbers of axes.
+    coo = sparse().tocoo()
+    for order, coords in [("c", np.array(coo.coords)), ("fortran", np.asfortranarray(coo.coords))]:
+        np.savez(folder / f"coords_{order}.npz", format=b"coo", shape=coo.shape, data=coo.data, coords=coords)
 
 
 if __name__ == "__main__":

@@ -11,7 +11,7 @@ import (
 
 // Number is a type that numbers can be read as.
 type Number interface {
-	uint8 | uint16 | int32 | int | int64 | float32 | float64
+	uint8 | uint16 | int32 | int | int64 | uint64 | float32 | float64
 }
 
 // Numbers reads an array of integers, floats or enumerated values as T. A
@@ -34,7 +34,7 @@ func convertIntegers[T Number](dst []T, src []byte, stride int, t *datatype) err
 		word := t.load(src[i*stride:])
 		if t.signed {
 			value := int64(word) << unused >> unused
-			if dst[i] = T(value); exact && int64(dst[i]) != value {
+			if dst[i] = T(value); exact && (int64(dst[i]) != value || dst[i] > 0 && value < 0) {
 				return doesNotFit[T](value)
 			}
 		} else if dst[i] = T(word); exact && (dst[i] < 0 || uint64(dst[i]) != word) {

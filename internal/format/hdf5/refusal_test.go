@@ -81,6 +81,8 @@ func TestNumbersThatDoNotFitAreErrors(t *testing.T) {
 	wantError(t, err, "/numbers/big_u8", "18446744073709551615 does not fit in int64")
 	_, err = numbersAt[uint16](f, "numbers/little_i1")
 	wantError(t, err, "-128 does not fit")
+	_, err = numbersAt[uint64](f, "numbers/little_i1")
+	wantError(t, err, "-128 does not fit in uint64")
 	_, err = numbersAt[int](f, "scalar")
 	wantError(t, err, "2.5 does not fit")
 	_, err = numbersAt[float32](f, "numbers/little_f8")

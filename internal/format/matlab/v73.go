@@ -107,10 +107,20 @@ func (r *v73Reader) read(object *hdf5.Object, depth int) (array, error) {
 		return charArray(r.budget, shape, units, fromUTF16)
 	case !packed.IsVector(shape):
 		return r.readDense(data, shape)
-	case data.Class == hdf5.Integer && class != "uint64":
-		return readVectorV73[int64](r.budget, data, shape)
 	default:
+		return r.readVector(data, class, shape)
+	}
+}
+
+// readVector reads in a type that holds every value, since a vector may be ids.
+func (r *v73Reader) readVector(data *hdf5.Array, class string, shape []int) (array, error) {
+	switch {
+	case data.Class != hdf5.Integer:
 		return readVectorV73[float64](r.budget, data, shape)
+	case class == "uint64":
+		return readVectorV73[uint64](r.budget, data, shape)
+	default:
+		return readVectorV73[int64](r.budget, data, shape)
 	}
 }
 
@@ -177,7 +187,7 @@ func (r *v73Reader) readDense(data *hdf5.Array, shape []int) (array, error) {
 	return array{Variable: format.Variable{Shape: shape, Numbers: m}}, err
 }
 
-func readVectorV73[T int64 | float64](budget *format.Budget, data *hdf5.Array, shape []int) (array, error) {
+func readVectorV73[T packed.Exact](budget *format.Budget, data *hdf5.Array, shape []int) (array, error) {
 	values, err := hdf5.Numbers[T](data)
 	if err != nil {
 		return array{}, err

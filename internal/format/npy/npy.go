@@ -39,6 +39,9 @@ func read(file *io.SectionReader, name string) ([]format.Variable, error) {
 	if err != nil {
 		return nil, err
 	}
+	if stored.isFollowedByAnother(file) {
+		return nil, errors.New("numpy.save wrote several arrays into this file; save each in its own, or all with numpy.savez")
+	}
 	variable, err := stored.variableAt(file, 0, format.NewBudget())
 	if err != nil {
 		return nil, err
@@ -48,6 +51,14 @@ func read(file *io.SectionReader, name string) ([]format.Variable, error) {
 	}
 	variable.Name = name
 	return []format.Variable{variable}, nil
+}
+
+// isFollowedByAnother reports whether a second array starts where the first of a file ends.
+func (a *array) isFollowedByAnother(file io.ReaderAt) bool {
+	count, _ := format.Elements(a.shape...) // openArray has checked the shape.
+	next := make([]byte, len(magic))
+	_, err := file.ReadAt(next, a.headerSize+int64(count*a.width*a.data.Size))
+	return err == nil && string(next) == magic
 }
 
 // variableAt is variable for an array that lies as it is at an offset of a file, and so may be mapped.

@@ -96,6 +96,8 @@ func TestBadFilesAreRefused(t *testing.T) {
 		"more bytes than the file":   zipFile(t, zip.FileHeader{Name: "a.npy", CompressedSize64: 1e6}, good),
 		"cannot hold the 1000 MB":    zipFile(t, zip.FileHeader{Name: "a.npy", UncompressedSize64: 1e9}, good),
 		"decompression bomb":         zipFile(t, zip.FileHeader{Name: "a.npy", UncompressedSize64: 2e9}, make([]byte, 2e6)),
+		"several arrays":             slices.Concat(good, good),
+		"is 1-dimensional; reshape":  arraytest.Bytes(t, "testdata/bad/vector.npz"),
 		`"bsr" form`:                 arraytest.Bytes(t, "testdata/bad/bsr.npz"),
 		"a complex array as numbers": arraytest.Bytes(t, "testdata/bad/complex.npz"),
 	} {

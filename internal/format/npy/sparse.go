@@ -21,15 +21,17 @@ func (z *archive) readSparse() (format.Variable, error) {
 	if err := cmp.Or(formatErr, shapeErr, dataErr); err != nil {
 		return format.Variable{}, err
 	}
-	switch storage := strings.Join(stored.Text, ""); {
-	case storage == "csr":
+	if len(shape) != 2 {
+		return format.Variable{}, fmt.Errorf("this sparse array is %d-dimensional; reshape it to samples by features before saving", len(shape))
+	}
+	switch storage := strings.Join(stored.Text, ""); storage {
+	case "csr":
 		return z.readCompressed(shape, packed.RowMajor, values)
-	case storage == "csc":
+	case "csc":
 		return z.readCompressed(shape, packed.ColumnMajor, values)
-	case storage == "coo" && z.members["row"] != nil:
-		rows, rowErr := readMember(z, "row", numbers[int])
-		cols, colErr := readMember(z, "col", numbers[int])
-		if err := cmp.Or(rowErr, colErr); err != nil {
+	case "coo":
+		rows, cols, err := z.readCoordinates()
+		if err != nil {
 			return format.Variable{}, err
 		}
 		m, err := packed.Coordinates(z.budget, shape, rows, cols, values)
@@ -47,6 +49,28 @@ func (z *archive) readCompressed(shape []int, layout packed.Layout, values []flo
 	}
 	m, err := packed.Compressed(z.budget, shape, layout, starts, indices, values)
 	return format.Variable{Shape: shape, Numbers: m}, err
+}
+
+// readCoordinates reads the places of the entries, which SciPy takes as two lists or as the two rows of coords.
+func (z *archive) readCoordinates() (rows, cols []int, err error) {
+	if z.members["coords"] != nil {
+		both, err := readMember(z, "coords", rowMajorNumbers)
+		return both[:len(both)/2], both[len(both)/2:], err
+	}
+	rows, rowErr := readMember(z, "row", numbers[int])
+	cols, colErr := readMember(z, "col", numbers[int])
+	return rows, cols, cmp.Or(rowErr, colErr)
+}
+
+func rowMajorNumbers(a *array, budget *format.Budget) ([]int, error) {
+	values, err := numbers[int](a, budget)
+	if err != nil || a.layout == packed.RowMajor {
+		return values, err
+	}
+	if _, err := budget.Reserve(8, len(values)); err != nil {
+		return nil, err
+	}
+	return packed.Reorder(values, a.shape), nil
 }
 
 // numbers reads an array as a flat list, which may be longer than any matrix's side.

@@ -88,6 +88,16 @@ def edited(data: anndata.AnnData, path: str, values: list[Any]) -> Edit:
     return write
 
 
+def newer(path: str, version: str) -> Edit:
+    """Return a writer of data with one element marked as another version of its encoding."""
+
+    def write(file: h5py.File) -> None:
+        write_elem(file, "/", sample(sparse.csr_matrix(X)))
+        file[path].attrs["encoding-version"] = version
+
+    return write
+
+
 def main() -> None:
     anndata.settings.allow_write_nullable_strings = True
     csr, csc = sample(sparse.csr_matrix(X)), sample(sparse.csc_matrix(X))
@@ -103,6 +113,8 @@ def main() -> None:
         "two.h5mu": write_mudata,
         "shared_features.h5mu": partial(write_mudata, axis=1),
         "plain.h5": lambda file: file.update(matrix=X),
+        "newer_frame.h5ad": newer("obs", "0.3.0"),
+        "newer_matrix.h5ad": newer("X", "0.2.0"),
         "transposed.h5ad": edited(csr, "X", X.T.tolist()),
         "bad_offsets.h5ad": edited(csr, "X/indptr", [0, 3, 1, 3, 5]),
         "bad_column.h5ad": edited(csr, "X/indices", [1, 0, 2, 1, 3]),
@@ -118,7 +130,7 @@ def main() -> None:
             with h5py.File(Path(scratch, name), "w", userblock_size=512 if name.endswith("mu") else 0) as file:
                 write(file)
         for name in ("anndata_0_7.h5ad", "anndata_0_6.h5ad"):
-            again = anndata.read_h5ad(Path(scratch, name))
+            again: Any = anndata.read_h5ad(Path(scratch, name))
             assert np.array_equal(again.X.toarray(), X) and list(again.obs["kind"].cat.codes) == list(KINDS.codes)
         for path in Path(scratch).iterdir():
             Path(sys.argv[1], path.name + ".gz").write_bytes(gzip.compress(path.read_bytes(), mtime=0))
