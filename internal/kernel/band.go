@@ -10,7 +10,7 @@ const bandCols = cacheLine
 // terms holds a band's constants and results, each with a value for every column.
 type terms = [8][bandCols]float32
 
-// The rows of terms.
+// The rows of terms. Both generators repeat this order, and the tests against the twins fail if one differs.
 const (
 	termMean = iota
 	termScale

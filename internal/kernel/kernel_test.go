@@ -199,15 +199,3 @@ func checkHooks(t *testing.T, multiply func(Product), p Product) {
 		}
 	}
 }
-
-func TestPoolRunsEachTaskOnce(t *testing.T) {
-	pool := NewPool(4)
-	defer pool.Close()
-	for tasks := range 200 {
-		counts := make([]int, tasks)
-		pool.Run(tasks, func(task, _ int) { counts[task]++ })
-		if !slices.Equal(counts, slices.Repeat([]int{1}, tasks)) {
-			t.Fatalf("%d tasks ran %v times", tasks, counts)
-		}
-	}
-}

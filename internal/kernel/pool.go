@@ -51,6 +51,7 @@ func (s *share) claim(first bool) (task int, ok bool) {
 func NewPool(threads int) *Pool {
 	p := &Pool{threads: max(threads, 1)}
 	p.wake, p.shares = make(chan struct{}, p.threads-1), make([]share, p.threads)
+	p.asleep.Store(int64(p.threads - 1))
 	for thread := 1; thread < p.threads; thread++ {
 		go p.serve(thread)
 	}
@@ -104,19 +105,25 @@ func (p *Pool) work(thread int) {
 	p.unfinished.Add(-finished)
 }
 
+// serve is a worker's life. It starts asleep, since many a pool never has work to share.
 func (p *Pool) serve(thread int) {
+	for range p.wake {
+		p.asleep.Add(-1)
+		p.workUntilIdle(thread)
+		p.asleep.Add(1)
+	}
+}
+
+// workUntilIdle holds a thread of the system only while rounds keep coming. Sleepers that kept
+// theirs would add up, over the pools of concurrent calls, to Go's fatal limit of 10,000.
+func (p *Pool) workUntilIdle(thread int) {
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
 	defer restoreDenormals(flushDenormals())
 	seen := int64(0)
-	for open := true; open; {
-		for spinUntil(func() bool { return p.round.Load() != seen }) {
-			seen = p.round.Load()
-			p.work(thread)
-		}
-		p.asleep.Add(1)
-		_, open = <-p.wake
-		p.asleep.Add(-1)
+	for spinUntil(func() bool { return p.round.Load() != seen }) {
+		seen = p.round.Load()
+		p.work(thread)
 	}
 }
 

@@ -38,7 +38,7 @@ func (m *Multiplier) mostSparseRows() int {
 	return blockRows
 }
 
-// compressA fills a block's lists from the rows×depth of A at (row, step).
+// compressA fills a block's lists from the first rows×depth of a.
 func (m *Multiplier) compressA(block *packedBlock, space *workspace, a operand, rows, depth int) {
 	const chunk = blockCols
 	kernels := m.set.sparse
