@@ -27,8 +27,11 @@ var bounds = []struct {
 
 func (f field) key() string { return f.tag.Get("set") }
 
-// get returns a copy of the value.
+// get returns a copy of the value. A named string becomes a plain one, since users cannot name its type.
 func (f field) get() any {
+	if f.value.Kind() == reflect.String {
+		return f.value.String()
+	}
 	if list, ok := f.value.Interface().([]int); ok {
 		return append([]int{}, list...)
 	}

@@ -40,6 +40,12 @@ func TestListFollowsTheDeclaration(t *testing.T) {
 	}
 }
 
+func TestANamedStringIsListedAsAPlainOne(t *testing.T) {
+	if got := setting.Values(defaults())["side"]; got != "own" {
+		t.Errorf("got the %T %[1]v, want the string own", got)
+	}
+}
+
 func TestChangesSurviveJSON(t *testing.T) {
 	for text, hidden := range map[string][]int{"3, 2,1": {3, 2, 1}, "": {}} {
 		changed := defaults()
