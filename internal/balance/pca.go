@@ -27,7 +27,7 @@ const (
 func principalAxes(ctx context.Context, multiplier *linear.Multiplier, centred matrix.Source, rows []int, count int, random *rand.Rand) (matrix.Dense, []float64, error) {
 	covariance := func(axes matrix.Dense) (matrix.Dense, error) {
 		sum := matrix.New(axes.Dims())
-		err := eachBlock(ctx, centred, rows, func(_ []int, block matrix.Dense) {
+		err := eachBlock(ctx, centred, rows, func(block matrix.Dense) {
 			linear.AddScaled(sum.Data, 1/float32(len(rows)), multiplier.AB(multiplier.ABt(axes, block), block).Data)
 		})
 		return sum, err
@@ -57,7 +57,7 @@ func whiten(axes matrix.Dense, variances []float64, power float64) {
 }
 
 // eachBlock visits the given rows of values a few at a time, in memory that it reuses.
-func eachBlock(ctx context.Context, values matrix.Source, rows []int, visit func(rows []int, block matrix.Dense)) error {
+func eachBlock(ctx context.Context, values matrix.Source, rows []int, visit func(block matrix.Dense)) error {
 	_, cols := values.Dims()
 	memory := make([]float32, min(blockRows, len(rows))*cols)
 	for some := range slices.Chunk(rows, blockRows) {
@@ -68,7 +68,7 @@ func eachBlock(ctx context.Context, values matrix.Source, rows []int, visit func
 		for i, row := range some {
 			values.CopyRow(block.Row(i), row)
 		}
-		visit(some, block)
+		visit(block)
 	}
 	return nil
 }

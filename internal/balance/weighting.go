@@ -138,7 +138,7 @@ type summary struct {
 func summarise(ctx context.Context, values matrix.Source, rows []int) (summary, error) {
 	_, cols := values.Dims()
 	s := summary{means: make([]float64, cols), squares: make([]float64, cols), nonZeros: make([]float64, cols)}
-	err := eachBlock(ctx, values, rows, func(_ []int, block matrix.Dense) {
+	err := eachBlock(ctx, values, rows, func(block matrix.Dense) {
 		for i := range block.Rows {
 			s.rows++
 			share := 1 / s.rows

@@ -60,10 +60,16 @@ func Nearest(ctx context.Context, queries, candidates matrix.Dense, count, threa
 // Others returns, for each point, the count nearest of the other points, or all if there are fewer.
 func Others(ctx context.Context, points matrix.Dense, count, threads int) ([][]int, error) {
 	nearest, err := Nearest(ctx, points, points, count+1, threads)
-	for i, list := range nearest {
-		nearest[i] = without(list, i, count)
+	return WithoutSelves(nearest, count), err
+}
+
+// WithoutSelves takes the lists of a search in which query i is candidate i, and
+// cuts each, in place, to its first count others.
+func WithoutSelves(lists [][]int, count int) [][]int {
+	for i, list := range lists {
+		lists[i] = without(list, i, count)
 	}
-	return nearest, err
+	return lists
 }
 
 // without returns the first count of a point's neighbours that are not the point.

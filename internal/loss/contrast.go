@@ -107,9 +107,3 @@ func SpectralContrast(a, b, structure *tensor.Tensor) *tensor.Tensor {
 }
 
 func offDiagonal(g *tensor.Graph, n int) *tensor.Tensor { return g.Identity(n).Affine(-1, 1) }
-
-// CrossEntropy is −Σ targets·log softmax(logits). One row of targets serves every
-// row of logits. For a mean, scale the targets to sum to 1 over all rows.
-func CrossEntropy(logits, targets *tensor.Tensor) *tensor.Tensor {
-	return logits.LogSumExp().Sub(logits).Mul(targets).Sum()
-}

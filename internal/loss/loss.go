@@ -14,6 +14,12 @@ func VarianceHinge(z *tensor.Tensor) *tensor.Tensor {
 	return deviation.Affine(-1, 1).AtLeast(0).Mean()
 }
 
+// CrossEntropy is −Σ targets·log softmax(logits). One row of targets serves every
+// row of logits. For a mean, scale the targets to sum to 1 over all rows.
+func CrossEntropy(logits, targets *tensor.Tensor) *tensor.Tensor {
+	return logits.LogSumExp().Sub(logits).Mul(targets).Sum()
+}
+
 // BinaryCrossEntropy is the mean loss of logits whose label is the same for all.
 func BinaryCrossEntropy(logits *tensor.Tensor, label bool) *tensor.Tensor {
 	if label {
@@ -32,13 +38,4 @@ func MutualInformation(a, b *tensor.Tensor, alpha float64) *tensor.Tensor {
 	marginals := joint.RowSums().AtLeast(tiny).Log().Add(joint.ColumnSums().AtLeast(tiny).Log())
 	joint = joint.AtLeast(tiny)
 	return joint.Mul(marginals.Scale(alpha + 1).Sub(joint.Log())).Sum()
-}
-
-// PooledInfoNCE is log Σᵢⱼ exp(s with its diagonal set to 0), less the mean of
-// s's diagonal, where s = abᵀ / temperature.
-func PooledInfoNCE(a, b *tensor.Tensor, temperature float64) *tensor.Tensor {
-	scores := a.DotT(b).Scale(1 / temperature)
-	diagonal := scores.Mul(a.Graph().Identity(a.Rows()))
-	pooled := scores.Sub(diagonal).LogSumExp().Transpose().LogSumExp()
-	return pooled.Sub(diagonal.RowSums().Mean())
 }

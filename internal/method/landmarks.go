@@ -3,6 +3,7 @@ package method
 import (
 	"context"
 	"errors"
+	"math/rand/v2"
 
 	"github.com/facetclust/facet/internal/cluster"
 	"github.com/facetclust/facet/internal/linear"
@@ -18,8 +19,34 @@ const (
 // Reach is the wanted number of neighbours, or in small data one under the mean size of a cluster.
 func (j Job) Reach(landmarks, wanted int) int { return max(min(wanted, landmarks/j.K-1), 1) }
 
-// KeepLandmarks keeps the points of a graph and their spectral coordinates, for Interpolate.
-func (s State) KeepLandmarks(landmarks, coordinates matrix.Dense) {
+// GraphCut is spectral clustering of a random sample of an embedding's rows, the landmarks.
+type GraphCut struct {
+	// Landmarks is the most rows in the graph, unless k is more. Neighbours is how many of
+	// them place a sample, and Restarts is that of k-means.
+	Landmarks, Neighbours, Restarts int
+	// Spectrum returns k or more leading eigenvectors of the landmarks' graph, as rows.
+	Spectrum func(landmarks matrix.Dense, random *rand.Rand) (matrix.Dense, error)
+}
+
+// Divide adds to the state the landmarks, their spectral coordinates, and the centres of job.K clusters in those.
+func (c GraphCut) Divide(ctx context.Context, job Job, state State, embedding matrix.Dense) error {
+	job.Progress(Progress{Stage: "graph", Epochs: 1})
+	random := job.Random()
+	landmarks := matrix.Take(embedding, Sample(random.Perm(embedding.Rows), max(c.Landmarks, job.K), random))
+	vectors, err := c.Spectrum(landmarks, random)
+	if err != nil {
+		return err
+	}
+	state.keepLandmarks(landmarks, cluster.Coordinates(vectors, job.K))
+	coordinates, err := state.Interpolate(ctx, job, landmarks, c.Neighbours)
+	if err != nil {
+		return err
+	}
+	job.Progress(Progress{Stage: "graph", Epoch: 1, Epochs: 1})
+	return state.FindCentres(ctx, job, coordinates, c.Restarts)
+}
+
+func (s State) keepLandmarks(landmarks, coordinates matrix.Dense) {
 	s[landmarksName], s[coordinatesName] = landmarks, coordinates
 }
 

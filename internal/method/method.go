@@ -8,6 +8,7 @@ import (
 	"github.com/facetclust/facet/internal/backend"
 	"github.com/facetclust/facet/internal/matrix"
 	"github.com/facetclust/facet/internal/nn"
+	"github.com/facetclust/facet/internal/scale"
 )
 
 // Method is a way to cluster. It holds no state: Fit returns all that it learns.
@@ -45,11 +46,11 @@ type Scaling string
 
 // The scalings that methods and presets ask for.
 const (
-	ScaleNone       Scaling = "none"
-	ScaleMinMax     Scaling = "minmax"
-	ScaleMinMaxView Scaling = "minmax-view"
+	ScaleNone       = Scaling(scale.None)
+	ScaleMinMax     = Scaling(scale.MinMax)
+	ScaleMinMaxView = Scaling(scale.MinMaxView)
 	// ScaleNonNegative is ScaleMinMax for a view with negative values, and ScaleNone otherwise.
-	ScaleNonNegative Scaling = "nonnegative"
+	ScaleNonNegative = Scaling(scale.NonNegative)
 )
 
 // Preset is a paper's choice of views and scaling for one data set.

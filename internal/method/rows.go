@@ -24,7 +24,7 @@ func (j Job) Only(rows []int) Job {
 	return j
 }
 
-// InChunks returns the rows that compute gives for the job's samples, and asks for a few thousand
+// InChunks returns the rows that compute gives for the job's samples, and asks for chunkRows
 // at a time. So whatever compute makes on the way does not grow with the data.
 func (j Job) InChunks(compute func(chunk Job) (matrix.Dense, error)) (matrix.Dense, error) {
 	if j.Samples() <= chunkRows {

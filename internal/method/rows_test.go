@@ -44,7 +44,7 @@ func TestChunksCoverEverySampleInOrder(t *testing.T) {
 func TestALaterChunkIsPlacedAsItWouldBeAlone(t *testing.T) {
 	job, points := longJob()
 	state := State{centresName: points.Slice(0, 2)}
-	state.KeepLandmarks(points.Slice(0, 20), points.Slice(20, 40))
+	state.keepLandmarks(points.Slice(0, 20), points.Slice(20, 40))
 	all, err := state.PlaceByLandmarks(t.Context(), job, points, 3)
 	if err != nil {
 		t.Fatal(err)

@@ -39,7 +39,7 @@ func (a Aggregator) Structure(z, keys *tensor.Tensor) *tensor.Tensor {
 // Fuse returns F: each row of z, mixed with the values that it attends to.
 func (a Aggregator) Fuse(z, structure, values *tensor.Tensor) *tensor.Tensor {
 	y := a.norm1.Apply(z.Add(a.out.Apply(structure.Dot(values)).Dropout(a.dropout)))
-	inner := a.expand.ApplyReLU(y).Dropout(a.dropout)
+	inner := a.expand.apply(y, true).Dropout(a.dropout)
 	return a.norm2.Apply(y.Add(a.reduce.Apply(inner).Dropout(a.dropout)))
 }
 

@@ -20,9 +20,7 @@ func (n *Network) Linear(name string, in, out int) Linear {
 // Apply runs the layer.
 func (l Linear) Apply(x *tensor.Tensor) *tensor.Tensor { return l.apply(x, false) }
 
-// ApplyReLU runs the layer and a ReLU, in one pass.
-func (l Linear) ApplyReLU(x *tensor.Tensor) *tensor.Tensor { return l.apply(x, true) }
-
+// apply runs the layer and, if asked, a ReLU in the same pass.
 func (l Linear) apply(x *tensor.Tensor, relu bool) *tensor.Tensor {
 	// Updates come in reverse order, so the weight's directly follows its gradient.
 	bias := x.Graph().Parameter(l.Bias)

@@ -1,7 +1,7 @@
 // Package tensor computes with float32 matrices on a device, with reverse-mode gradients.
 //
 // A computation is traced once into a Graph, compiled, and run many times. So a
-// training step allocates nothing, and a GPU can replay it as one launch.
+// training step allocates nothing, and a device can fuse its operations.
 // Operations panic on shapes that do not fit, which only a bug can cause.
 package tensor
 

@@ -19,20 +19,11 @@ const (
 )
 
 func (auto) Divide(ctx context.Context, job method.Job, state method.State, embedding matrix.Dense) error {
-	s, random := job.Settings.(*settings), job.Random()
-	job.Progress(method.Progress{Stage: "graph", Epochs: 1})
-	landmarks := matrix.Take(embedding, method.Sample(random.Perm(embedding.Rows), max(s.Landmarks, job.K), random))
-	vectors, err := s.spectrum(ctx, job, landmarks, random)
-	if err != nil {
-		return err
+	s := job.Settings.(*settings)
+	spectrum := func(landmarks matrix.Dense, random *rand.Rand) (matrix.Dense, error) {
+		return s.spectrum(ctx, job, landmarks, random)
 	}
-	state.KeepLandmarks(landmarks, cluster.Coordinates(vectors, job.K))
-	coordinates, err := state.Interpolate(ctx, job, landmarks, fewLinks)
-	if err != nil {
-		return err
-	}
-	job.Progress(method.Progress{Stage: "graph", Epoch: 1, Epochs: 1})
-	return state.FindCentres(ctx, job, coordinates, s.Restarts)
+	return method.GraphCut{Landmarks: s.Landmarks, Neighbours: fewLinks, Restarts: s.Restarts, Spectrum: spectrum}.Divide(ctx, job, state, embedding)
 }
 
 // spectrum returns the leading eigenvectors of the landmarks' graph. Many links keep

@@ -102,9 +102,5 @@ func nearest(ctx context.Context, views []view, count, threads int) ([][]int, er
 		}
 	}
 	lists, err := cluster.Neighbours(ctx, queries, candidates, count+1, threads)
-	for i, list := range lists {
-		list = slices.DeleteFunc(list, func(j int) bool { return j == i })
-		lists[i] = list[:min(count, len(list))]
-	}
-	return lists, err
+	return cluster.WithoutSelves(lists, count), err
 }

@@ -2,6 +2,7 @@ package baseline
 
 import (
 	"context"
+	"math/rand/v2"
 
 	"github.com/facetclust/facet/internal/cluster"
 	"github.com/facetclust/facet/internal/matrix"
@@ -43,24 +44,16 @@ func (spectral) Embed(ctx context.Context, job method.Job) (method.State, matrix
 }
 
 func (spectral) Divide(ctx context.Context, job method.Job, state method.State, joined matrix.Dense) error {
-	s, random := job.Settings.(*spectralSettings), job.Random()
-	job.Progress(method.Progress{Stage: "graph", Epochs: 1})
-	landmarks := matrix.Take(joined, method.Sample(random.Perm(joined.Rows), max(s.Landmarks, job.K), random))
-	graph, err := cluster.NewGraph(ctx, landmarks, job.Reach(landmarks.Rows, s.Neighbours), job.Threads)
-	if err != nil {
-		return err
+	s := job.Settings.(*spectralSettings)
+	spectrum := func(landmarks matrix.Dense, random *rand.Rand) (matrix.Dense, error) {
+		graph, err := cluster.NewGraph(ctx, landmarks, job.Reach(landmarks.Rows, s.Neighbours), job.Threads)
+		if err != nil {
+			return matrix.Dense{}, err
+		}
+		_, vectors, err := graph.Spectrum(ctx, job.K, random, job.Threads)
+		return vectors, err
 	}
-	_, vectors, err := graph.Spectrum(ctx, job.K, random, job.Threads)
-	if err != nil {
-		return err
-	}
-	state.KeepLandmarks(landmarks, cluster.Coordinates(vectors, job.K))
-	embedding, err := state.Interpolate(ctx, job, landmarks, s.Neighbours)
-	if err != nil {
-		return err
-	}
-	job.Progress(method.Progress{Stage: "graph", Epoch: 1, Epochs: 1})
-	return state.FindCentres(ctx, job, embedding, s.Restarts)
+	return method.GraphCut{Landmarks: s.Landmarks, Neighbours: s.Neighbours, Restarts: s.Restarts, Spectrum: spectrum}.Divide(ctx, job, state, joined)
 }
 
 func (spectral) Predict(ctx context.Context, job method.Job, state method.State) (method.Prediction, error) {

@@ -80,11 +80,7 @@ func (gcfagg) Predict(ctx context.Context, job method.Job, state method.State) (
 
 // joinedCodes returns Z for some of the job's samples.
 func (c coder) joinedCodes(ctx context.Context, job method.Job, rows []int) (matrix.Dense, error) {
-	tables := make([]*tensor.Table, len(job.Views))
-	for v, view := range job.Views {
-		tables[v] = c.engine.NewTable(matrix.Take(view.Values, rows))
-	}
-	return c.evaluate(ctx, tables, func(zs []*tensor.Tensor) *tensor.Tensor { return tensor.Join(zs...) })
+	return c.evaluate(ctx, job.Only(rows).Tables(c.engine), func(zs []*tensor.Tensor) *tensor.Tensor { return tensor.Join(zs...) })
 }
 
 // embed returns the last level that training reaches: ĥ, the joined h or Z. For ĥ, each
