@@ -14,6 +14,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/nlpodyssey/safetensors"
 
@@ -37,6 +38,13 @@ var (
 )
 
 const checksumKey = "sha256"
+
+// Readers of safetensors refuse a header of over 100 MB, which the names of millions of
+// features would fill. So longer metadata is stored as an array of bytes.
+const (
+	longestInHeader = 4 << 20
+	longTextPrefix  = "metadata/"
+)
 
 // Damaged returns the error about a file that was once of this kind.
 func (k Kind) Damaged(cause error) error {
@@ -70,13 +78,23 @@ func (k Kind) Write(w io.Writer, f File) error {
 
 // WriteLazily is Write with one matrix in memory at a time.
 func (k Kind) WriteLazily(w io.Writer, metadata map[string]string, matrices map[string]Lazy) error {
-	views, shared := make(map[string]lazyView, len(matrices)), new(scratch)
+	views, shared := make(map[string]safetensors.View, len(matrices)), new(scratch)
 	for name, m := range matrices {
 		views[name] = lazyView{m, shared}
 	}
-	all := map[string]string{k.versionKey: strconv.Itoa(k.version), checksumKey: checksum(metadata, views)}
-	maps.Copy(all, metadata)
-	return safetensors.SerializeToWriter(views, all, w)
+	header := map[string]string{k.versionKey: strconv.Itoa(k.version), checksumKey: checksum(metadata, views)}
+	for key, text := range metadata {
+		if len(text) <= longestInHeader {
+			header[key] = text
+			continue
+		}
+		view, err := safetensors.NewTensorView(safetensors.U8, []uint64{uint64(len(text))}, []byte(text))
+		if err != nil {
+			return err
+		}
+		views[longTextPrefix+key] = view
+	}
+	return safetensors.SerializeToWriter(views, header, w)
 }
 
 // lazyView is a safetensors.View whose Data lasts until the next call on any view of the file.
@@ -132,6 +150,10 @@ func (k Kind) Read(r io.Reader) (File, error) {
 	tensors := make(map[string]safetensors.TensorView)
 	for name, info := range header.Tensors() {
 		tensor, err := safetensors.NewTensorView(info.DType, info.Shape, data[info.DataOffsets[0]:info.DataOffsets[1]])
+		if key, long := strings.CutPrefix(name, longTextPrefix); long && err == nil {
+			metadata[key] = string(tensor.Data())
+			continue
+		}
 		if err != nil || info.DType != safetensors.F32 || len(info.Shape) != 2 {
 			return File{}, k.Damaged(fmt.Errorf("%q is not a float32 matrix", name))
 		}

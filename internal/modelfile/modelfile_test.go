@@ -2,6 +2,7 @@ package modelfile_test
 
 import (
 	"bytes"
+	"encoding/binary"
 	"reflect"
 	"strings"
 	"testing"
@@ -70,5 +71,19 @@ func TestOtherFormatsAreRefusedByName(t *testing.T) {
 		if _, err := modelfile.Model.Read(bytes.NewReader(content)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", version, err, want)
 		}
+	}
+}
+
+func TestLongMetadataStaysOutOfTheHeader(t *testing.T) {
+	long := modelfile.File{Metadata: map[string]string{"views": strings.Repeat("name,", 1<<20)}, Matrices: example.Matrices}
+	var file bytes.Buffer
+	if err := modelfile.Model.Write(&file, long); err != nil {
+		t.Fatal(err)
+	}
+	if size := binary.LittleEndian.Uint64(file.Bytes()); size > 1000 {
+		t.Errorf("the header has %d bytes", size)
+	}
+	if got, err := modelfile.Model.Read(&file); err != nil || !reflect.DeepEqual(got, long) {
+		t.Errorf("the file did not come back whole: %v", err)
 	}
 }
