@@ -154,3 +154,13 @@ func TestZeroValuesDoNotPanic(t *testing.T) {
 	_, err := dataset.Labels{IDs: []string{"a", "b"}, Classes: []string{"x"}}.For([]string{"a", "b"}, 2)
 	expectError(t, err, "2 ids but 1 classes")
 }
+
+// The conformance suite's layers are too narrow for threads to share a product.
+func TestWideLayersGiveTheSameBytesAtAnyThreadCount(t *testing.T) {
+	for name, precision := range map[string]string{"mcmvc-m": "f32", "gcfagg": "bf16"} {
+		s := subject{data: example(), config: tiny(t, name)}
+		s.config.Settings["hidden"], s.config.Hardware.Precision = "256,256", precision
+		s.result = fit(t, s.data, s.config)
+		sameBytesAtAnyThreadCount(t, s)
+	}
+}

@@ -27,14 +27,14 @@ func Silhouette(points matrix.Dense, clusters []int, k int) float64 {
 					sums[clusters[j]] += math.Sqrt(max(float64(squares[start+i]+squares[j]-2*product), 0))
 				}
 			}
-			total += pointSilhouette(sums, sizes, clusters[start+i])
+			total += PointSilhouette(sums, sizes, clusters[start+i])
 		}
 	}
 	return total / float64(points.Rows)
 }
 
-// pointSilhouette takes the sums of one point's distances to each cluster.
-func pointSilhouette(sums, sizes []float64, own int) float64 {
+// PointSilhouette is one point's silhouette, from the sums of its distances to each cluster.
+func PointSilhouette(sums, sizes []float64, own int) float64 {
 	within, between := sums[own]/(sizes[own]-1), math.Inf(1)
 	for c, size := range sizes {
 		if c != own && size > 0 {

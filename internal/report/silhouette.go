@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/facetclust/facet/internal/cluster"
 	"github.com/facetclust/facet/internal/linear"
 	"github.com/facetclust/facet/internal/matrix"
 )
@@ -54,26 +55,16 @@ func (a *analysis) measureSilhouettes(ctx context.Context) error {
 	return nil
 }
 
-// silhouette takes one point's distances to the rows of every stratum in turn. As in
-// cluster.Silhouette, a point that is alone in its cluster, or has no other, gets 0.
+// silhouette takes one point's distances to the rows of every stratum in turn.
 func silhouette(distances []float32, strata []stratum, own int) float64 {
-	within, between := 0.0, math.Inf(1)
+	sums, sizes := make([]float64, len(strata)), make([]float64, len(strata))
 	for c, s := range strata {
-		var sum float64
 		for _, distance := range distances[:len(s.rows)] {
-			sum += float64(distance)
+			sums[c] += float64(distance)
 		}
-		distances = distances[len(s.rows):]
-		if c == own {
-			within = sum / float64(len(s.rows)-1)
-		} else if len(s.rows) > 0 {
-			between = min(between, sum/float64(len(s.rows)))
-		}
+		sizes[c], distances = float64(len(s.rows)), distances[len(s.rows):]
 	}
-	if len(strata[own].rows) == 1 || math.IsInf(between, 1) || within == between {
-		return 0
-	}
-	return (between - within) / max(within, between)
+	return cluster.PointSilhouette(sums, sizes, own)
 }
 
 func (p *profile) setSilhouettes(values []float64) {
