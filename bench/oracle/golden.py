@@ -151,9 +151,9 @@ def metric_cases(path: Path) -> None:
     rng, cases = np.random.default_rng(1), []
     pairs = [([0] * 6, [0] * 6), ([0, 0, 1, 1], [0] * 4), ([0, 1, 2, 3], [3, 2, 1, 0]), ([0, 0, 1, 1], [0, 1, 0, 1])]
     for classes, clusters, n in [(3, 3, 40), (7, 4, 120), (4, 9, 150), (20, 20, 400)]:
-        truth = rng.integers(classes, size=n)
-        found = np.where(rng.random(n) < 0.6, (truth * 3 + 1) % clusters, rng.integers(clusters, size=n))
-        pairs.append((truth.tolist(), found.tolist()))
+        drawn = rng.integers(classes, size=n)
+        blurred = np.where(rng.random(n) < 0.6, (drawn * 3 + 1) % clusters, rng.integers(clusters, size=n))
+        pairs.append((drawn.tolist(), blurred.tolist()))
     for truth, found in pairs:
         ami = metrics.adjusted_mutual_info_score(truth, found)
         cases.append({"truth": truth, "found": found, "ami": ami, **scores(truth, found)})

@@ -110,7 +110,8 @@ def multilevel(views: Views, k: int, args: argparse.Namespace) -> tuple[Trainer,
 
     def matched(groups: Labels, logits: Tensor) -> Tensor:
         table = np.zeros((k, k))
-        np.add.at(table, (groups, logits.argmax(1).numpy()), 1)
+        for group, cluster in zip(groups, logits.argmax(1).tolist(), strict=True):
+            table[group, cluster] += 1
         return torch.tensor(linear_sum_assignment(table, maximize=True)[1][groups])
 
     groups = [kmeans(minmax_scale(F.normalize(h)), k) for h in head("feature")]

@@ -63,8 +63,9 @@ def write_0_6(file: h5py.File) -> None:
     x = sparse.csr_matrix(X)
     file.create_group("X").update(data=x.data, indices=x.indices, indptr=x.indptr)
     file["X"].attrs.update(h5sparse_format="csr", h5sparse_shape=X.shape)
-    file["obs"] = np.rec.fromarrays([np.char.encode(IDS), KINDS.codes], names="index,kind")
-    file["var"] = np.rec.fromarrays([np.char.encode(GENES)], names="index")
+    ids, genes = np.char.encode(IDS), np.char.encode(GENES)
+    file["obs"] = np.rec.fromarrays([ids, KINDS.codes], dtype=[("index", ids.dtype), ("kind", KINDS.codes.dtype)])
+    file["var"] = np.rec.fromarrays([genes], dtype=[("index", genes.dtype)])
     file["uns/kind_categories"] = np.char.encode(list(KINDS.categories))
 
 
