@@ -15,7 +15,7 @@ func Assign(points, centres matrix.Dense) (clusters []int, confidence []float32)
 	eachContenders(points, centres, func(i int, contenders []int) {
 		nearest, second := math.Inf(1), math.Inf(1)
 		for _, c := range contenders {
-			d := squaredDistance(points.Row(i), centres.Row(c))
+			d := SquaredDistance(points.Row(i), centres.Row(c))
 			if d < nearest {
 				nearest, second, clusters[i] = d, nearest, c
 			} else if d < second {

@@ -68,7 +68,7 @@ func TestKMeansWithFewerDistinctPointsThanClusters(t *testing.T) {
 			centres := mustKMeans(t, points, k, KMeansOptions{})
 			clusters, _ := Assign(points, centres)
 			for i, c := range clusters {
-				if d := squaredDistance(points.Row(i), centres.Row(c)); !(d < 1e-10) {
+				if d := SquaredDistance(points.Row(i), centres.Row(c)); !(d < 1e-10) {
 					t.Errorf("%d points, k %d: point %d is %v from its centre", distinct, k, i, d)
 				}
 			}
@@ -203,7 +203,7 @@ func TestLloydMatchesThePlainAlgorithmOnAnyTeam(t *testing.T) {
 		s := search{c, linear.NewTeam(threads)}
 		got := s.seed(t.Context(), k, rand.New(rand.NewPCG(1, 2)))
 		s.lloyd(t.Context(), got, iterations)
-		if d := squaredDistance(got.Data, want.Data); d > 1e-10 || first != nil && !slices.Equal(got.Data, first) {
+		if d := SquaredDistance(got.Data, want.Data); d > 1e-10 || first != nil && !slices.Equal(got.Data, first) {
 			t.Errorf("on %d threads, the centres are %v from the plain ones", threads, d)
 		}
 		first = got.Data

@@ -10,7 +10,8 @@ const blockRows = 192
 
 var kernels = kernel.Best()
 
-func squaredDistance(a, b []float32) float64 {
+// SquaredDistance returns the square of the Euclidean distance between a and b.
+func SquaredDistance(a, b []float32) float64 {
 	var sum float64
 	for j, x := range a {
 		d := float64(x) - float64(b[j])

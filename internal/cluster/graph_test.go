@@ -38,7 +38,7 @@ func TestSpectrumOfSeparateCycles(t *testing.T) {
 		}
 		coordinates := Coordinates(vectors, count)
 		for i := range coordinates.Rows {
-			if d := squaredDistance(coordinates.Row(i), coordinates.Row(i/size*size)); d > 1e-3 {
+			if d := SquaredDistance(coordinates.Row(i), coordinates.Row(i/size*size)); d > 1e-3 {
 				t.Fatalf("with rings of %d, point %d is at a squared distance of %v from its ring's first", size, i, d)
 			}
 		}

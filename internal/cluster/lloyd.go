@@ -171,7 +171,7 @@ func (p *partition) moveToMeans(centres matrix.Dense) []float64 {
 		for j, x := range sum {
 			mean[j] = float32(x / float64(p.sizes[c]))
 		}
-		steps[c] = squaredDistance(mean, centres.Row(c))
+		steps[c] = SquaredDistance(mean, centres.Row(c))
 		copy(centres.Row(c), mean)
 	}
 	return steps

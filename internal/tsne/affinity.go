@@ -30,7 +30,7 @@ func affinities(ctx context.Context, points matrix.Dense, perplexity, threads in
 	pool.Run(points.Rows, func(i, _ int) {
 		squares := make([]float64, len(nearest[i]))
 		for rank, j := range nearest[i] {
-			squares[rank] = squaredDistance(points.Row(i), points.Row(j))
+			squares[rank] = cluster.SquaredDistance(points.Row(i), points.Row(j))
 		}
 		conditional[i] = gaussian(squares, float64(perplexity))
 	})
@@ -48,14 +48,6 @@ func affinities(ctx context.Context, points matrix.Dense, perplexity, threads in
 		links[i], block = block[:len(some)], block[len(some):]
 	}
 	return links, nil
-}
-
-func squaredDistance(a, b []float32) float64 {
-	var sum float32
-	for j, x := range a {
-		sum += (x - b[j]) * (x - b[j])
-	}
-	return float64(sum)
 }
 
 // merged adds up the links that lead to the same point.
