@@ -3,6 +3,7 @@ package facet
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/facetclust/facet/dataset"
 	"github.com/facetclust/facet/internal/method"
@@ -93,14 +94,21 @@ func (r recipe) checkViews(data *dataset.Data) error {
 }
 
 func (r recipe) checkMissing(data *dataset.Data) error {
-	info := r.method.Info()
-	if info.MissingViews {
+	at := slices.IndexFunc(data.Views, func(view dataset.View) bool { return view.Count() < data.Samples() })
+	if at < 0 {
 		return nil
 	}
-	for _, view := range data.Views {
-		if absent := data.Samples() - view.Count(); absent > 0 {
-			return fmt.Errorf("%s cannot take missing views, and %d of %d samples lack view %q: remove those samples%s",
-				info.Name, absent, data.Samples(), view.Name, orMethods(data))
+	view := data.Views[at]
+	lack := fmt.Sprintf("%d of %d samples lack view %q", data.Samples()-view.Count(), data.Samples(), view.Name)
+	if data.IDs != nil {
+		lack += fmt.Sprintf(" (the first is %q)", data.IDs[slices.Index(view.Present, false)])
+	}
+	if info := r.method.Info(); !info.MissingViews {
+		return fmt.Errorf("%s cannot take missing views, and %s: remove those samples%s", info.Name, lack, orMethods(data))
+	}
+	if rule, ok := r.settings.(method.MissingRule); ok {
+		if err := rule.RefuseMissing(); err != nil {
+			return fmt.Errorf("%s, and %w", lack, err)
 		}
 	}
 	return nil

@@ -23,6 +23,12 @@ type Method interface {
 	Predict(ctx context.Context, job Job, state State) (Prediction, error)
 }
 
+// MissingRule is implemented by the settings of a method that takes missing views under only some of them.
+type MissingRule interface {
+	// RefuseMissing returns nil if samples may lack a view, and otherwise why not and the way out.
+	RefuseMissing() error
+}
+
 // Info describes a method.
 type Info struct {
 	Name    string

@@ -4,8 +4,6 @@ package biview
 
 import (
 	"context"
-	"fmt"
-	"slices"
 
 	"github.com/facetclust/facet/internal/method"
 	"github.com/facetclust/facet/internal/nn"
@@ -34,9 +32,6 @@ func (m variant) Info() method.Info {
 
 func (m variant) Fit(ctx context.Context, job method.Job) (method.State, error) {
 	s := job.Settings.(*settings)
-	if err := s.admit(job); err != nil {
-		return nil, err
-	}
 	engine, random := tensor.NewEngine(job.Device), job.Random()
 	net, tables := nn.NewNetwork(engine, random), job.Tables(engine)
 	n := newNetwork(net, s, job.Widths(), m == MCMVCI)
@@ -66,27 +61,10 @@ func (n network) finish(ctx context.Context, job method.Job, net *nn.Network, ta
 
 func (m variant) Predict(ctx context.Context, job method.Job, state method.State) (method.Prediction, error) {
 	s := job.Settings.(*settings)
-	if err := s.admit(job); err != nil {
-		return method.Prediction{}, err
-	}
 	engine := tensor.NewEngine(job.Device)
 	embedding, err := newCoder(nn.RestoreNetwork(engine, state), s, job.Widths()).embed(ctx, job, job.Tables(engine))
 	if err != nil {
 		return method.Prediction{}, err
 	}
 	return state.NearestCentres(job, embedding)
-}
-
-// admit refuses missing views unless the predictors are trained.
-func (s *settings) admit(job method.Job) error {
-	for v, view := range job.Views {
-		if row := slices.Index(view.Present, false); row >= 0 && !s.predicts() {
-			remedy := "--set prediction=0.2"
-			if s.Prediction > 0 {
-				remedy = fmt.Sprintf("--set prediction-start=N, no later than the last epoch (%d)", s.Epochs)
-			}
-			return fmt.Errorf("sample %d lacks view %d, and only a model trained with the prediction term can place it; fit with %s", row+1, v+1, remedy)
-		}
-	}
-	return nil
 }

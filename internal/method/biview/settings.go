@@ -1,6 +1,10 @@
 package biview
 
-import "github.com/facetclust/facet/internal/method"
+import (
+	"fmt"
+
+	"github.com/facetclust/facet/internal/method"
+)
 
 type settings struct {
 	Epochs    int     `set:"epochs" min:"0" help:"passes over the complete samples"`
@@ -25,6 +29,18 @@ type settings struct {
 
 // predicts says whether training reaches the predictors.
 func (s *settings) predicts() bool { return s.Prediction > 0 && s.PredictionStart <= s.Epochs }
+
+// RefuseMissing implements method.MissingRule.
+func (s *settings) RefuseMissing() error {
+	if s.predicts() {
+		return nil
+	}
+	remedy := "--set prediction=0.2"
+	if s.Prediction > 0 {
+		remedy = fmt.Sprintf("--set prediction-start=N, no later than the last epoch (%d)", s.Epochs)
+	}
+	return fmt.Errorf("only a model trained with the prediction term can place them: fit with %s", remedy)
+}
 
 // cell is one column of a preset: λ1, λ3 and the epochs.
 type cell struct {
