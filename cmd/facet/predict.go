@@ -7,6 +7,8 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -45,7 +47,7 @@ func predictCommand(c *console) *cobra.Command {
 		Example: "  facet predict facet-out new-genes.csv new-proteins.csv -o new-labels.csv",
 		Args:    needs(cobra.MinimumNArgs(2), "a MODEL and at least one INPUT file"),
 		RunE: func(command *cobra.Command, args []string) error {
-			if err := cmp.Or(usage(job.hardware.Validate()), job.validate()); err != nil {
+			if err := job.validate(); err != nil {
 				return err
 			}
 			return job.run(command.Context(), modelPath(args[0]), args[1:], c)
@@ -53,11 +55,21 @@ func predictCommand(c *console) *cobra.Command {
 	}
 	flags := command.Flags()
 	flags.SortFlags = false
-	flags.StringVarP(&job.file, "output", "o", "", "write the labels to `FILE`, and not to standard output")
+	flags.StringVarP(&job.file, "output", "o", "", "write the labels to `FILE`, as CSV, and not to standard output")
 	job.addFlags(flags)
 	addSeedFlag(flags, &job.seed)
 	addHardwareFlags(flags, &job.hardware)
 	return command
+}
+
+// otherFormats holds the extensions under which no program would open a CSV file.
+var otherFormats = []string{".xlsx", ".xls", ".parquet", ".npy", ".npz", ".mat", ".h5ad", ".json", ".tsv", ".gz"}
+
+func (job *predictJob) validate() error {
+	if extension := filepath.Ext(job.file); slices.Contains(otherFormats, strings.ToLower(extension)) {
+		return usagef("-o writes CSV, not %s: name the file %s.csv", extension, strings.TrimSuffix(job.file, extension))
+	}
+	return cmp.Or(usage(job.hardware.Validate()), job.input.validate())
 }
 
 func (job *predictJob) run(ctx context.Context, modelFile string, paths []string, c *console) error {
