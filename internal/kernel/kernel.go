@@ -28,7 +28,7 @@ type Set struct {
 	tile tileKernel
 	// left and right pack the two operands of a product.
 	left, right packer
-	// sparse is nil for AVX-512, whose panel would not fit in the first-level cache.
+	// sparse is nil for AVX-512, where listing entries pays only past 60% zeros, and few operands have so many.
 	sparse *sparseKernels
 	// pairs is nil without instructions for bfloat16. round serves then, or its twin if that is nil too.
 	pairs *pairKernels
