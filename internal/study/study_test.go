@@ -102,6 +102,22 @@ func TestKeysFollowWhatDecidesTheResult(t *testing.T) {
 	}
 }
 
+func TestAMissingFileOfLabelsShowsBeforeTheRun(t *testing.T) {
+	dir := stored(t)
+	look := func(labels string) Status {
+		write(t, filepath.Join(dir, "plan.toml"), "[[data]]\ninputs = 'a.csv'\nlabels = '"+labels+"'")
+		return open(t, dir).Trials[0].Look()
+	}
+	for labels, file := range map[string]string{"clases.csv": "clases.csv", "old/Kinds.XLSX:kind": "Kinds.XLSX"} {
+		if got := look(labels); got.State != NoData || !strings.Contains(got.Detail, file) {
+			t.Errorf("labels = %q gives %+v", labels, got)
+		}
+	}
+	if got := look("cell.type"); got.State == NoData {
+		t.Errorf("a column's name gives %+v", got)
+	}
+}
+
 func TestRowsShareATrial(t *testing.T) {
 	dir := stored(t)
 	write(t, filepath.Join(dir, "plan.toml"), "variant = [{ name = 'a' }, { name = 'b', seeds = [1, 0] }]\n[[data]]\ninputs = 'a.csv'")

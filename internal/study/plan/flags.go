@@ -105,14 +105,20 @@ func (v value) check(config facet.Config) {
 	}
 }
 
+// fileAndColumn matches what is surely meant as a file of labels, even if there is none.
+var fileAndColumn = regexp.MustCompile(`(?i)^(.+?\.(?:csv|tsv|txt|xlsx|parquet|mat|npy|npz|h5|h5ad|h5mu|gz))(?::(.*))?$`)
+
 // splitLabels takes FILE or FILE:COLUMN apart as --labels does, but looks for
-// the file from dir. Without such a file, source names a part of the input.
+// the file from dir. What neither is a file nor is named like one is a part of the input.
 func splitLabels(dir, source string) (file, name string) {
 	for end := len(source); end > 0; end = strings.LastIndex(source[:end], ":") {
 		path := resolve(dir, source[:end])
 		if info, err := os.Stat(path); err == nil && !info.IsDir() {
 			return path, strings.TrimPrefix(source[end:], ":")
 		}
+	}
+	if parts := fileAndColumn.FindStringSubmatch(source); parts != nil {
+		return resolve(dir, parts[1]), parts[2]
 	}
 	return "", source
 }
