@@ -118,3 +118,10 @@ func TestAGridGivesAFigureForEachSetting(t *testing.T) {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }
+
+func TestLatexWritesGreekAsMath(t *testing.T) {
+	const want = `$\lambda$1=0, $\mu$2, $\mu$, $\omega$$\Gamma$$\Omega$`
+	if got := latexEscaper.Replace("λ1=0, μ2, \u00b5, ωΓΩ"); got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}

@@ -80,34 +80,3 @@ func (t *Table) markdown() string {
 	}
 	return text.String()
 }
-
-// latexEscaper also braces * and [, which \\ would take as its own at the start of a row.
-var latexEscaper = strings.NewReplacer(
-	`\`, `\textbackslash{}`, `~`, `\textasciitilde{}`, `^`, `\textasciicircum{}`,
-	`<`, `\textless{}`, `>`, `\textgreater{}`, `|`, `\textbar{}`, `±`, `$\pm$`,
-	`&`, `\&`, `%`, `\%`, `$`, `\$`, `#`, `\#`, `_`, `\_`, `{`, `\{`, `}`, `\}`,
-	`*`, `{*}`, `[`, `{[}`, `--`, `-{}-{}`,
-)
-
-// latex needs no package.
-func (t *Table) latex() string {
-	columns := t.readerColumns()
-	var text strings.Builder
-	text.WriteString(`\begin{tabular}{`)
-	for _, c := range columns {
-		if c.number {
-			text.WriteByte('r')
-		} else {
-			text.WriteByte('l')
-		}
-	}
-	text.WriteString("}\n")
-	for i, line := range t.padded(columns, latexEscaper.Replace) {
-		if i < 2 || t.Rows[i-1].Data != t.Rows[i-2].Data {
-			text.WriteString("\\hline\n")
-		}
-		fmt.Fprintf(&text, "%s \\\\\n", strings.Join(line, " & "))
-	}
-	text.WriteString("\\hline\n\\end{tabular}\n")
-	return text.String()
-}
