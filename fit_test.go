@@ -126,8 +126,13 @@ func TestPredictRefusesWhatItCannotPlace(t *testing.T) {
 	config := tiny(t, "mcmvc-m")
 	config.Scale = "minmax"
 	model := fit(t, example(), config).Model
-	huge := rewrite(example(), 0, func(int, int, float32) float32 { return math.MaxFloat32 })
-	for want, data := range map[string]*dataset.Data{"the data is nil": nil, "not finite": huge, "prediction": hide(t, example())} {
+	huge := rewrite(example(), 0, func(row, _ int, x float32) float32 {
+		if row == 270 {
+			return math.MaxFloat32
+		}
+		return x
+	})
+	for want, data := range map[string]*dataset.Data{"the data is nil": nil, `"s0271" is not finite`: huge, "prediction": hide(t, example())} {
 		_, err := model.Predict(t.Context(), data, hardware)
 		expectError(t, err, want)
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/facetclust/facet/dataset"
 	"github.com/facetclust/facet/internal/backend"
 	"github.com/facetclust/facet/internal/method"
+	"github.com/facetclust/facet/internal/nn"
 	"github.com/facetclust/facet/internal/scale"
 	"github.com/facetclust/facet/internal/setting"
 )
@@ -104,6 +105,9 @@ func (m *Model) place(ctx context.Context, data *dataset.Data, hardware Hardware
 		placed, err = m.method.Predict(ctx, m.job(data, device, hardware.threads()), m.state)
 		return err
 	})
+	if bad, ok := errors.AsType[*nn.NotFiniteError](err); ok && bad.Row < len(data.IDs) {
+		bad.ID = data.IDs[bad.Row]
+	}
 	if err := cmp.Or(data.Err(), err); err != nil {
 		return nil, err
 	}

@@ -1,11 +1,12 @@
 package method
 
 import (
-	"fmt"
+	"errors"
 	"math/rand/v2"
 	"slices"
 
 	"github.com/facetclust/facet/internal/matrix"
+	"github.com/facetclust/facet/internal/nn"
 )
 
 // chunkRows is how many samples are placed at a time.
@@ -39,8 +40,8 @@ func (j Job) InChunks(compute func(chunk Job) (matrix.Dense, error)) (matrix.Den
 		}
 		part, err := compute(j.Only(rows))
 		if err != nil {
-			if from > 0 {
-				err = fmt.Errorf("after the first %d samples: %w", from, err)
+			if bad, ok := errors.AsType[*nn.NotFiniteError](err); ok {
+				bad.Row += from
 			}
 			return matrix.Dense{}, err
 		}

@@ -1,13 +1,13 @@
 package method
 
 import (
-	"errors"
 	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/facetclust/facet/internal/matrix"
+	"github.com/facetclust/facet/internal/nn"
 )
 
 // longJob has one view of random points, in a little over one chunk.
@@ -32,11 +32,11 @@ func TestChunksCoverEverySampleInOrder(t *testing.T) {
 	}
 	_, err = job.InChunks(func(chunk Job) (matrix.Dense, error) {
 		if chunk.Samples() < chunkRows {
-			return matrix.Dense{}, errors.New("sample 2 is bad")
+			return matrix.Dense{}, &nn.NotFiniteError{Row: 1}
 		}
 		return matrix.New(chunk.Samples(), 1), nil
 	})
-	if err == nil || !strings.Contains(err.Error(), "after the first 16384 samples: sample 2") {
+	if err == nil || !strings.Contains(err.Error(), "sample 16386 is") {
 		t.Errorf("got the error %v", err)
 	}
 }

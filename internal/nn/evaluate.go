@@ -2,9 +2,9 @@ package nn
 
 import (
 	"context"
-	"fmt"
 	"math"
 	"slices"
+	"strconv"
 
 	"github.com/facetclust/facet/internal/matrix"
 	"github.com/facetclust/facet/internal/tensor"
@@ -13,6 +13,21 @@ import (
 // chunkRows is how many rows inference takes at once. A short chunk is padded, as
 // a device's rounding may depend on the shape, and a row's result must not.
 const chunkRows = 256
+
+// NotFiniteError is Evaluate's error for a row whose output is infinite or NaN.
+type NotFiniteError struct {
+	Row int
+	// ID is for a caller to fill in, since methods never see ids.
+	ID string
+}
+
+func (e *NotFiniteError) Error() string {
+	sample := strconv.Itoa(e.Row + 1)
+	if e.ID != "" {
+		sample = strconv.Quote(e.ID)
+	}
+	return "the network's output for sample " + sample + " is not finite; look for extreme values there, or fit with --scale minmax or a lower learning-rate setting"
+}
 
 // Evaluate runs a network in inference mode on every row of the tables, a chunk at
 // a time. It returns a matrix, with a row a sample, for each tensor of trace.
@@ -51,7 +66,7 @@ func Evaluate(ctx context.Context, engine *tensor.Engine, tables []*tensor.Table
 			values := result.Data[start*result.Cols:][:len(rows)*result.Cols]
 			chunks[i].Get(values)
 			if at := slices.IndexFunc(values, notFinite); at >= 0 {
-				return nil, fmt.Errorf("the network's output for sample %d is not finite; look for extreme values there, or fit with --scale minmax or a lower learning-rate setting", start+at/result.Cols+1)
+				return nil, &NotFiniteError{Row: start + at/result.Cols}
 			}
 		}
 	}
