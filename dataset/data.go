@@ -20,6 +20,8 @@ type View struct {
 	Values Matrix
 	// Present says which samples have this view. Nil means all.
 	Present []bool
+	// Kind says what the values are. If it is "", a fit guesses it from them.
+	Kind Kind
 
 	// fill holds the column means that replaced NA cells, if there were any.
 	fill []float32
@@ -27,6 +29,14 @@ type View struct {
 
 // Has reports whether sample i has this view.
 func (v View) Has(i int) bool { return v.Present == nil || i < len(v.Present) && v.Present[i] }
+
+// Observed returns the values as they were read: Values, but with NaN in the cells that were NA.
+func (v View) Observed() Matrix {
+	if f, ok := v.Values.(filled); ok {
+		return f.Matrix
+	}
+	return v.Values
+}
 
 // Count returns the number of samples that have this view.
 func (v View) Count() int {

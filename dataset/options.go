@@ -33,6 +33,14 @@ type Options struct {
 	Header string
 	// Decimal is "point" or "comma": the decimal mark in text files (--decimal).
 	Decimal string
+	// NA lists further marks of a missing value, such as "-999". "none" says that every number is a value.
+	NA []string
+	// Encoding names the encoding of text files, such as "windows-1252". "" means UTF-8.
+	Encoding string
+	// Kind says what every view's values are, and KindOf what those of single views are,
+	// keyed by name or by position from 1. Columns of words are read under Categorical and Mixed.
+	Kind   Kind
+	KindOf map[string]Kind
 
 	// Stack, if set, builds each view from the named variables, one below the
 	// other, and StackLabels does so for the labels.

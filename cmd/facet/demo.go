@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/facetclust/facet"
-	"github.com/facetclust/facet/internal/format"
 	"github.com/facetclust/facet/internal/output"
+	"github.com/facetclust/facet/internal/shell"
 	"github.com/facetclust/facet/internal/synthetic"
 )
 
@@ -81,7 +81,7 @@ func printNextSteps(w io.Writer, dir string, views []string, classes string) {
 		{"fit", "YOUR-FIRST-VIEW.csv", "YOUR-SECOND-VIEW.csv"},
 	} {
 		for i, word := range words {
-			words[i] = format.ShellWord(printable(word))
+			words[i] = shell.Quote(printable(word))
 		}
 		fmt.Fprintln(w, "  facet", strings.Join(words, " "))
 	}

@@ -15,7 +15,7 @@ import (
 
 	"github.com/facetclust/facet"
 	"github.com/facetclust/facet/internal/chart"
-	"github.com/facetclust/facet/internal/format"
+	"github.com/facetclust/facet/internal/shell"
 )
 
 var (
@@ -41,7 +41,7 @@ const (
 // through them unescaped: chart.SVG escapes the names in a chart.
 var helpers = template.FuncMap{
 	"whole": whole, "counted": counted, "decimal": decimal, "signed": signed, "percent": percent, "score": score,
-	"share": share, "shellWord": format.ShellWord, "base": filepath.Base,
+	"share": share, "shellWord": shell.Quote, "base": filepath.Base,
 	"style":  func() template.CSS { return template.CSS(style) },
 	"script": func() template.JS { return template.JS(script) },
 	"policy": policy,

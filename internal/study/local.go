@@ -110,11 +110,11 @@ func (l Local) spawn(ctx context.Context, t *Trial) error {
 	command.Dir = t.Dir
 	// A pipe stops the worker, and not a signal: Ctrl-C has sent it one already, and a second
 	// would end it before its checkpoint. The pipe also closes if this process is killed.
-	leash, err := command.StdinPipe()
+	lifeline, err := command.StdinPipe()
 	if err != nil {
 		return err
 	}
-	command.Cancel = leash.Close
+	command.Cancel = lifeline.Close
 	printed, err := command.CombinedOutput()
 	stopped := ctx.Err() != nil || command.ProcessState.ExitCode() == exitInterrupted
 	if err == nil || stopped {

@@ -1,12 +1,12 @@
-package format
+package shell
 
 import "testing"
 
-func TestShellWordQuotesOnlyWhatAShellWouldChange(t *testing.T) {
+func TestQuoteChangesOnlyWhatAShellWould(t *testing.T) {
 	for word, want := range map[string]string{
 		"2:12": "2:12", "hidden=8,8": "hidden=8,8", "my file": "'my file'", "it's": `'it'\''s'`, "$(rm)": "'$(rm)'", "=x": "'=x'", "": "''",
 	} {
-		if got := ShellWord(word); got != want {
+		if got := Quote(word); got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
 	}

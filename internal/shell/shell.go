@@ -1,4 +1,5 @@
-package format
+// Package shell writes words for a command line that a person will paste.
+package shell
 
 import (
 	"regexp"
@@ -7,8 +8,8 @@ import (
 
 var plainWord = regexp.MustCompile(`^[\w./-][\w./:,=+-]*$`)
 
-// ShellWord quotes a word so that it stays one word when pasted into a shell.
-func ShellWord(word string) string {
+// Quote quotes a word so that it stays one word when pasted into a shell.
+func Quote(word string) string {
 	if plainWord.MatchString(word) {
 		return word
 	}

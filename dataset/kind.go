@@ -1,0 +1,20 @@
+package dataset
+
+// Kind says what a view's values are, and so how they are prepared. The zero Kind leaves it to be guessed.
+type Kind string
+
+// The kinds of view.
+const (
+	// Measurements are numbers on any scale, each column with its own unit.
+	Measurements Kind = "measurements"
+	// Counts are tallies or abundances, such as reads or words, whose total differs from sample to sample.
+	Counts Kind = "counts"
+	// Binary values are 0 or 1, such as whether a gene is mutated.
+	Binary Kind = "binary"
+	// Categorical values are codes or words, which have no order.
+	Categorical Kind = "categorical"
+	// Mixed columns are each of their own kind, as in a clinical sheet.
+	Mixed Kind = "mixed"
+	// Embedding is coordinates whose distances are meant as they are, such as principal components.
+	Embedding Kind = "embedding"
+)
