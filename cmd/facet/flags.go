@@ -29,6 +29,9 @@ func (in *input) addFlags(flags *pflag.FlagSet) {
 	flags.StringSliceVar(&o.Drop, "drop", nil, "variables or columns to leave out, as `A,B`: NAME, VIEW:NAME or last")
 	flags.Var(choice{&o.Header, []string{"yes", "no"}}, "header", "whether the first row of a table names its columns")
 	flags.Var(choice{&o.Decimal, []string{"point", "comma"}}, "decimal", "the decimal mark of text tables")
+	flags.StringArrayVar(&o.NA, "na", nil, "a further `VALUE` that marks a missing value, or none; repeatable")
+	flags.StringVar(&o.Encoding, "encoding", "", "the `NAME` of the encoding of text files, such as windows-1252 (default UTF-8)")
+	flags.Var(kindFlag{o}, "kind", "`[VIEW=]KIND` says what the values of all views or of one are: measurements, counts, binary, categorical, mixed or embedding; repeatable")
 	flags.Float64Var(&in.missingRate, "missing-rate", 0, "hide views from this `SHARE` of the samples, for experiments")
 }
 
@@ -46,6 +49,25 @@ func (c choice) Set(word string) error {
 		return fmt.Errorf("use %s", strings.Join(c.words, " or "))
 	}
 	*c.value = word
+	return nil
+}
+
+// kindFlag is --kind, which takes KIND for all views, and VIEW=KIND for one.
+type kindFlag struct{ options *dataset.Options }
+
+func (kindFlag) String() string { return "" }
+func (kindFlag) Type() string   { return "kind" }
+
+func (f kindFlag) Set(text string) error {
+	i := strings.LastIndex(text, "=")
+	if i < 0 {
+		f.options.Kind = dataset.Kind(text)
+		return nil
+	}
+	if f.options.KindOf == nil {
+		f.options.KindOf = make(map[string]dataset.Kind)
+	}
+	f.options.KindOf[text[:i]] = dataset.Kind(text[i+1:])
 	return nil
 }
 

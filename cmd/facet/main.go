@@ -9,20 +9,17 @@ import (
 	"os"
 	"os/signal"
 	"runtime/debug"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
+
+	"github.com/facetclust/facet/fault"
 )
 
 //go:generate go test -run TestTheCommandReferenceIsCurrent -update
-
-const (
-	exitFailure     = 1
-	exitUsage       = 2
-	exitInterrupted = 130
-)
 
 func main() {
 	// The heap is mostly the input, which is quick to mark. By default, garbage could grow as large.
@@ -80,34 +77,26 @@ func run(ctx context.Context, args []string, c *console) int {
 		return 0
 	case ctx.Err() != nil:
 		if resumable, ok := errors.AsType[resumableError](err); ok {
-			c.note("facet: interrupted; run the same command with --resume to go on from %s", resumable.checkpoint)
-		} else {
-			c.note("facet: interrupted")
+			return c.fail(interrupted.Errorf("interrupted; run the same command with --resume to go on from %s", resumable.checkpoint))
 		}
-		return exitInterrupted
+		return c.fail(interrupted.Errorf("interrupted"))
 	case !started:
-		c.note("facet: %s (see %s --help)", strings.Join(strings.Fields(err.Error()), " "), command.CommandPath())
-		return exitUsage
+		// Cobra stops at the first flag that is wrong, which may come before this one.
+		c.json = c.json || slices.Contains(args, "--json")
+		return c.fail(usagef("%s (see %s --help)", strings.Join(strings.Fields(err.Error()), " "), command.CommandPath()))
 	}
-	c.note("facet: %v", err)
-	if errors.As(err, new(usageError)) {
-		return exitUsage
-	}
-	return exitFailure
+	return c.fail(err)
 }
 
-// usageError marks a mistake that shows in the command line alone.
-type usageError struct{ error }
-
-// usage marks err, unless it is nil.
+// usage marks err, unless it is nil, as a mistake that shows in the command line alone.
 func usage(err error) error {
 	if err == nil {
 		return nil
 	}
-	return usageError{err}
+	return usagef("%w", err)
 }
 
-func usagef(format string, args ...any) error { return usage(fmt.Errorf(format, args...)) }
+func usagef(format string, args ...any) error { return fault.Usage.Errorf(format, args...) }
 
 // needs makes cobra check the number of arguments, and say what they are for.
 func needs(check cobra.PositionalArgs, what string) cobra.PositionalArgs {

@@ -179,7 +179,10 @@ func studyWorkCommand() *cobra.Command {
 					fmt.Fprintln(log, "starting the trial again, without its checkpoint")
 					err = runFit(ctx, slices.Concat(os.Args[2:], []string{"--resume=false"}), log)
 				}
-				return err
+				if err != nil {
+					return errors.New(describeFailure(err).Message)
+				}
+				return nil
 			})
 		},
 	}

@@ -17,6 +17,7 @@ import (
 	encoding "golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/facetclust/facet/fault"
 	"github.com/facetclust/facet/internal/setting"
 )
 
@@ -51,7 +52,7 @@ func readDocument(path string) (value, error) {
 		return value{}, err
 	}
 	if len(text) > maxBytes {
-		return value{}, fmt.Errorf("%s is larger than a plan may be (%d KiB): name a TOML file, or split it", path, maxBytes>>10)
+		return value{}, fault.Limit.Errorf("%s is larger than a plan may be (%d KiB): name a TOML file, or split it", path, maxBytes>>10)
 	}
 	root := make(map[string]any)
 	if err := toml.Unmarshal(text, &root); err != nil {
@@ -65,18 +66,18 @@ func syntaxError(path string, text []byte, err error) error {
 	cause := strings.TrimPrefix(err.Error(), "toml: ")
 	syntax, ok := errors.AsType[*toml.DecodeError](err)
 	if !ok {
-		return fmt.Errorf("%s: not valid TOML: %s", path, cause)
+		return fault.Input.Errorf("%s: not valid TOML: %s", path, cause)
 	}
 	line, _ := syntax.Position()
 	lines := strings.Split(string(text), "\n")
-	return fmt.Errorf("%s:%d: not valid TOML at %.60q: %s", path, line, strings.TrimSuffix(lines[min(line, len(lines))-1], "\r"), cause)
+	return fault.Input.Errorf("%s:%d: not valid TOML at %.60q: %s", path, line, strings.TrimSuffix(lines[min(line, len(lines))-1], "\r"), cause)
 }
 
 // fail reports a mistake on v's line.
 func (v value) fail(format string, args ...any) {
 	if v.err == nil {
 		line := 1 + bytes.Count(v.text[:v.at.offset], []byte("\n"))
-		v.err = fmt.Errorf("%s:%d: %s", v.path, line, fmt.Sprintf(format, args...))
+		v.err = fault.Input.Errorf("%s:%d: %w", v.path, line, fault.Input.Errorf(format, args...))
 	}
 }
 

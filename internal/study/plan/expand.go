@@ -106,7 +106,7 @@ func listOr[T comparable](v value, read func(value) T, usual T) []T {
 func readMethod(v value) string {
 	if v.err == nil {
 		if _, err := facet.FindMethod(v.word()); err != nil {
-			v.fail("%v", err)
+			v.fail("%w", err)
 		}
 	}
 	return v.word()
@@ -119,7 +119,7 @@ func (s scope) checkMethod(name string, dials []dial, rates []float64) {
 	}
 	preset := s.get("preset")
 	if err := (facet.Config{Method: name, Preset: preset.word()}).Validate(); err != nil {
-		preset.fail("%v; in a plan, repeat the [[data]] with other methods", err)
+		preset.fail("%w; in a plan, repeat the [[data]] with other methods", err)
 	}
 	for _, d := range dials {
 		for _, v := range d.values {

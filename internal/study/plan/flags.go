@@ -29,6 +29,9 @@ var flagKeys = []struct {
 	{"drop", "drop", readNames},
 	{"header", "header", readOneOf("yes", "no")},
 	{"decimal", "decimal", readOneOf("point", "comma")},
+	{"na", "na", func(v value) []string { return distinct(v, value.spelled) }},
+	{"encoding", "encoding", readWord},
+	{"kind", "kind", func(v value) []string { return distinct(v, value.word) }},
 	{"precision", "precision", readPrecision},
 	{"track", "track", func(v value) []string { return unless("0", strconv.FormatUint(v.count(), 10)) }},
 }
@@ -101,7 +104,7 @@ func readPrecision(v value) []string {
 // check blames v for what is wrong with config.
 func (v value) check(config facet.Config) {
 	if err := config.Validate(); err != nil {
-		v.fail("%v", err)
+		v.fail("%w", err)
 	}
 }
 

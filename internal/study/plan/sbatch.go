@@ -30,7 +30,7 @@ func readSbatch(table value) (options []string) {
 	}
 	for _, v := range table.get("options").list() {
 		if err := CheckSbatch(v.word()); err != nil {
-			v.fail("%v", err)
+			v.fail("%w", err)
 		}
 		options = append(options, v.word())
 	}

@@ -5,7 +5,7 @@ import "slices"
 // scopeKeys may stand at the top of a plan, in a data set and in a variant.
 var scopeKeys = []string{
 	"methods", "seeds", "missing-rates", "set", "grid", "k", "preset", "views", "labels", "scale",
-	"id-column", "samples-in", "mask", "drop", "header", "decimal", "precision", "track",
+	"id-column", "samples-in", "mask", "drop", "header", "decimal", "na", "encoding", "kind", "precision", "track",
 }
 
 // scope is the tables that bear on a row, widest first: the plan, a data set, a variant.
