@@ -21,12 +21,12 @@ type CheckpointOptions struct {
 	// Save, if set, stores a checkpoint by calling write once. Fit calls it between
 	// two steps of training, when its context ends, and before it returns from a long
 	// fit, in case the result cannot be stored. An error ends the fit.
-	Save func(write func(io.Writer) error) error
+	Save func(write func(io.Writer) error) error `json:"-"`
 	// Every is the time between checkpoints. 0 means a minute.
-	Every time.Duration
+	Every time.Duration `json:"every_ns,omitempty"`
 	// Resume, if set, is a checkpoint of a fit with the same data and Config. On the
 	// same kind of CPU, the result is that of an unbroken fit, byte for byte.
-	Resume *Checkpoint
+	Resume *Checkpoint `json:"-"`
 }
 
 // ErrCheckpoint is wrapped by the errors about a checkpoint that is damaged or of another fit.

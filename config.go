@@ -10,35 +10,42 @@ import (
 	"github.com/facetclust/facet/internal/setting"
 )
 
-// Config says how to fit. The zero value is valid. Errors name each field by its
-// command-line flag.
+// Config says how to fit. The zero value is valid. It can be written as JSON, which
+// leaves out its functions and the checkpoint to resume from.
 type Config struct {
 	// K is the number of clusters, at least 2. With 0, Fit chooses it.
-	K int
+	K int `json:"k,omitempty"`
 	// MinK and MaxK bound Fit's choice of K, up to 200. Left at 0, they are 2 and at most 30.
-	MinK, MaxK int
+	MinK int `json:"min_k,omitempty"`
+	MaxK int `json:"max_k,omitempty"`
 	// Method is the name of one of Methods. "" means DefaultMethod.
-	Method string
+	Method string `json:"method,omitempty"`
 	// Preset names a paper's scaling and settings for one data set. ReadData
 	// also picks that paper's views.
-	Preset string
+	Preset string `json:"preset,omitempty"`
 	// Settings changes the method's settings, and wins over the preset. Values
 	// are spelled as on the command line: {"epochs": "50", "hidden": "256,256"}.
-	Settings map[string]string
+	Settings map[string]string `json:"settings,omitempty"`
+	// Partition is the one of Partitions that divides the embedding into clusters.
+	// "auto" and "" leave that to the method.
+	Partition string `json:"partition,omitempty"`
+	// Resolution, if above 0, decides the number of clusters in place of K: a higher
+	// one gives more. It is a parameter of the partition "leiden", and implies it.
+	Resolution float64 `json:"resolution,omitempty"`
 	// Scale says how views are scaled: "none", "zscore", "minmax", "minmax-view",
 	// "l2" or "log". "auto" and "" leave it to the preset or the method.
-	Scale string
+	Scale string `json:"scale,omitempty"`
 	// ScaleOf wins over Scale for single views, keyed by name or by position from 1.
-	ScaleOf map[string]string
+	ScaleOf map[string]string `json:"scale_of,omitempty"`
 	// Seed decides every random choice. The same seed, data, precision and kind
 	// of CPU give the same result, byte for byte.
-	Seed     uint64
-	Hardware Hardware
+	Seed     uint64   `json:"seed"`
+	Hardware Hardware `json:"hardware,omitzero"`
 	// Progress, if set, is called as a stage starts and after each of its
 	// epochs, on the goroutine that called Fit.
-	Progress    func(Progress)
-	Track       Track
-	Checkpoints CheckpointOptions
+	Progress    func(Progress)    `json:"-"`
+	Track       Track             `json:"track,omitzero"`
+	Checkpoints CheckpointOptions `json:"checkpoints,omitzero"`
 }
 
 // Validate checks all that can be checked without the data.

@@ -15,9 +15,9 @@ type Hardware struct {
 	// Precision is that of the wide layers' products in training: "f32", "bf16", or the
 	// default "auto", which is bf16 where the CPU is faster at it. Placing samples is
 	// always in float32, so that a model gives the same clusters everywhere.
-	Precision string
+	Precision string `json:"precision,omitempty"`
 	// Threads bounds the CPU cores in use, and never changes a result. 0 means all.
-	Threads int
+	Threads int `json:"threads,omitempty"`
 }
 
 // Validate checks the fields.

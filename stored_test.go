@@ -24,9 +24,10 @@ type record struct {
 	// Views holds the input, by view and sample. An absent sample has no values.
 	Views [][][]float32
 	Want  facet.Prediction
-	// Method, K, Settings and Seed are those of a checkpoint's fit.
+	// The rest describes a checkpoint's fit.
 	Method   string            `json:",omitempty"`
-	K        int               `json:",omitempty"`
+	Revision string            `json:",omitempty"`
+	K, MaxK  int               `json:",omitempty"`
 	Settings map[string]string `json:",omitempty"`
 	Seed     uint64            `json:",omitempty"`
 }
@@ -49,7 +50,11 @@ func TestStoredFilesGiveTheirRecordedPredictions(t *testing.T) {
 			if file := readFile(t, path); r.Method == "" {
 				got = predict(t, load(t, file), r.data(t))
 			} else {
-				config := facet.Config{Method: r.Method, K: r.K, Settings: r.Settings, Seed: r.Seed, Hardware: hardware}
+				config := facet.Config{Method: r.Method, K: r.K, MaxK: r.MaxK, Settings: r.Settings, Seed: r.Seed, Hardware: hardware}
+				if config.Revision() != r.Revision {
+					// The method has changed since, so the checkpoint must lead to what it gives today.
+					r.Want = fit(t, r.data(t), config).Prediction
+				}
 				got = &fit(t, r.data(t), resuming(t, config, file)).Prediction
 			}
 			gap := max(largestDifference(got.Confidence, r.Want.Confidence),
@@ -103,7 +108,8 @@ func freezeFormats(t *testing.T) {
 		if name == "mcmvc++" {
 			files := everyCheckpoint(t, training, config)
 			store(t, "checkpoint", files[len(files)-2], training, record{
-				Want: fit(t, training, config).Prediction, Method: name, K: config.K, Settings: config.Settings, Seed: config.Seed,
+				Want: fit(t, training, config).Prediction, Method: name, Revision: config.Revision(),
+				K: config.K, Settings: config.Settings, Seed: config.Seed,
 			})
 		}
 	}

@@ -14,9 +14,9 @@ import (
 // changes the result. Pretraining has no clusters yet, and is not tracked.
 type Track struct {
 	// Every is the number of epochs between scores. 0 tracks nothing.
-	Every int
+	Every int `json:"every,omitempty"`
 	// Score is given the clusters that the fit would have if it ended now.
-	Score func(clusters []int) (metrics.Scores, error)
+	Score func(clusters []int) (metrics.Scores, error) `json:"-"`
 }
 
 func (c Config) checkTrack() error {

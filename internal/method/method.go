@@ -42,6 +42,10 @@ type Info struct {
 	// Scaling is what "auto" scaling means for this method.
 	Scaling Scaling
 	Presets []Preset
+	// Revision counts the changes to the method's results since the first release, and
+	// ChoiceRevision those that show only where the fit chooses k. Raise one with each such
+	// change, whichever stage it is in, so that no study mixes results from before and after.
+	Revision, ChoiceRevision int
 }
 
 // MCMVCSource cites the paper that two families of methods come from.

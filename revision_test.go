@@ -1,0 +1,88 @@
+package facet_test
+
+import (
+	"encoding/json"
+	"flag"
+	"maps"
+	"os"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/facetclust/facet"
+	"github.com/facetclust/facet/dataset"
+	"github.com/facetclust/facet/internal/synthetic"
+)
+
+// labelsFile holds the labels of small fits, by fit and then by revision.
+const labelsFile = "testdata/labels.json"
+
+var pin = flag.Bool("pin", false, "add the labels of new fits and new revisions to "+labelsFile)
+
+// blurred has clusters that overlap, so that nearly any change to a method moves some label.
+func blurred() *dataset.Data {
+	data, other := synthetic.Data(96, 1), noise()
+	for v, view := range other.Views {
+		row := make([]float32, view.Columns())
+		rewrite(data, v, func(i, j int, x float32) float32 {
+			view.Values.CopyRow(row, i)
+			return max(x+0.3*row[j], 0)
+		})
+	}
+	return data
+}
+
+func pinnedFits(t *testing.T) map[string]facet.Config {
+	configs := map[string]facet.Config{}
+	for _, m := range facet.Methods() {
+		config := tiny(t, m.Name)
+		// A network that assigns the clusters itself needs some training to use more than one.
+		if strings.HasPrefix(m.Name, "mflvc") || strings.HasPrefix(m.Name, "mcmvc+") || strings.HasPrefix(m.Name, "dsimvc") {
+			maps.Copy(config.Settings, map[string]string{"hidden": "24", "learning-rate": "0.01", "pretrain-epochs": "30", "epochs": "15"})
+		}
+		configs[m.Name] = config
+		config.K, config.MinK, config.MaxK = 0, 3, 7
+		configs[m.Name+", k chosen"] = config
+	}
+	return configs
+}
+
+func TestResultsChangeOnlyWithTheRevision(t *testing.T) {
+	var pinned map[string]map[string]string
+	if err := json.Unmarshal(readFile(t, labelsFile), &pinned); err != nil {
+		t.Fatal(err)
+	}
+	for name, config := range pinnedFits(t) {
+		data := blurred()
+		if m, _ := facet.FindMethod(config.Method); m.MissingViews && config.K != 0 {
+			data = hide(t, data)
+		}
+		got := ""
+		for _, cluster := range fit(t, data, config).Clusters {
+			got += strconv.FormatInt(int64(cluster), 36)
+		}
+		if strings.Trim(got, "0") == "" {
+			t.Errorf("%s has one cluster, whose labels would show no change", name)
+		}
+		switch want, known := pinned[name][config.Revision()]; {
+		case !known && *pin:
+			if pinned[name] == nil {
+				pinned[name] = map[string]string{}
+			}
+			pinned[name][config.Revision()] = got
+		case !known:
+			t.Errorf("%s has no labels for revision %q: run this test with -pin", name, config.Revision())
+		case got != want:
+			t.Errorf("%s changed within revision %q: if that is meant, raise the revision\n got %s\nwant %s", name, config.Revision(), got, want)
+		}
+	}
+	if *pin {
+		text, err := json.MarshalIndent(pinned, "", "  ")
+		if err == nil {
+			err = os.WriteFile(labelsFile, append(text, '\n'), 0o666)
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+}
