@@ -84,8 +84,8 @@ func (c corpusCase) check(t *testing.T, d *Data) {
 
 func checksum(v View) (sum float64) {
 	for i, row := range v.entries() {
-		for p, x := range row.values {
-			sum += float64(x) * float64(1+(7*i+3*row.column(p))%101)
+		for p, x := range row.Values {
+			sum += float64(x) * float64(1+(7*i+3*row.Column(p))%101)
 		}
 	}
 	return sum

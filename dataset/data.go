@@ -9,6 +9,8 @@ import (
 	"errors"
 	"fmt"
 	"strconv"
+
+	"github.com/facetclust/facet/internal/load/arrange"
 )
 
 // View is one description of the samples.
@@ -32,8 +34,8 @@ func (v View) Has(i int) bool { return v.Present == nil || i < len(v.Present) &&
 
 // Observed returns the values as they were read: Values, but with NaN in the cells that were NA.
 func (v View) Observed() Matrix {
-	if f, ok := v.Values.(filled); ok {
-		return f.Matrix
+	if f, ok := v.Values.(arrange.Filled); ok {
+		return f.Source
 	}
 	return v.Values
 }
@@ -168,7 +170,7 @@ func (d *Data) checkShapes() error {
 
 func (d *Data) checkFinite(v View) error {
 	for i, row := range v.entries() {
-		for p, x := range row.values {
+		for p, x := range row.Values {
 			if isFinite(x) {
 				continue
 			}
@@ -176,7 +178,7 @@ func (d *Data) checkFinite(v View) error {
 			if isNaN(x) {
 				what = "NaN: fill it in, or mark the sample as absent from the view"
 			}
-			return fmt.Errorf("view %q, %s, column %s: the value is %s", v.Name, d.sample(i), v.feature(row.column(p)), what)
+			return fmt.Errorf("view %q, %s, column %s: the value is %s", v.Name, d.sample(i), v.feature(row.Column(p)), what)
 		}
 	}
 	return nil

@@ -109,19 +109,6 @@ func TestMatchByPosition(t *testing.T) {
 	outcome{err: "cannot tell which"}.check(t, matched, err, render)
 }
 
-func TestTransposeInPlace(t *testing.T) {
-	for rows := 1; rows <= 12; rows++ {
-		for cols := 1; cols <= 12; cols++ {
-			got := transposeDense(features("", rows, cols).Numbers.(matrix.Dense))
-			for at, x := range got.Data {
-				if want := float32(at%rows*cols+at/rows) + 0.5; x != want || got.Rows != cols {
-					t.Fatalf("%d×%d: element %d is %g, want %g", rows, cols, at, x, want)
-				}
-			}
-		}
-	}
-}
-
 func TestLoadStopsWhenCancelled(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()

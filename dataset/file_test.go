@@ -10,7 +10,6 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
-	"github.com/facetclust/facet/internal/format"
 	"github.com/facetclust/facet/internal/format/npy"
 	"github.com/facetclust/facet/internal/matrix"
 )
@@ -44,12 +43,15 @@ func TestWorkbook(t *testing.T) {
 
 func TestArraysBesideATable(t *testing.T) {
 	paths := writeFiles(t, "table.csv: x / .1 / .2 / .3 / .4")
-	for _, v := range []format.Variable{features("wide.npy", 2, 4), classes("kinds.npy", 4, 2)} {
+	for name, m := range map[string]matrix.Dense{
+		"wide.npy":  {Rows: 2, Cols: 4, Data: []float32{0.5, 1.5, 2.5, 3.5, 4.5, 5.5, 6.5, 7.5}},
+		"kinds.npy": {Rows: 4, Cols: 1, Data: []float32{0, 1, 0, 1}},
+	} {
 		var content bytes.Buffer
-		if err := errors.Join(npy.Write(&content, v.Numbers.(matrix.Dense)), os.WriteFile(v.Name, content.Bytes(), 0o600)); err != nil {
+		if err := errors.Join(npy.Write(&content, m), os.WriteFile(name, content.Bytes(), 0o600)); err != nil {
 			t.Fatal(err)
 		}
-		paths = append(paths, v.Name)
+		paths = append(paths, name)
 	}
 	d, err := Load(t.Context(), paths, Options{})
 	want := "table(x)[0.1][0.2][0.3][0.4] wide[0.5 4.5][1.5 5.5][2.5 6.5][3.5 7.5] labels[0 1 0 1]"
@@ -64,7 +66,7 @@ func TestArraysBesideATable(t *testing.T) {
 func TestOneLaterColumnOfDistinctIntegersGetsAWarning(t *testing.T) {
 	for header, warns := range map[string]bool{"size,mrn,age": true, "size,mrn,reads": false, "sample,mrn,age": false} {
 		table := "t.csv: " + header
-		for i := range suspectKeys {
+		for i := range 24 {
 			cells := map[string]any{"size": float64(i) + 0.5, "mrn": 9000 - 37*i, "age": i % 5, "reads": 1000 + i*i, "sample": fmt.Sprint("s", i)}
 			table += " / " + strings.Join(collect(strings.Split(header, ","), func(name string) string { return fmt.Sprint(cells[name]) }), ",")
 		}

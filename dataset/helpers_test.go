@@ -82,3 +82,11 @@ func (want outcome) check(t *testing.T, d *Data, err error, show func(*Data) str
 		t.Error(err)
 	}
 }
+
+func collect[T, U any](items []T, get func(T) U) []U {
+	out := make([]U, len(items))
+	for i, item := range items {
+		out[i] = get(item)
+	}
+	return out
+}

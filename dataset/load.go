@@ -1,14 +1,11 @@
 package dataset
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"slices"
-	"strconv"
 
-	"github.com/facetclust/facet/internal/format"
-	"github.com/facetclust/facet/internal/format/packed"
+	"github.com/facetclust/facet/internal/load"
 )
 
 // Load reads one file that holds several views, or one file a view, and lines
@@ -16,188 +13,41 @@ import (
 // names the option that settles it.
 //
 // A large NumPy array stays in its file, mapped into memory: see [Data.Err] and [Data.Close].
-func Load(ctx context.Context, paths []string, options Options) (data *Data, err error) {
-	if len(paths) == 0 {
-		return nil, errors.New("no input: give one file that holds the views, or one file a view")
-	}
-	l, err := newLoader(options)
+func Load(ctx context.Context, paths []string, options Options) (*Data, error) {
+	samples, err := load.Load(ctx, paths, options.forLoader())
 	if err != nil {
 		return nil, err
 	}
-	defer func() { data, err = l.settleMapped(data, err) }()
-	if err := l.findLabelSource(ctx); err != nil {
+	read := &Data{IDs: samples.IDs, Labels: samples.Labels, Decisions: samples.Decisions, Warnings: samples.Warnings}
+	for _, v := range samples.Views {
+		read.Views = append(read.Views, View{Name: v.Name, Features: v.Features, Values: v.Values, Present: v.Present, Kind: Kind(v.Kind)})
+	}
+	files := read.mapped()
+	data := read
+	if len(options.Expect) > 0 {
+		data, err = read.Match(options.Expect)
+	} else {
+		err = read.complete(samples.Views)
+	}
+	// A file's change explains whatever was made of the file.
+	if err = cmp.Or(files.Err(), err); err != nil {
+		files.Close()
 		return nil, err
 	}
-	if err := l.readAll(ctx, paths); err != nil {
-		return nil, err
-	}
-	return l.assemble(ctx)
+	files.Close(data.mapped()...)
+	return data, nil
 }
 
-// assemble turns what has been read into data.
-func (l *loader) assemble(ctx context.Context) (*Data, error) {
-	for _, step := range []func() error{
-		l.checkOptionsUsed, l.selectViews, l.orient, l.applyMasks, l.join, l.attachLabels, l.finish,
-	} {
-		if err := ctx.Err(); err != nil {
-			return nil, err
+// complete fills the gaps of views that have just been read, and checks them while an error can still name the file.
+func (d *Data) complete(read []load.View) error {
+	for i := range d.Views {
+		if d.Views[i].Count() == 0 {
+			return fmt.Errorf("%s: every value is missing; leave this view out", read[i].Origin)
 		}
-		if err := step(); err != nil {
-			return nil, err
-		}
-	}
-	return l.data, nil
-}
-
-// loader carries one Load from files to Data. Reading fills blocks and
-// annotations; the later steps turn them into data.
-type loader struct {
-	Options
-	table  format.TableOptions
-	labels labelRequest
-	// labelsOnly says that the file is read for its labels, and not for views.
-	labelsOnly bool
-
-	blocks      []*block
-	annotations []*annotation
-	mapped      []*packed.Mapped
-	// used holds the options that have matched something, so that a misspelt one is an error.
-	used map[option]bool
-
-	// expected holds the names of a model's features, which are features whatever they suggest.
-	expected map[string]bool
-
-	data *Data
-}
-
-// option is a flag with one of its values.
-type option struct{ flag, value string }
-
-func newLoader(options Options) (*loader, error) {
-	l := &loader{Options: options, used: make(map[option]bool), data: &Data{}}
-	l.expected = setOf(slices.Concat(collect(l.Expect, func(s Schema) []string { return s.Features })...))
-	var ok bool
-	if l.SamplesIn != "" && l.SamplesIn != Rows && l.SamplesIn != Columns {
-		return nil, fmt.Errorf("--samples-in is rows or columns, not %q", l.SamplesIn)
-	}
-	headers := map[string]format.Header{"": format.DetectHeader, "yes": format.WithHeader, "no": format.WithoutHeader}
-	if l.table.Header, ok = headers[l.Header]; !ok {
-		return nil, fmt.Errorf("--header is yes or no, not %q", l.Header)
-	}
-	if l.table.Decimal, ok = map[string]byte{"": 0, "point": '.', "comma": ','}[l.Decimal]; !ok {
-		return nil, fmt.Errorf("--decimal is point or comma, not %q", l.Decimal)
-	}
-	return l, nil
-}
-
-func (l *loader) decide(line string, args ...any) {
-	l.data.Decisions = append(l.data.Decisions, fmt.Sprintf(line, args...))
-}
-
-func (l *loader) warn(line string, args ...any) {
-	l.data.Warnings = append(l.data.Warnings, fmt.Sprintf(line, args...))
-}
-
-func (l *loader) checkOptionsUsed() error {
-	given := []option{{"--id-column", l.IDColumn}, {"--mask", l.Mask}}
-	for _, name := range l.Drop {
-		given = append(given, option{"--drop", name})
-	}
-	for _, o := range given {
-		if o.value != "" && o.value != none && !l.used[o] {
-			return fmt.Errorf("%s %s: the input has no such variable or column; check its spelling", o.flag, o.value)
+		d.fillGaps(i, nil)
+		if err := d.checkFinite(d.Views[i]); err != nil {
+			return fmt.Errorf("%s: %w", read[i].Origin, err)
 		}
 	}
-	return nil
-}
-
-// dropsVariable reports whether --drop names a variable or sheet by any of its names.
-func (l *loader) dropsVariable(names ...string) bool {
-	dropped := false
-	for _, name := range names {
-		if name != "" && slices.Contains(l.Drop, name) {
-			l.used[option{"--drop", name}], dropped = true, true
-		}
-	}
-	return dropped
-}
-
-// selectViews keeps the blocks that --views names, or that a model expects.
-func (l *loader) selectViews() error {
-	if len(l.blocks) == 0 {
-		return errors.New("the input holds no matrix or table of numbers; labels go after --labels")
-	}
-	if len(l.Views) > 0 {
-		picked, err := pickViews(l.blocks, l.Views)
-		if err != nil {
-			return err
-		}
-		if len(picked) < len(l.blocks) {
-			l.decide("using %s, of the views %s", list(blockNames(picked)), list(blockNames(l.blocks)))
-		}
-		l.blocks = picked
-	} else if expected := filter(l.blocks, l.expects); len(l.Expect) > 0 && len(expected) == len(l.Expect) {
-		l.blocks = expected
-	}
-	if len(l.blocks) > format.MaxViews {
-		return fmt.Errorf("%d views are past the limit of %d; pick some with --views", len(l.blocks), format.MaxViews)
-	}
-	for _, b := range l.blocks {
-		if b.problem != nil {
-			return b.problem
-		}
-		l.data.Warnings = append(l.data.Warnings, b.warnings...)
-	}
-	return nil
-}
-
-func (l *loader) expects(b *block) bool {
-	return slices.ContainsFunc(l.Expect, func(s Schema) bool { return s.Name == b.name })
-}
-
-func (l *loader) expectsFeature(name string) bool { return name != "" && l.expected[canonical(name)] }
-
-func pickViews(blocks []*block, keys []string) ([]*block, error) {
-	var picked []*block
-	for _, key := range keys {
-		found := filter(blocks, func(b *block) bool { return b.answersTo(key) })
-		if position, err := strconv.Atoi(key); len(found) == 0 && err == nil && position >= 1 && position <= len(blocks) {
-			found = blocks[position-1 : position]
-		}
-		if len(found) == 0 {
-			return nil, fmt.Errorf("--views %s: no such view; give names or positions from 1 to %d of %s",
-				key, len(blocks), list(blockNames(blocks)))
-		}
-		for _, b := range found {
-			if slices.Contains(picked, b) {
-				return nil, fmt.Errorf("--views names %s twice", b.name)
-			}
-			picked = append(picked, b)
-		}
-	}
-	return picked, nil
-}
-
-// finish deals with what is missing, and checks the result.
-func (l *loader) finish() (err error) {
-	if err := l.dropEmptySamples(); err != nil {
-		return err
-	}
-	if len(l.Expect) > 0 {
-		l.data, err = l.data.Match(l.Expect)
-		return err
-	}
-	for i, v := range l.data.Views {
-		if v.Count() == 0 {
-			return fmt.Errorf("%s: every value is missing; leave this view out", l.blocks[i].origin)
-		}
-		l.data.fillGaps(i, nil)
-		// Checked here, where the error can name the file.
-		if err := l.data.checkFinite(l.data.Views[i]); err != nil {
-			return fmt.Errorf("%s: %w", l.blocks[i].path, err)
-		}
-	}
-	l.warnOfClassColumn()
-	l.warnOfSummaries()
-	return l.data.checkShapes()
+	return d.checkShapes()
 }

@@ -5,6 +5,7 @@ import (
 	"iter"
 	"math"
 
+	"github.com/facetclust/facet/internal/load/arrange"
 	"github.com/facetclust/facet/internal/matrix"
 )
 
@@ -68,54 +69,9 @@ func NewSparse(rows, cols int, starts []int, columns []int32, values []float32) 
 	return matrix.Sparse{Rows: rows, Cols: cols, Starts: starts, Columns: columns, Values: values}, nil
 }
 
-// storedRow is what a matrix stores of one row: every value, or the entries of a sparse row.
-type storedRow struct {
-	values []float32
-	// columns is nil if every value is stored.
-	columns []int32
-}
-
-// column returns the column of values[p].
-func (r storedRow) column(p int) int {
-	if r.columns == nil {
-		return p
-	}
-	return int(r.columns[p])
-}
-
-func (r storedRow) allNaN(width int) bool { return len(r.values) == width && every(r.values, isNaN) }
-
-// entries yields the rows of the present samples, in time proportional to what
-// is stored. A row is read-only, and valid until the next one.
-func (v View) entries() iter.Seq2[int, storedRow] {
-	return func(yield func(int, storedRow) bool) {
-		rows, cols := v.Values.Dims()
-		buffer := make([]float32, cols)
-		for i := range rows {
-			if v.Has(i) && !yield(i, stored(v.Values, i, buffer)) {
-				return
-			}
-		}
-	}
-}
-
-// stored returns row i, in m's own memory if m is dense or sparse and in buffer otherwise.
-func stored(m Matrix, i int, buffer []float32) storedRow {
-	switch m := m.(type) {
-	case matrix.Dense:
-		return storedRow{values: m.Row(i)}
-	case matrix.Sparse:
-		from, to := m.Starts[i], m.Starts[i+1]
-		return storedRow{values: m.Values[from:to], columns: m.Columns[from:to]}
-	case pickedRows:
-		if m.rows[i] != absent {
-			return stored(m.source, m.rows[i], buffer)
-		}
-	}
-	m.CopyRow(buffer, i)
-	return storedRow{values: buffer}
-}
-
 func isNaN(x float32) bool { return math.IsNaN(float64(x)) }
 
 func isFinite(x float32) bool { return -math.MaxFloat32 <= x && x <= math.MaxFloat32 }
+
+// entries yields the rows of the present samples.
+func (v View) entries() iter.Seq2[int, arrange.Row] { return arrange.Rows(v.Values, v.Present) }

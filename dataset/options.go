@@ -1,5 +1,7 @@
 package dataset
 
+import "github.com/facetclust/facet/internal/load"
+
 // Axis says which way samples run in a file.
 type Axis string
 
@@ -52,5 +54,9 @@ type Options struct {
 	Expect []Schema
 }
 
-// none, as an option's value, turns off what Load would otherwise look for.
-const none = "none"
+func (o Options) forLoader() load.Options {
+	return load.Options{
+		Views: o.Views, Labels: o.Labels, IDColumn: o.IDColumn, SamplesIn: load.Axis(o.SamplesIn), Mask: o.Mask, Drop: o.Drop,
+		Header: o.Header, Decimal: o.Decimal, Stack: o.Stack, StackLabels: o.StackLabels, Expect: outlines(o.Expect),
+	}
+}

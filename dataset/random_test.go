@@ -2,12 +2,9 @@ package dataset
 
 import (
 	"fmt"
-	"math"
 	"math/rand/v2"
 	"strings"
 	"testing"
-
-	"github.com/facetclust/facet/internal/format"
 )
 
 // These tests mix names, shapes and options at random. Load may refuse the
@@ -45,29 +42,6 @@ func checkValidOrRefused(t *testing.T, d *Data, err error, input any) (loaded in
 		t.Fatalf("%+v: %v", input, err)
 	}
 	return 1
-}
-
-func TestRandomVariables(t *testing.T) {
-	r := rand.New(rand.NewPCG(1, 2))
-	names := []string{"X1", "X2", "X{1}", "X{2}", "Y", "mask", "w", "id"}
-	loaded := 0
-	for range 20000 {
-		var variables []format.Variable
-		for _, at := range r.Perm(len(names))[:r.IntN(5)] {
-			values := oneOf(r, []float64{0, 1}, []float64{0.5, 2, 7, math.NaN()}, []float64{1, 2, 3}, []float64{math.NaN()})
-			v := array(names[at], oneOf(r, 0, 1, 2, 6, 6, 6), oneOf(r, 0, 1, 1, 2, 2, 3, 6), func(int, int) float64 { return oneOf(r, values...) })
-			if r.IntN(10) == 0 {
-				v.Numbers, v.Text = nil, strings.Split("abcdef"[:v.Shape[0]], "")
-			}
-			variables = append(variables, v)
-		}
-		options := randomOptions(r, names...)
-		d, err := loadVariables(t, variables, options)
-		loaded += checkValidOrRefused(t, d, err, []any{variables, options})
-	}
-	if loaded < 500 {
-		t.Errorf("only %d inputs were loaded", loaded)
-	}
 }
 
 func TestRandomTables(t *testing.T) {

@@ -1,6 +1,10 @@
 package dataset
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/facetclust/facet/internal/load"
+)
 
 // Schema is what a model remembers of a view, to recognise it in new data.
 type Schema struct {
@@ -17,12 +21,18 @@ type Schema struct {
 func (d *Data) Schemas() []Schema {
 	schemas := make([]Schema, len(d.Views))
 	for i, v := range d.Views {
-		schemas[i] = Schema{Name: v.Name, Columns: v.Columns(), Features: slices.Clone(v.Features), Means: slices.Clone(v.fill)}
+		schemas[i] = v.schema()
+		schemas[i].Features, schemas[i].Means = slices.Clone(v.Features), slices.Clone(v.fill)
 		if v.fill == nil {
 			schemas[i].Means = v.means()
 		}
 	}
 	return schemas
+}
+
+// schema describes the view, less its means.
+func (v View) schema() Schema {
+	return Schema{Name: v.Name, Columns: v.Columns(), Features: v.Features}
 }
 
 // means returns each column's mean over the present samples, of its finite
@@ -31,11 +41,11 @@ func (v View) means() []float32 {
 	sums := make([]float64, v.Columns())
 	gaps := make([]int, v.Columns())
 	for _, row := range v.entries() {
-		for p, x := range row.values {
+		for p, x := range row.Values {
 			if !isFinite(x) {
-				gaps[row.column(p)]++
+				gaps[row.Column(p)]++
 			} else {
-				sums[row.column(p)] += float64(x)
+				sums[row.Column(p)] += float64(x)
 			}
 		}
 	}
@@ -45,4 +55,12 @@ func (v View) means() []float32 {
 		means[j] = float32(sum / float64(max(present-gaps[j], 1)))
 	}
 	return means
+}
+
+// outlines gives the loader what it needs to recognise views.
+func outlines(schemas []Schema) (all []load.Schema) {
+	for _, s := range schemas {
+		all = append(all, load.Schema{Name: s.Name, Columns: s.Columns, Features: s.Features})
+	}
+	return all
 }

@@ -56,7 +56,23 @@ type Column struct {
 	// MostlyNumbers says that the column is not numeric although most of its
 	// cells are numbers, so that NonNumber is probably a mistake.
 	MostlyNumbers bool
+	// Unusable says what a column holds that can be no feature, such as Dates. It is left out with a line
+	// that says so, unless it is the ids or is asked for as labels. Number is -1, and Text may be nil.
+	Unusable string
+	// Literal says that the format has real nulls, which are "" in Text. Any other text, such as NA, is a value.
+	Literal bool
+	// Group is the same for columns that are a view of their own, such as the
+	// elements of a list. They are features whatever their names and values.
+	Group string
 }
+
+// What a column holds that can be no feature.
+const (
+	// Dates stands for times of day and durations too.
+	Dates = "dates or times"
+	// IndexLevel is a further level of the index of pandas.
+	IndexLevel = "a level of the index"
+)
 
 // Cell is a value and where the user finds it.
 type Cell struct {

@@ -1,4 +1,4 @@
-package dataset
+package load
 
 import (
 	"slices"
@@ -7,7 +7,7 @@ import (
 	"github.com/facetclust/facet/internal/format/anndata"
 )
 
-func loadAnnData(t *testing.T, content *anndata.File, options Options) (*Data, error) {
+func loadAnnData(t *testing.T, content *anndata.File, options Options) (*Samples, error) {
 	t.Helper()
 	l, err := newLoader(options)
 	if err != nil {

@@ -1,10 +1,11 @@
-package dataset
+package load
 
 import (
 	"fmt"
 	"slices"
 
 	"github.com/facetclust/facet/internal/format/anndata"
+	"github.com/facetclust/facet/internal/load/arrange"
 )
 
 func (l *loader) readAnnData(f file) error {
@@ -42,8 +43,8 @@ func (l *loader) addAnnData(f file, content *anndata.File) error {
 		l.dropFeatures(b)
 		l.blocks = append(l.blocks, b)
 	}
-	if len(l.blocks) == before && !l.labelsOnly {
-		return fmt.Errorf("%s has no matrix X: save one, or give the file to --labels", f.path)
+	if len(l.blocks) == before {
+		l.viewless = fmt.Errorf("%s has no matrix X: save one, or give the file to --labels", f.path)
 	}
 	return nil
 }
@@ -70,15 +71,11 @@ func (l *loader) annotateFrame(f file, frame anndata.Frame) {
 		if l.dropsVariable(c.Name) {
 			continue
 		}
-		a := &annotation{Labels: Labels{IDs: frame.IDs, Classes: c.Values}, name: c.Name, path: f.path, isText: true}
+		a := &annotation{Labels: Labels{IDs: frame.IDs, Classes: c.Values}, name: c.Name, path: f.path, isText: true, besideFeatures: true}
 		if c.Err != nil {
 			a.problem = fmt.Errorf("%s: %w", f.path, c.Err)
 		}
-		// Batches and donors look like classes too, so among views only a name counts.
-		if a.ranked(""); a.rank == plausible && !l.labelsOnly {
-			a.rank = unlikely
-		}
-		if c.Name == l.labels.keyIn(f.path) {
+		if a.ranked(""); c.Name == l.labels.keyIn(f.path) {
 			a.rank = requested
 		}
 		l.annotations = append(l.annotations, a)
@@ -97,5 +94,5 @@ func (l *loader) dropFeatures(b *block) {
 		}
 	}
 	l.decide("%s: dropped %s", b.origin, counted(len(b.columnNames)-len(kept), "feature"))
-	b.values, b.columnNames = pickColumns(b.values, kept), pick(b.columnNames, kept)
+	b.values, b.columnNames = arrange.PickColumns(b.values, kept), pick(b.columnNames, kept)
 }

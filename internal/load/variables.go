@@ -1,4 +1,4 @@
-package dataset
+package load
 
 import (
 	"fmt"
@@ -36,9 +36,6 @@ func (l *loader) addVariables(f file, variables []format.Variable) error {
 	l.annotations = append(l.annotations, a.vectors...)
 	if slices.Contains(annotationNames(a.vectors), l.IDColumn) {
 		l.used[option{"--id-column", l.IDColumn}] = true
-	}
-	if l.labelsOnly {
-		return nil
 	}
 
 	masks := l.setMasksAside(a)

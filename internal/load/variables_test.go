@@ -1,4 +1,4 @@
-package dataset
+package load
 
 import (
 	"fmt"
@@ -52,7 +52,7 @@ func diagonal(name string, views int, flag float64) format.Variable {
 	})
 }
 
-func loadVariables(t *testing.T, variables []format.Variable, options Options) (*Data, error) {
+func loadVariables(t *testing.T, variables []format.Variable, options Options) (*Samples, error) {
 	t.Helper()
 	l, err := newLoader(options)
 	if err != nil {
@@ -67,10 +67,19 @@ func loadVariables(t *testing.T, variables []format.Variable, options Options) (
 	return l.assemble(t.Context())
 }
 
+// orderAsModel keeps the views that Pair finds for a model, in its order.
+func orderAsModel(d *Samples, model []Schema) error {
+	p, err := Pair(collect(d.Views, func(v View) Schema { return Schema{Name: v.Name, Columns: width(v.Values)} }), model)
+	if err == nil {
+		d.Views, d.Warnings = pick(d.Views, filter(p.Views, func(v int) bool { return v != absent })), p.Warnings
+	}
+	return err
+}
+
 // summary gives each view's present samples and columns, and the number of classes.
-func summary(d *Data) string {
-	views := collect(d.Views, func(v View) string { return fmt.Sprintf("%s:%d×%d", v.Name, v.Count(), v.Columns()) })
-	return fmt.Sprintf("%s k=%d", strings.Join(views, " "), d.Classes())
+func summary(d *Samples) string {
+	views := collect(d.Views, func(v View) string { return fmt.Sprintf("%s:%d×%d", v.Name, len(positions(d.count(), v.has)), width(v.Values)) })
+	return fmt.Sprintf("%s k=%d", strings.Join(views, " "), d.classes())
 }
 
 func TestVariables(t *testing.T) {
@@ -134,12 +143,15 @@ func TestVariables(t *testing.T) {
 			outcome{data: "a:19×3 b:20×4 k=0", warning: "disagrees"}},
 
 		{"one new sample", variables{features("X{1}", 1, 3), features("X{2}", 4, 1)}, Options{Expect: model}, outcome{data: "X{1}:1×3 X{2}:1×4 k=0"}},
-		{"one new sample, renamed", variables{features("u", 1, 4), features("v", 1, 3)}, Options{Expect: model}, outcome{data: "X{1}:1×3 X{2}:1×4 k=0"}},
-		{"new samples of one view", variables{features("u", 9, 4)}, Options{Expect: model}, outcome{data: "X{1}:0×3 X{2}:9×4 k=0", warning: "absent"}},
+		{"one new sample, renamed", variables{features("u", 1, 4), features("v", 1, 3)}, Options{Expect: model}, outcome{data: "v:1×3 u:1×4 k=0"}},
+		{"new samples of one view", variables{features("u", 9, 4)}, Options{Expect: model}, outcome{data: "u:9×4 k=0", warning: `"X{1}" is absent`}},
 		{"new samples of another width", variables{features("X{1}", 9, 3), features("X{2}", 9, 5)}, Options{Expect: model}, outcome{err: "has 5 features"}},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			d, err := loadVariables(t, c.variables, c.options)
+			if err == nil && c.options.Expect != nil {
+				err = orderAsModel(d, c.options.Expect)
+			}
 			c.want.check(t, d, err, summary)
 		})
 	}

@@ -1,4 +1,4 @@
-package dataset
+package load
 
 import (
 	"fmt"
@@ -173,7 +173,7 @@ func (l *loader) findIntegerIDs(s *sheet, sheets []*sheet) error {
 		return nil
 	}
 	padded := slices.ContainsFunc(keys, func(key string) bool { return len(key) > 1 && strings.HasPrefix(key, "0") })
-	if padded || l.labelsOnly || len(keys) >= enoughKeys && isCounter(keys) && s.HasHeader {
+	if padded || len(keys) >= enoughKeys && isCounter(keys) && s.HasHeader {
 		s.id = j
 		return nil
 	}

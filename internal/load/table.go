@@ -1,4 +1,4 @@
-package dataset
+package load
 
 import (
 	"fmt"
@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/facetclust/facet/internal/format"
+	"github.com/facetclust/facet/internal/load/arrange"
 )
 
 // lastColumn names the last column of any table.
@@ -16,7 +17,8 @@ const lastColumn = "last"
 // sheet is a table whose columns are being sorted into ids, labels and features.
 type sheet struct {
 	format.Table
-	name, path, origin string
+	file
+	name, origin string
 	// id is the column of ids, and index one that only numbers the rows beside it. Either may be absent.
 	id, index int
 	dropped   map[int]bool
@@ -29,7 +31,7 @@ func (l *loader) tableOptions(path string) format.TableOptions {
 	options.Verbatim = func(position int, name string) bool {
 		given := func(k string) bool { return k != "" && (k == name || k == strconv.Itoa(position+1)) }
 		return given(l.IDColumn) || given(key) || format.HeadingOf(name) != format.Unknown ||
-			means(name, labelName) || l.labelsOnly && position == 1
+			means(name, labelName) || l.table.Verbatim != nil && l.table.Verbatim(position, name)
 	}
 	// A table with samples in columns has its labels in a row. A number could be the start of any row.
 	rows := append([]string{"label", "labels", "class", "Label", "Labels", "Class", key}, l.Drop...)
@@ -138,13 +140,13 @@ func (l *loader) addTable(s *sheet) error {
 
 	l.annotations = append(l.annotations, l.annotateRows(s, b, features)...)
 	l.reportColumns(s, b, annotations)
-	if j := s.laterKeys(features); j != absent && l.IDColumn == "" && len(l.Expect) == 0 && !l.labelsOnly {
+	if j := s.laterKeys(features); j != absent && l.IDColumn == "" && len(l.Expect) == 0 {
 		b.warnings = append(b.warnings, s.mayHoldIDs(j))
 	}
 	if s.HasHeader {
 		b.columnNames = collect(features, func(j int) string { return s.Columns[j].Name })
 	}
-	b.values = keepColumns(s.Numbers, collect(features, func(j int) int { return s.Columns[j].Number }))
+	b.values = arrange.KeepColumns(s.Numbers, collect(features, func(j int) int { return s.Columns[j].Number }))
 	l.annotations, l.blocks = append(l.annotations, annotations...), append(l.blocks, b)
 	return nil
 }
@@ -152,7 +154,7 @@ func (l *loader) addTable(s *sheet) error {
 // otherColumns returns the columns, besides the ids, that may be features or labels.
 func (l *loader) otherColumns(s *sheet, label int) []int {
 	rest := positions(len(s.Columns), func(j int) bool { return j != s.id && j != s.index && !s.dropped[j] })
-	if l.labelsOnly || len(rest) == 1 {
+	if len(rest) == 1 {
 		return rest
 	}
 	suitsModel := slices.ContainsFunc(rest, func(j int) bool { return l.expectsFeature(s.Columns[j].Name) })
@@ -177,7 +179,6 @@ func (l *loader) reportColumns(s *sheet, b *block, annotations []*annotation) {
 	for _, a := range annotations {
 		a.owner, a.axis = b, Rows
 		switch {
-		case l.labelsOnly:
 		case a.rank <= plausible:
 			// Beside features, text is as likely to be a batch or a sex as the class.
 			a.rank, text = unlikely, append(text, a.name)
@@ -208,8 +209,8 @@ func (l *loader) annotateColumn(s *sheet, j int, isLabels, only bool) *annotatio
 	}
 	hinted := l.namedAsLabels(c.Name) || only && (means(s.name, labelName) || !s.HasHeader)
 	// Whatever its values, this column is no feature.
-	certain := isLabels || only && (l.labelsOnly || sameFile(s.path, l.labels.path))
-	other := isPlainText(c) || l.labelsOnly && len(s.Columns) <= maxLabelColumns
+	certain := isLabels || only && sameFile(s.path, l.labels.path)
+	other := isPlainText(c)
 	if !hinted && !certain && !other {
 		return nil
 	}
@@ -229,7 +230,6 @@ func (l *loader) annotateColumn(s *sheet, j int, isLabels, only bool) *annotatio
 func (l *loader) namedAsLabels(name string) bool {
 	// The x or 0 that R and pandas write above a list of labels says nothing of a feature x or 0.
 	return means(name, labelName) ||
-		l.labelsOnly && letters(name) == "cluster" ||
 		l.labels.file != nil && len(letters(name)) > 1 && name == l.labels.file.name
 }
 
@@ -255,10 +255,6 @@ func (s *sheet) annotation(j int, only bool) *annotation {
 	return a.ranked("")
 }
 
-// maxLabelColumns is the width up to which any column of a label file is a
-// candidate. A wider table is features, among which the labels must be named.
-const maxLabelColumns = 50
-
 func (s *sheet) notANumber(j int) error {
 	cell := s.Columns[j].NonNumber
 	way := fmt.Sprintf("correct it, write NA if it is missing, or leave the column out with --drop %s", strconv.Quote(s.key(j)))
@@ -274,7 +270,7 @@ func (l *loader) addLabelTable(s *sheet, annotations []*annotation) error {
 	switch {
 	case len(likely) == 1:
 		likely[0].rank = max(likely[0].rank, named)
-	case len(likely) == 0 && s.Sheet == "" && !l.labelsOnly:
+	case len(likely) == 0 && s.Sheet == "":
 		return fmt.Errorf("%s has no column of numbers: check its separator and decimal mark (--decimal), or leave the file out", s.origin)
 	}
 	l.annotations = append(l.annotations, annotations...)

@@ -1,4 +1,4 @@
-package dataset
+package load
 
 import (
 	"cmp"
@@ -6,6 +6,9 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/facetclust/facet/internal/load/arrange"
+	"github.com/facetclust/facet/internal/matrix"
 )
 
 // join lines up the rows of the blocks, and makes them the views.
@@ -154,7 +157,7 @@ func (l *loader) joinByID() error {
 		for i, sample := range samples[v] {
 			rows[v][sample], present[sample] = i, b.present[i]
 		}
-		l.addView(b, pickRows(b.values, rows[v]), present)
+		l.addView(b, arrange.PickRows(b.values, rows[v]), present)
 	}
 	if stray := firstUnconnected(rows); stray != absent {
 		a, b := l.blocks[0], l.blocks[stray]
@@ -172,11 +175,11 @@ func (l *loader) joinByID() error {
 	return nil
 }
 
-func (l *loader) addView(b *block, values Matrix, present []bool) {
+func (l *loader) addView(b *block, values matrix.Source, present []bool) {
 	if !slices.Contains(present, false) {
 		present = nil
 	}
-	l.data.Views = append(l.data.Views, View{Name: b.name, Features: b.columnNames, Values: values, Present: present})
+	l.data.Views = append(l.data.Views, View{Name: b.name, Features: b.columnNames, Values: values, Present: present, Origin: b.origin, Kind: b.kind})
 }
 
 // firstUnconnected returns a view that no chain of shared samples links to the first, or absent.

@@ -1,10 +1,13 @@
-package dataset
+package load
 
 import (
 	"math"
 	"math/rand/v2"
 	"slices"
 	"strconv"
+
+	"github.com/facetclust/facet/internal/load/arrange"
+	"github.com/facetclust/facet/internal/matrix"
 )
 
 // warnOfClassColumn looks for a column of a few integers that every view
@@ -14,7 +17,7 @@ func (l *loader) warnOfClassColumn() {
 	if len(d.Views) < 2 {
 		return
 	}
-	complete := make([]bool, d.Samples())
+	complete := make([]bool, d.count())
 	for i := range complete {
 		complete[i] = d.viewsOf(i) == len(d.Views)
 	}
@@ -37,15 +40,15 @@ func (l *loader) warnOfClassColumn() {
 		if fingerprint == 0 || views[fingerprint] < len(prints) {
 			continue
 		}
-		first := View{Features: d.Views[0].Features, Values: pickColumns(d.Views[0].Values, []int{j}), Present: complete}
+		first := View{Features: d.Views[0].Features, Values: arrange.PickColumns(d.Views[0].Values, []int{j}), Present: complete}
 		var classes []string
-		for _, row := range first.entries() {
-			classes = append(classes, className(row.values[0]))
+		for _, row := range arrange.Rows(first.Values, first.Present) {
+			classes = append(classes, className(row.Values[0]))
 		}
 		if !looksLikeClasses(classes) {
 			return
 		}
-		where, key := "column "+first.feature(j)+" of "+d.Views[0].Name, "COLUMN"
+		where, key := "column "+featureTitle(first.Features, j)+" of "+d.Views[0].Name, "COLUMN"
 		if every(prints, func(view []uint64) bool { return view[len(view)-1] == fingerprint }) {
 			where, key = "the last column", lastColumn
 		}
@@ -58,15 +61,15 @@ func (l *loader) warnOfClassColumn() {
 // integerColumns returns a fingerprint of each column that holds only integers
 // and is not nearly constant, and 0 for the others. It returns nil if there is no such column.
 func integerColumns(v View) []uint64 {
-	cols := v.Columns()
+	cols := width(v.Values)
 	prints, fractional := make([]uint64, cols), make([]bool, cols)
 	nonZero, changes, previous := make([]int, cols), make([]int, cols), make([]float32, cols)
 	weights := rand.NewPCG(1, 1)
 	left := cols
-	for _, row := range v.entries() {
+	for _, row := range arrange.Rows(v.Values, v.Present) {
 		weight := weights.Uint64() | 1
-		for p, x := range row.values {
-			switch j := row.column(p); {
+		for p, x := range row.Values {
+			switch j := row.Column(p); {
 			case x == 0 || fractional[j]:
 			case float64(x) != math.Trunc(float64(x)):
 				if fractional[j], left = true, left-1; left == 0 {
@@ -81,7 +84,7 @@ func integerColumns(v View) []uint64 {
 			}
 		}
 	}
-	n := v.Count()
+	n := len(filter(v.Present, func(has bool) bool { return has }))
 	for j := range prints {
 		rare, constant := 10*nonZero[j] < n, nonZero[j] == n && changes[j] == 1
 		if fractional[j] || rare || constant {
@@ -100,4 +103,17 @@ func (l *loader) warnOfSummaries() {
 			l.warn("%s: %s is taken for a sample; if it sums up the others, use --drop %[2]s", b.origin, strconv.Quote(found[0]))
 		}
 	}
+}
+
+func width(m matrix.Source) int {
+	_, cols := m.Dims()
+	return cols
+}
+
+// featureTitle names column j in a message.
+func featureTitle(features []string, j int) string {
+	if features == nil {
+		return strconv.Itoa(j + 1)
+	}
+	return strconv.Quote(features[j])
 }

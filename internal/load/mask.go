@@ -1,10 +1,12 @@
-package dataset
+package load
 
 import (
 	"fmt"
 	"slices"
 
 	"github.com/facetclust/facet/internal/format"
+	"github.com/facetclust/facet/internal/load/arrange"
+	"github.com/facetclust/facet/internal/matrix"
 )
 
 // setMasksAside takes out of a.numeric the matrices of zeros and ones that have
@@ -32,9 +34,9 @@ func (l *loader) setMasksAside(a *arrays) []*block {
 	return masks
 }
 
-func isBinary(m Matrix) bool {
-	for _, row := range (View{Values: m}).entries() {
-		if !every(row.values, func(x float32) bool { return x == 0 || x == 1 }) {
+func isBinary(m matrix.Source) bool {
+	for _, row := range arrange.Rows(m, nil) {
+		if !every(row.Values, func(x float32) bool { return x == 0 || x == 1 }) {
 			return false
 		}
 	}
@@ -119,14 +121,14 @@ type maskTally struct {
 func tallyMask(mask *block, views []*block) (tally maskTally) {
 	flags := make([]float32, mask.width(Rows))
 	for _, b := range views {
-		for i, row := range (View{Values: b.values}).entries() {
+		for i, row := range arrange.Rows(b.values, nil) {
 			mask.values.CopyRow(flags, i)
 			flag := int(flags[b.maskColumn])
 			tally.rows[flag]++
-			if every(row.values, func(x float32) bool { return x == 0 || isNaN(x) }) {
+			if every(row.Values, func(x float32) bool { return x == 0 || isNaN(x) }) {
 				tally.blank[flag]++
 			}
-			if row.allNaN(b.width(Rows)) {
+			if row.AllNaN(b.width(Rows)) {
 				tally.allNaN++
 			}
 		}
@@ -142,12 +144,12 @@ func (l *loader) markEmptyRows(b *block) {
 		b.present = slices.Repeat([]bool{true}, n)
 	}
 	empty, zero := 0, 0
-	for i, row := range (View{Values: b.values, Present: b.present}).entries() {
+	for i, row := range arrange.Rows(b.values, b.present) {
 		switch {
-		case row.allNaN(width):
+		case row.AllNaN(width):
 			b.present[i] = false
 			empty++
-		case every(row.values, func(x float32) bool { return x == 0 }):
+		case every(row.Values, func(x float32) bool { return x == 0 }):
 			zero++
 		}
 	}

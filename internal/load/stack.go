@@ -1,4 +1,4 @@
-package dataset
+package load
 
 import (
 	"fmt"
@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/facetclust/facet/internal/format"
+	"github.com/facetclust/facet/internal/load/arrange"
 )
 
 // addStacks builds the views and the labels that Options.Stack and Options.StackLabels describe.
@@ -55,7 +56,7 @@ func findVariables(f file, variables []format.Variable, names []string) ([]forma
 
 func stackViews(f file, parts []format.Variable) (*block, error) {
 	_, width := parts[0].Numbers.Dims()
-	var stack stacked
+	var stack arrange.Stacked
 	for _, v := range parts {
 		if _, cols := v.Numbers.Dims(); cols != width {
 			return nil, fmt.Errorf("%s: %s has %d columns but %s has %d, so they cannot be stacked",

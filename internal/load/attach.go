@@ -1,4 +1,4 @@
-package dataset
+package load
 
 import (
 	"cmp"
@@ -52,7 +52,7 @@ func (l *loader) align(a *annotation) ([]string, error) {
 	if err := cmp.Or(checkIDs(a.path, a.IDs), checkUTF8(a.String(), "class", a.Classes)); err != nil {
 		return nil, err
 	}
-	n := l.data.Samples()
+	n := l.data.count()
 	if a.IDs == nil && l.data.IDs != nil && len(a.Classes) == n && len(l.blocks[0].rowNames) != n {
 		return nil, fmt.Errorf("%v has no ids, and the tables list different samples: give the labels an id column", a)
 	}
@@ -82,7 +82,7 @@ func (l *loader) reportLabels(a *annotation) {
 			how = ", matched by id"
 		}
 	}
-	n, classes := l.data.Samples(), l.data.Classes()
+	n, classes := l.data.count(), l.data.classes()
 	l.decide("the labels are %v, with %d classes%s; they only score the result", a, classes, how)
 	if unknown := len(filter(l.data.Labels, func(class string) bool { return class == "" })); unknown > 0 {
 		l.warn("%v: %d of %d samples have no label, and are not scored", a, unknown, n)
@@ -103,6 +103,11 @@ func (l *loader) likelyLabels(annotations []*annotation) []*annotation {
 	if l.labels.file != nil {
 		return []*annotation{l.labels.file}
 	}
+	return likeliest(annotations)
+}
+
+// likeliest returns the annotations of the highest rank, if that makes them plausible as labels.
+func likeliest(annotations []*annotation) []*annotation {
 	best := plausible
 	for _, a := range annotations {
 		best = max(best, a.rank)

@@ -1,4 +1,5 @@
-package dataset
+// Package arrange picks, turns and stacks the matrices of views.
+package arrange
 
 import (
 	"slices"
@@ -11,9 +12,9 @@ import (
 // A view may be most of the program's memory, so a dense one is rearranged in
 // place or as its rows are read, and never held twice.
 
-// copyTransposed is for a matrix that lies in a file, where its columns are slow to read.
+// CopyTransposed is for a matrix that lies in a file, where its columns are slow to read.
 // Its values, row after row, become the columns of a matrix of the given size.
-func copyTransposed(m Matrix, rows, cols int) matrix.Dense {
+func CopyTransposed(m matrix.Source, rows, cols int) matrix.Dense {
 	_, width := m.Dims()
 	t, row, next := matrix.New(rows, cols), make([]float32, width), 0
 	var unread []float32
@@ -31,8 +32,8 @@ func copyTransposed(m Matrix, rows, cols int) matrix.Dense {
 	return t
 }
 
-// transposeDense overwrites m. It follows each cycle of the permutation, at a bit of memory an element.
-func transposeDense(m matrix.Dense) matrix.Dense {
+// TransposeDense overwrites m. It follows each cycle of the permutation, at a bit of memory an element.
+func TransposeDense(m matrix.Dense) matrix.Dense {
 	moved := make([]uint64, len(m.Data)/64+1)
 	for start := range m.Data {
 		carried := m.Data[start]
@@ -45,7 +46,8 @@ func transposeDense(m matrix.Dense) matrix.Dense {
 	return matrix.Dense{Rows: m.Cols, Cols: m.Rows, Data: m.Data}
 }
 
-func transposeSparse(m matrix.Sparse) matrix.Sparse {
+// TransposeSparse returns a transposed copy of m.
+func TransposeSparse(m matrix.Sparse) matrix.Sparse {
 	t := matrix.Sparse{
 		Rows: m.Cols, Cols: m.Rows, Starts: make([]int, m.Cols+1),
 		Columns: make([]int32, len(m.Columns)), Values: make([]float32, len(m.Values)),
@@ -67,8 +69,8 @@ func transposeSparse(m matrix.Sparse) matrix.Sparse {
 	return t
 }
 
-// keepColumns overwrites m with the given columns, which must ascend.
-func keepColumns(m matrix.Dense, columns []int) matrix.Dense {
+// KeepColumns overwrites m with the given columns, which must ascend.
+func KeepColumns(m matrix.Dense, columns []int) matrix.Dense {
 	if len(columns) == m.Cols {
 		return m
 	}
@@ -82,16 +84,17 @@ func keepColumns(m matrix.Dense, columns []int) matrix.Dense {
 	return matrix.Dense{Rows: m.Rows, Cols: len(columns), Data: kept}
 }
 
-// absent, in a list of rows or of views, stands for one that is not there.
-const absent = -1
+// Absent, in a list of rows or of views, stands for one that is not there.
+const Absent = -1
 
-// pickedRows has the source's rows in another order. An absent row is zeros.
+// pickedRows has the source's rows in another order. An Absent row is zeros.
 type pickedRows struct {
-	source Matrix
+	source matrix.Source
 	rows   []int
 }
 
-func pickRows(m Matrix, rows []int) Matrix {
+// PickRows returns the given rows of m. An Absent row is zeros.
+func PickRows(m matrix.Source, rows []int) matrix.Source {
 	if n, _ := m.Dims(); isIdentity(rows, n) {
 		return m
 	}
@@ -104,7 +107,7 @@ func (m pickedRows) Dims() (rows, cols int) {
 }
 
 func (m pickedRows) CopyRow(dst []float32, i int) {
-	if m.rows[i] == absent {
+	if m.rows[i] == Absent {
 		clear(dst)
 		return
 	}
@@ -113,12 +116,13 @@ func (m pickedRows) CopyRow(dst []float32, i int) {
 
 // pickedColumns has some of the source's columns, in any order.
 type pickedColumns struct {
-	source  Matrix
+	source  matrix.Source
 	columns []int
 	buffers *sync.Pool
 }
 
-func pickColumns(m Matrix, columns []int) Matrix {
+// PickColumns returns the given columns of m.
+func PickColumns(m matrix.Source, columns []int) matrix.Source {
 	_, cols := m.Dims()
 	if isIdentity(columns, cols) {
 		return m
@@ -149,10 +153,10 @@ func isIdentity(order []int, n int) bool {
 	return len(order) == n
 }
 
-// stacked is matrices of one width, one below the other.
-type stacked []Matrix
+// Stacked is matrices of one width, one below the other.
+type Stacked []matrix.Source
 
-func (m stacked) Dims() (rows, cols int) {
+func (m Stacked) Dims() (rows, cols int) {
 	for _, part := range m {
 		r, c := part.Dims()
 		rows, cols = rows+r, c
@@ -160,7 +164,7 @@ func (m stacked) Dims() (rows, cols int) {
 	return rows, cols
 }
 
-func (m stacked) CopyRow(dst []float32, i int) {
+func (m Stacked) CopyRow(dst []float32, i int) {
 	for _, part := range m {
 		rows, _ := part.Dims()
 		if i < rows {
@@ -171,17 +175,17 @@ func (m stacked) CopyRow(dst []float32, i int) {
 	}
 }
 
-// filled is a matrix whose NaN cells read as their column's fill.
-type filled struct {
-	Matrix
-	fill []float32
+// Filled is a matrix whose NaN cells read as their column's fill.
+type Filled struct {
+	matrix.Source
+	Fill []float32
 }
 
-func (m filled) CopyRow(dst []float32, i int) {
-	m.Matrix.CopyRow(dst, i)
+func (m Filled) CopyRow(dst []float32, i int) {
+	m.Source.CopyRow(dst, i)
 	for j, x := range dst {
 		if isNaN(x) {
-			dst[j] = m.fill[j]
+			dst[j] = m.Fill[j]
 		}
 	}
 }

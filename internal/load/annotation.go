@@ -1,4 +1,4 @@
-package dataset
+package load
 
 import (
 	"fmt"
@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/facetclust/facet/internal/format"
+	"github.com/facetclust/facet/internal/load/arrange"
+	"github.com/facetclust/facet/internal/matrix"
 )
 
 // annotation is a variable, column or row with one value a sample, which may be the labels.
@@ -16,6 +18,9 @@ type annotation struct {
 	name, path string
 	rank       rank
 	isText     bool
+	// besideFeatures says that it lies among other facts about a view's samples. Batches
+	// and donors look like classes too, so there only its name can make it the labels.
+	besideFeatures bool
 	// owner is the table that this is a column or row of, if that table is a
 	// view. The annotation describes samples only if they run along its axis.
 	owner *block
@@ -119,14 +124,14 @@ func isInteger(text string) bool {
 }
 
 // oneHotClasses returns the column, from 1, of each row's only 1, or nil if m is not one-hot.
-func oneHotClasses(m Matrix) []string {
+func oneHotClasses(m matrix.Source) []string {
 	var classes []string
-	for _, row := range (View{Values: m}).entries() {
-		hot := slices.Index(row.values, 1)
-		if hot < 0 || len(filter(row.values, func(x float32) bool { return x != 0 })) != 1 {
+	for _, row := range arrange.Rows(m, nil) {
+		hot := slices.Index(row.Values, 1)
+		if hot < 0 || len(filter(row.Values, func(x float32) bool { return x != 0 })) != 1 {
 			return nil
 		}
-		classes = append(classes, strconv.Itoa(row.column(hot)+1))
+		classes = append(classes, strconv.Itoa(row.Column(hot)+1))
 	}
 	return classes
 }

@@ -1,9 +1,10 @@
-package dataset
+package load
 
 import (
 	"fmt"
 
 	"github.com/facetclust/facet/internal/format"
+	"github.com/facetclust/facet/internal/load/arrange"
 	"github.com/facetclust/facet/internal/matrix"
 )
 
@@ -16,7 +17,9 @@ type block struct {
 	// path is the file, and origin the file and the place in it, for messages.
 	path, origin string
 
-	values Matrix
+	values matrix.Source
+	// kind is what the format says that the values are, if it does.
+	kind string
 	// shape is an array's shape, if it has more than two axes.
 	shape                 []int
 	rowNames, columnNames []string
@@ -80,14 +83,14 @@ func (b *block) turn() error {
 	samples, features := b.length(Columns), b.width(Columns)
 	switch m := b.values.(type) {
 	case matrix.Sparse:
-		b.values = transposeSparse(m)
+		b.values = arrange.TransposeSparse(m)
 	case matrix.Dense:
-		b.values = transposeDense(matrix.Dense{Rows: features, Cols: samples, Data: m.Data})
+		b.values = arrange.TransposeDense(matrix.Dense{Rows: features, Cols: samples, Data: m.Data})
 	default:
 		if _, err := format.NewBudget().Reserve(4, samples, features); err != nil {
 			return fmt.Errorf("%s has its samples in columns, so it is copied: %w", b.origin, err)
 		}
-		b.values = copyTransposed(m, samples, features)
+		b.values = arrange.CopyTransposed(m, samples, features)
 	}
 	b.shape = nil
 	b.rowNames, b.columnNames = b.columnNames, b.rowNames

@@ -1,4 +1,4 @@
-package dataset
+package load
 
 import (
 	"context"
@@ -70,8 +70,8 @@ func sameFile(a, b string) bool {
 	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
 }
 
-// readAll reads the files into blocks, in the order given, and annotations.
-func (l *loader) readAll(ctx context.Context, paths []string) error {
+// open reads the files into l.input.
+func (l *loader) open(ctx context.Context, paths []string) error {
 	// Label files may be among the inputs, so the views are counted later.
 	if len(paths) > 2*format.MaxViews {
 		return fmt.Errorf("%d files are past the limit of %d views; give fewer", len(paths), format.MaxViews)
@@ -80,82 +80,34 @@ func (l *loader) readAll(ctx context.Context, paths []string) error {
 	if err != nil {
 		return err
 	}
-	var sheets []*sheet
 	for _, f := range files {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		found, err := l.read(f)
-		if err != nil {
-			return err
-		}
-		sheets = append(sheets, found...)
-	}
-	// Tables wait for each other, since what they share shows which column holds ids.
-	if err := l.findIDColumns(sheets); err != nil {
-		return err
-	}
-	for _, s := range sheets {
-		if err := l.addTable(s); err != nil {
+		l.paths = append(l.paths, f.path)
+		if err := l.read(f); err != nil {
 			return err
 		}
 	}
-	slices.SortStableFunc(l.blocks, func(a, b *block) int { return slices.Index(paths, a.path) - slices.Index(paths, b.path) })
 	return nil
 }
 
-// read adds what a file of arrays holds, or returns the tables of any other.
-func (l *loader) read(f file) ([]*sheet, error) {
+// read adds what a file holds to the input.
+func (l *loader) read(f file) error {
 	switch f.extension {
 	case ".mat":
-		return nil, l.readVariables(f, matlab.Read)
+		return l.readVariables(f, matlab.Read)
 	case ".npy", ".npz":
-		return nil, l.readVariables(f, npy.Read)
+		return l.readVariables(f, npy.Read)
 	case ".h5ad", ".h5mu":
-		return nil, l.readAnnData(f)
+		return l.readAnnData(f)
 	case ".xlsx", ".xlsm":
 		return l.readTables(f, xlsx.Read)
 	case ".parquet", ".pq":
 		return l.readTables(f, parquet.Read)
 	case ".xls", ".ods", ".rds", ".rda", ".rdata", ".pkl", ".pickle", ".pt", ".h5", ".hdf5", ".loom", ".mtx", ".json", ".feather",
 		".zip", ".bz2", ".xz", ".zst":
-		return nil, fmt.Errorf("%s: %s files are not read; save the data as CSV, xlsx, Parquet, npy, npz, mat, h5ad or h5mu", f.path, f.extension)
+		return fmt.Errorf("%s: %s files are not read; save the data as CSV, xlsx, Parquet, npy, npz, mat, h5ad or h5mu", f.path, f.extension)
 	}
 	return l.readTables(f, delimited.Read)
-}
-
-func (l *loader) readVariables(f file, read func(string) ([]format.Variable, error)) error {
-	variables, err := read(f.path)
-	if err != nil {
-		return err
-	}
-	for _, v := range variables {
-		l.mapped = append(l.mapped, mappedIn(v.Numbers)...)
-	}
-	return l.addVariables(f, variables)
-}
-
-func (l *loader) readTables(f file, read func(string, format.TableOptions) ([]format.Table, error)) ([]*sheet, error) {
-	tables, err := read(f.path, l.tableOptions(f.path))
-	if err != nil {
-		return nil, err
-	}
-	var sheets []*sheet
-	for _, t := range tables {
-		s := &sheet{Table: t, name: f.name, path: f.path, origin: f.path}
-		if len(tables) > 1 {
-			s.name, s.origin = f.nameOf(t.Sheet), fmt.Sprintf("%s: sheet %q", f.path, t.Sheet)
-		}
-		if l.dropsVariable(t.Sheet) {
-			continue
-		}
-		for _, note := range t.Notes {
-			l.decide("%s: %s", s.origin, note)
-		}
-		if err := l.dropColumns(s); err != nil {
-			return nil, err
-		}
-		sheets = append(sheets, s)
-	}
-	return sheets, nil
 }

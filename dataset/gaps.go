@@ -1,0 +1,42 @@
+package dataset
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/facetclust/facet/internal/load/arrange"
+)
+
+// fillGaps makes the NaN cells of view i read as the given means, or as their
+// column's own mean if there are none, and counts them in a warning.
+func (d *Data) fillGaps(i int, means []float32) {
+	v := &d.Views[i]
+	gaps := make([]int, v.Columns())
+	total := 0
+	for _, row := range v.entries() {
+		for p, x := range row.Values {
+			if isNaN(x) {
+				gaps[row.Column(p)]++
+				total++
+			}
+		}
+	}
+	if total == 0 {
+		return
+	}
+	cells := "cells"
+	if total == 1 {
+		cells = "cell"
+	}
+	line := fmt.Sprintf("%s: filled %d NA %s with the column's mean", v.Name, total, cells)
+	if means != nil {
+		line += " in the training data"
+	} else {
+		means = v.means()
+		if j := slices.Index(gaps, v.Count()); j >= 0 {
+			line += fmt.Sprintf(", or with 0 in a column that is all NA, such as column %s", v.feature(j))
+		}
+	}
+	v.Values, v.fill = arrange.Filled{Source: v.Values, Fill: means}, means
+	d.Warnings = append(d.Warnings, line)
+}

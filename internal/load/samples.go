@@ -1,0 +1,58 @@
+package load
+
+import (
+	"math"
+
+	"github.com/facetclust/facet/internal/load/arrange"
+	"github.com/facetclust/facet/internal/matrix"
+)
+
+// Samples is the input with its rows lined up.
+type Samples struct {
+	// IDs and Labels are nil if there are none.
+	IDs, Labels         []string
+	Views               []View
+	Decisions, Warnings []string
+}
+
+// View is one description of the samples.
+type View struct {
+	Name string
+	// Origin is the file and the place in it, for messages.
+	Origin   string
+	Features []string
+	// Values has NaN in the cells that are NA.
+	Values matrix.Source
+	// Present says which samples have this view. Nil means all.
+	Present []bool
+	// Kind is "" unless the options or the file say what the values are.
+	Kind string
+}
+
+func (v View) has(i int) bool { return v.Present == nil || v.Present[i] }
+
+func (s *Samples) count() int {
+	rows, _ := s.Views[0].Values.Dims()
+	return rows
+}
+
+// viewsOf counts the views that sample i has.
+func (s *Samples) viewsOf(i int) (count int) {
+	for _, v := range s.Views {
+		if v.has(i) {
+			count++
+		}
+	}
+	return count
+}
+
+func (s *Samples) classes() int {
+	classes := setOf(s.Labels)
+	delete(classes, "")
+	return len(classes)
+}
+
+// absent, in a list of rows, columns or views, stands for one that is not there.
+const absent = arrange.Absent
+
+func isNaN(x float32) bool { return math.IsNaN(float64(x)) }
