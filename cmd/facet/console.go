@@ -8,15 +8,18 @@ import (
 	"text/tabwriter"
 	"unicode"
 
+	"github.com/facetclust/facet"
 	"github.com/facetclust/facet/dataset"
 	"github.com/facetclust/facet/internal/output"
 	"github.com/facetclust/facet/metrics"
 )
 
-// console is where a command prints: its result on stdout, and all else on stderr.
+// console is where a command prints: its result on stdout, and all else on stderr. It is a run.Listener.
 type console struct {
 	stdout, stderr io.Writer
 	json           bool
+	// typed holds the words of the command line.
+	typed []string
 }
 
 // result prints value as JSON or, without --json, what describe writes. Tabs
@@ -39,18 +42,25 @@ func (c *console) note(format string, args ...any) {
 	fmt.Fprintln(c.stderr, printable(fmt.Sprintf(format, args...)))
 }
 
-// explain says how the input was understood.
-func (c *console) explain(data *dataset.Data) {
+// Explain says how the input was understood.
+func (c *console) Explain(data *dataset.Data) {
 	for _, decision := range data.Decisions {
 		c.note("%s", decision)
 	}
-	c.warn(data.Warnings...)
+	c.Warn(data.Warnings...)
 }
 
-func (c *console) warn(warnings ...string) {
+// Warn prints each warning on a line.
+func (c *console) Warn(warnings ...string) {
 	for _, warning := range warnings {
 		c.note("warning: %s", warning)
 	}
+}
+
+// Progress shows how far training has come, until done is called.
+func (c *console) Progress() (update func(facet.Progress), done func()) {
+	display := newProgress(c.stderr)
+	return display.update, display.close
 }
 
 // printable keeps text from a file on one line, and from steering the terminal.

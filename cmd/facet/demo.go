@@ -11,6 +11,7 @@ import (
 
 	"github.com/facetclust/facet"
 	"github.com/facetclust/facet/internal/output"
+	"github.com/facetclust/facet/internal/run"
 	"github.com/facetclust/facet/internal/shell"
 	"github.com/facetclust/facet/internal/synthetic"
 )
@@ -18,7 +19,7 @@ import (
 const demoSamples = 1000
 
 func demoCommand(c *console) *cobra.Command {
-	var job fitJob
+	var request run.Request
 	command := &cobra.Command{
 		Use:     "demo",
 		Short:   "Cluster generated data, write a report, and say what to try next",
@@ -26,32 +27,32 @@ func demoCommand(c *console) *cobra.Command {
 		Args:    needs(cobra.NoArgs, "no arguments"),
 		RunE: func(command *cobra.Command, _ []string) error {
 			// The default folder is the demo's own, but another may hold the user's work.
-			job.force = job.force || !command.Flags().Changed("output")
-			if err := job.validate(); err != nil {
+			request.Force = request.Force || !command.Flags().Changed("output")
+			if err := request.Validate(); err != nil {
 				return err
 			}
-			views, classes, err := writeDemoData(job.dir, job.force)
+			views, classes, err := writeDemoData(request.Output, request.Force)
 			if err != nil {
 				return err
 			}
 			c.note("Generated %d samples in 4 classes. The view shape cannot tell a from b, and colour cannot tell c from d.", demoSamples)
-			job.options.Labels = classes
-			run, err := job.run(command.Context(), views, c)
+			request.Inputs, request.Labels, request.Typed = views, run.Word(classes), c.typed
+			record, err := run.Fit(command.Context(), request, c)
 			if err != nil {
 				return err
 			}
-			return c.result(run, func(w io.Writer) {
-				job.print(w, run)
-				printNextSteps(w, job.dir, views, classes)
+			return c.result(record, func(w io.Writer) {
+				printFit(w, request.Output, record)
+				printNextSteps(w, request.Output, views, classes)
 			})
 		},
 	}
 	flags := command.Flags()
 	flags.SortFlags = false
-	flags.StringVarP(&job.dir, "output", "o", "facet-demo", "the `DIR` to write the data and the result into")
-	flags.BoolVar(&job.force, "force", false, "replace the files in the DIR of -o")
-	addSeedFlag(flags, &job.config.Seed)
-	addHardwareFlags(flags, &job.config.Hardware)
+	flags.StringVarP(&request.Output, "output", "o", "facet-demo", "the `DIR` to write the data and the result into")
+	flags.BoolVar(&request.Force, "force", false, "replace the files in the DIR of -o")
+	addSeedFlag(flags, &request.Seed)
+	addHardwareFlags(flags, &request.Precision, &request.Threads)
 	return command
 }
 

@@ -45,6 +45,12 @@ func describeFailure(err error) failure {
 	return f
 }
 
+// spelledError is an error whose text names flags.
+type spelledError struct{ error }
+
+func (e spelledError) Error() string { return describeFailure(e.error).Message }
+func (e spelledError) Unwrap() error { return e.error }
+
 func (f failure) exitStatus() int {
 	switch f.Kind {
 	case fault.Usage:

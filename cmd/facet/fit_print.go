@@ -13,16 +13,16 @@ import (
 	"github.com/facetclust/facet/internal/report"
 )
 
-func (job *fitJob) print(w io.Writer, run output.Run) {
+func printFit(w io.Writer, dir string, run output.Run) {
 	fmt.Fprintf(w, "%s put %d samples in %d clusters in %.1f s.\n", run.Method, run.Samples, run.K, run.Seconds)
 	printChoice(w, run.K, run.Candidates)
 	printViews(w, run.Views)
 	printSizes(w, run.Sizes)
 	printScores(w, run.Scores)
 	fmt.Fprintf(w, "Wrote %s, %s, %s and %s in %s\n",
-		output.LabelsFile, output.EmbeddingFile, output.ModelFile, output.RunFile, printable(job.dir))
-	if !job.noReport {
-		fmt.Fprintf(w, "Open %s to judge the clusters.\n", printable(filepath.Join(job.dir, report.PageFile)))
+		output.LabelsFile, output.EmbeddingFile, output.ModelFile, output.RunFile, printable(dir))
+	if len(run.Report) > 0 {
+		fmt.Fprintf(w, "Open %s to judge the clusters.\n", printable(filepath.Join(dir, report.PageFile)))
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/facetclust/facet"
 	"github.com/facetclust/facet/internal/output"
+	"github.com/facetclust/facet/internal/run"
 )
 
 // inspection is what inspect --json prints.
@@ -21,7 +22,7 @@ type inspection struct {
 }
 
 func inspectCommand(c *console) *cobra.Command {
-	var in input
+	var reading run.Reading
 	var config facet.Config
 	command := &cobra.Command{
 		Use:     "inspect INPUT...",
@@ -29,14 +30,14 @@ func inspectCommand(c *console) *cobra.Command {
 		Example: "  facet inspect genes.csv proteins.csv",
 		Args:    needs(cobra.MinimumNArgs(1), "at least one INPUT file"),
 		RunE: func(command *cobra.Command, paths []string) error {
-			if err := cmp.Or(usage(config.Validate()), in.validate()); err != nil {
+			if err := cmp.Or(usage(config.Validate()), reading.Validate()); err != nil {
 				return err
 			}
-			data, err := in.read(command.Context(), config.ReadData, paths, config.Seed)
+			data, err := reading.Read(command.Context(), config.ReadData, paths, config.Seed)
 			if err != nil {
 				return err
 			}
-			c.warn(data.Warnings...)
+			c.Warn(data.Warnings...)
 			found := inspection{
 				Samples: data.Samples(), Views: output.Views(data), Classes: data.Classes(),
 				Decisions: data.Decisions, Warnings: data.Warnings,
@@ -46,8 +47,8 @@ func inspectCommand(c *console) *cobra.Command {
 	}
 	flags := command.Flags()
 	flags.SortFlags = false
-	in.addFlags(flags)
-	addMethodFlags(flags, &config)
+	addReadingFlags(flags, &reading)
+	addMethodFlags(flags, &config.Method, &config.Preset)
 	addSeedFlag(flags, &config.Seed)
 	return command
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/facetclust/facet/fault"
+	"github.com/facetclust/facet/internal/run"
 )
 
 //go:generate go test -run TestTheCommandReferenceIsCurrent -update
@@ -26,7 +27,7 @@ func main() {
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(10)
 	}
-	os.Exit(run(untilSignal(), os.Args[1:], &console{stdout: os.Stdout, stderr: os.Stderr}))
+	os.Exit(execute(untilSignal(), os.Args[1:], &console{stdout: os.Stdout, stderr: os.Stderr}))
 }
 
 // untilSignal returns a context that ends when the process is asked to stop.
@@ -51,18 +52,19 @@ func rootCommand(c *console) *cobra.Command {
 		Use:           "facet",
 		Short:         "Facet clusters samples that are described in several ways at once.",
 		Example:       "  facet demo\n  facet fit genes.csv proteins.csv -k 4",
-		Version:       version(),
+		Version:       run.Version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.PersistentFlags().BoolVar(&c.json, "json", false, "print the result as JSON, and nothing else, on standard output")
-	root.AddCommand(demoCommand(c), fitCommand(c), predictCommand(c), inspectCommand(c), scoreCommand(c), methodsCommand(c), studyCommand(c))
+	root.PersistentFlags().BoolVar(&c.json, "json", false, "print the result as JSON on standard output, and an error as JSON on standard error")
+	root.AddCommand(demoCommand(c), fitCommand(c), predictCommand(c), inspectCommand(c), scoreCommand(c), methodsCommand(c), runCommand(c), studyCommand(c))
 	addCompletions(root)
 	return root
 }
 
-// run runs one command line, and returns its exit status.
-func run(ctx context.Context, args []string, c *console) int {
+// execute runs one command line, and returns its exit status.
+func execute(ctx context.Context, args []string, c *console) int {
+	c.typed = append([]string{"facet"}, args...)
 	root := rootCommand(c)
 	root.SetArgs(args)
 	root.SetOut(c.stdout)
@@ -106,11 +108,4 @@ func needs(check cobra.PositionalArgs, what string) cobra.PositionalArgs {
 		}
 		return nil
 	}
-}
-
-func version() string {
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
-		return info.Main.Version
-	}
-	return "(devel)"
 }

@@ -14,17 +14,20 @@ import (
 
 	"github.com/facetclust/facet"
 	"github.com/facetclust/facet/dataset"
+	"github.com/facetclust/facet/fault"
 	"github.com/facetclust/facet/internal/output"
+	"github.com/facetclust/facet/internal/run"
 	"github.com/facetclust/facet/metrics"
 )
 
 // predictJob is a prediction as the command line describes it.
 type predictJob struct {
-	input
+	run.Reading
 	seed     uint64
 	hardware facet.Hardware
 	// file receives the labels. Without one they are the result on stdout.
-	file string
+	file  string
+	force bool
 }
 
 // placement is what predict --json prints.
@@ -56,9 +59,10 @@ func predictCommand(c *console) *cobra.Command {
 	flags := command.Flags()
 	flags.SortFlags = false
 	flags.StringVarP(&job.file, "output", "o", "", "write the labels to `FILE`, as CSV, and not to standard output")
-	job.addFlags(flags)
+	flags.BoolVar(&job.force, "force", false, "replace FILE even if it is not an earlier output of predict")
+	addReadingFlags(flags, &job.Reading)
 	addSeedFlag(flags, &job.seed)
-	addHardwareFlags(flags, &job.hardware)
+	addHardwareFlags(flags, &job.hardware.Precision, &job.hardware.Threads)
 	return command
 }
 
@@ -67,9 +71,9 @@ var otherFormats = []string{".xlsx", ".xls", ".parquet", ".npy", ".npz", ".mat",
 
 func (job *predictJob) validate() error {
 	if extension := filepath.Ext(job.file); slices.Contains(otherFormats, strings.ToLower(extension)) {
-		return usagef("-o writes CSV, not %s: name the file %s.csv", extension, strings.TrimSuffix(job.file, extension))
+		return usagef("%v writes CSV, not %s: name the file %s.csv", fault.Field("Request.Output"), extension, strings.TrimSuffix(job.file, extension))
 	}
-	return cmp.Or(usage(job.hardware.Validate()), job.input.validate())
+	return cmp.Or(usage(job.hardware.Validate()), job.Validate())
 }
 
 func (job *predictJob) run(ctx context.Context, modelFile string, paths []string, c *console) error {
@@ -78,15 +82,15 @@ func (job *predictJob) run(ctx context.Context, modelFile string, paths []string
 		return err
 	}
 	if job.file != "" {
-		if err := cmp.Or(job.checkNotRead(append([]string{modelFile}, paths...), job.file), output.Check(true, job.file)); err != nil {
+		if err := cmp.Or(job.CheckNotRead(append([]string{modelFile}, paths...), job.file), output.CheckPrediction(job.force, job.file)); err != nil {
 			return err
 		}
 	}
-	data, err := job.read(ctx, model.ReadData, paths, job.seed)
+	data, err := job.Read(ctx, model.ReadData, paths, job.seed)
 	if err != nil {
 		return err
 	}
-	c.explain(data)
+	c.Explain(data)
 	prediction, err := model.Predict(ctx, data, job.hardware)
 	if err != nil {
 		return err

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/facetclust/facet/dataset"
+	"github.com/facetclust/facet/fault"
 	"github.com/facetclust/facet/metrics"
 )
 
@@ -52,9 +53,9 @@ func scoreFiles(ctx context.Context, truthSource, foundSource string, c *console
 	case err != nil:
 		return nil, err
 	case scored == 0:
-		return nil, fmt.Errorf("no sample has a label in both %s and %s: name the columns, as in FILE:COLUMN", truthSource, foundSource)
+		return nil, fault.Input.Errorf("no sample has a label in both %s and %s: name the columns, as in FILE:COLUMN", truthSource, foundSource)
 	case scored < max(len(truth.Classes), len(found.Classes)):
-		c.warn(fmt.Sprintf("scored the %d samples with a label in both files, of %d in %s and %d in %s",
+		c.Warn(fmt.Sprintf("scored the %d samples with a label in both files, of %d in %s and %d in %s",
 			scored, len(truth.Classes), truthSource, len(found.Classes), foundSource))
 	}
 	return scores, nil

@@ -61,7 +61,9 @@ func studyStatusCommand(c *console) *cobra.Command {
 type standing struct {
 	Output string              `json:"output"`
 	Counts map[study.State]int `json:"counts"`
-	Trials []study.Status      `json:"trials"`
+	// Outdated counts the finished trials that are of another revision of their method.
+	Outdated int            `json:"outdated,omitempty"`
+	Trials   []study.Status `json:"trials"`
 }
 
 func standingOf(s *study.Study, statuses []study.Status) standing {
@@ -69,10 +71,14 @@ func standingOf(s *study.Study, statuses []study.Status) standing {
 	for _, state := range study.States() {
 		counts[state] = 0
 	}
+	outdated := 0
 	for _, status := range statuses {
 		counts[status.State]++
+		if status.Outdated {
+			outdated++
+		}
 	}
-	return standing{s.Plan.Output, counts, statuses}
+	return standing{s.Plan.Output, counts, outdated, statuses}
 }
 
 func (s standing) printAll(w io.Writer) {
@@ -92,10 +98,17 @@ func (s standing) printCounts(w io.Writer) {
 		}
 	}
 	fmt.Fprintf(w, "Trials in %s: %s\n", printable(nearby(s.Output)), strings.Join(counts, ", "))
+	if s.Outdated > 0 {
+		fmt.Fprintf(w, "Outdated: %d of the finished, whose method gives other results in this Facet. "+
+			"facet study table still shows them. facet study run fits them again, and keeps these.\n", s.Outdated)
+	}
 }
 
 func describeTrial(status study.Status) string {
 	text := status.Name
+	if status.Outdated {
+		text += " (outdated)"
+	}
 	if status.Job != "" {
 		text += " (job " + status.Job + ")"
 	}

@@ -87,3 +87,38 @@ func TestSlurmGivesTheLocalTable(t *testing.T) {
 		t.Errorf("want three attempts, each going on from the last, and got:\n%s", fileOf(slow, "log.txt"))
 	}
 }
+
+// limitedSbatch refuses an array as a cluster with MaxSubmitJobs=3 does. That limit needs an accounting database.
+const limitedSbatch = `#!/bin/sh
+for word; do case $word in --array=0-*) last=${word#--array=0-};; esac; done
+if [ $(($(squeue --noheader --array | wc -l) + last)) -ge 3 ]; then
+  echo "sbatch: error: AssocMaxSubmitJobLimit" >&2
+  echo "sbatch: error: Batch job submission failed: Job violates accounting/QOS policy (job submit limit, user's size and/or time limits)" >&2
+  exit 1
+fi
+PATH=${PATH#*:} exec sbatch "$@"
+`
+
+func TestAStudySubmitsWhatFitsTheLimitOnJobs(t *testing.T) {
+	slurmtest.Start(t)
+	s := newStudy(t, "methods = 'kmeans'\nseeds = [1, 2, 3, 4]\n[[data]]\ninputs = 'shape.csv'\nk = 4")
+	if s.command(t, "run", "--on=slurm", "--sbatch=--partition=absent").Run() == nil {
+		t.Fatal("an unknown partition was accepted")
+	}
+	s.wantStates(t, study.New, study.New, study.New, study.New)
+
+	bin := t.TempDir()
+	must(t, os.WriteFile(filepath.Join(bin, "sbatch"), []byte(limitedSbatch), 0o777))
+	t.Setenv("PATH", bin+":"+os.Getenv("PATH"))
+	slurmtest.Call(t, "sbatch", "--hold", "--array=0-0", "--output=/dev/null", "--wrap=true")
+	for range 2 {
+		_, notes := s.say(t, "run", "--on=slurm", "--sbatch=--hold")
+		wantIn(t, notes, "no room for 2 of the trials")
+		s.wantStates(t, study.Queued, study.Queued, study.New, study.New)
+	}
+
+	slurmtest.Call(t, "scancel", "--name=wrap")
+	s.await(t, func() bool { return !strings.Contains(slurmtest.Call(t, "squeue", "--format=%j"), "wrap") })
+	s.call(t, "run", "--on=slurm", "--sbatch=--hold")
+	s.wantStates(t, study.Queued, study.Queued, study.Queued, study.New)
+}

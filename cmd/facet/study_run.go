@@ -3,17 +3,15 @@ package main
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"os"
 	"runtime"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/facetclust/facet"
+	"github.com/facetclust/facet/internal/run"
 	"github.com/facetclust/facet/internal/study"
 	"github.com/facetclust/facet/internal/study/plan"
 	"github.com/facetclust/facet/internal/study/table"
@@ -85,9 +83,12 @@ func (r studyRun) run(ctx context.Context, s *study.Study, c *console) error {
 	warned := make(map[string]bool)
 	for _, status := range before.Trials {
 		if status.State == study.NoData && !warned[status.Detail] {
-			c.warn(status.Detail + ": its trials are left out")
+			c.Warn(status.Detail + ": its trials are left out")
 			warned[status.Detail] = true
 		}
+	}
+	if before.Outdated > 0 {
+		c.note("fitting %d of the finished trials again, since their method gives other results in this Facet; the stored results are kept", before.Outdated)
 	}
 	if err := r.start(ctx, s, before, c); err != nil {
 		return err
@@ -121,12 +122,16 @@ func (r studyRun) start(ctx context.Context, s *study.Study, before standing, c 
 	}
 	worker := []string{self, "study", "work"}
 	if r.on == onSlurm {
-		return s.Submit(ctx, study.Cluster{
+		left, err := s.Submit(ctx, study.Cluster{
 			Worker: worker, Jobs: r.jobs, Sbatch: r.sbatch,
 			Report: func(id string, trials int) { c.note("submitted job array %s, of %d trials", id, trials) },
 		})
+		if err == nil && left > 0 {
+			c.Warn(fmt.Sprintf("Slurm's limit on submitted jobs leaves no room for %d of the trials: run the plan again when some have ended", left))
+		}
+		return err
 	}
-	ended, due := 0, len(before.Trials)-before.Counts[study.Finished]-before.Counts[study.NoData]
+	ended, due := 0, len(before.Trials)-before.Counts[study.Finished]-before.Counts[study.NoData]+before.Outdated
 	jobs := max(min(r.jobs, due), 1)
 	threads := cmp.Or(r.threads, max(runtime.GOMAXPROCS(0)/jobs, 1))
 	return s.Run(ctx, study.Local{
@@ -171,16 +176,11 @@ func studyWorkCommand() *cobra.Command {
 					stop()
 				}()
 			}
-			return study.Work(ctx, args[0], func(ctx context.Context, flags []string, log io.Writer) error {
-				// The process is now a fit, and run.json should record that command.
-				os.Args = slices.Concat([]string{"facet", "fit"}, flags, []string{fmt.Sprint("--threads=", threads)})
-				err := runFit(ctx, os.Args[2:], log)
-				if errors.Is(err, facet.ErrCheckpoint) {
-					fmt.Fprintln(log, "starting the trial again, without its checkpoint")
-					err = runFit(ctx, slices.Concat(os.Args[2:], []string{"--resume=false"}), log)
-				}
-				if err != nil {
-					return errors.New(describeFailure(err).Message)
+			return study.Work(ctx, args[0], func(ctx context.Context, request run.Request, log io.Writer) error {
+				request.Threads = threads
+				if err := fit(ctx, request, &console{stdout: log, stderr: log}); err != nil {
+					// The study stores the message as text.
+					return spelledError{err}
 				}
 				return nil
 			})
@@ -189,12 +189,4 @@ func studyWorkCommand() *cobra.Command {
 	command.Flags().IntVar(&threads, "threads", 0, "use at most `N` cores (default all)")
 	command.Flags().BoolVar(&attached, "attached", false, "stop when standard input closes")
 	return command
-}
-
-func runFit(ctx context.Context, args []string, log io.Writer) error {
-	fit := fitCommand(&console{stdout: log, stderr: log})
-	fit.SetArgs(args)
-	fit.SetErr(log)
-	fit.SilenceUsage = true
-	return fit.ExecuteContext(ctx)
 }

@@ -15,7 +15,7 @@ import (
 const noCharts = "none"
 
 func studyTableCommand(c *console) *cobra.Command {
-	format, charts, noTime := "markdown", "svg", false
+	format, charts, revision, noTime := "markdown", "svg", "", false
 	command := &cobra.Command{
 		Use:     "table PLAN",
 		Short:   "Print the means and deviations over seeds, and chart the grids and missing rates",
@@ -26,8 +26,11 @@ func studyTableCommand(c *console) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			results := table.Of(s)
-			c.warn(results.Warnings...)
+			results, err := table.Of(s, revision)
+			if err != nil {
+				return err
+			}
+			c.Warn(results.Warnings...)
 			if noTime {
 				results.DropTimes()
 			}
@@ -46,6 +49,7 @@ func studyTableCommand(c *console) *cobra.Command {
 	flags.SortFlags = false
 	flags.Var(choice{&format, table.Formats()}, "format", "the format of the table")
 	flags.Var(choice{&charts, append(chart.Formats(), noCharts)}, "charts", "the format of the charts, which go into the output folder")
+	flags.StringVar(&revision, "revision", "", "show the results of the revision with this `NAME`, where a method has several")
 	flags.BoolVar(&noTime, "no-time", false, "leave out the time, which alone differs from run to run")
 	return command
 }

@@ -14,7 +14,11 @@ import (
 	"path/filepath"
 	"strings"
 	"syscall"
+
+	"github.com/facetclust/facet/fault"
 )
+
+var optionOutput, optionForce = fault.Field("Request.Output"), fault.Field("Request.Force")
 
 // File is a file to write.
 type File struct {
@@ -51,9 +55,9 @@ func Check(force bool, paths ...string) error {
 		case err != nil:
 			// The trial below finds any cause other than that there is no such file.
 		case !info.Mode().IsRegular():
-			return fmt.Errorf("%s exists and is not a plain file: choose another -o", path)
+			return fault.File.Errorf("%s exists and is not a plain file: choose another %v", path, optionOutput)
 		case !force:
-			return fmt.Errorf("%s exists: use --force to replace it, or choose another -o", path)
+			return fault.File.Errorf("%s exists: use %v to replace it, or choose another %v", path, optionForce, optionOutput)
 		}
 		trial := draftIn(nearestExisting(filepath.Dir(path)), path)
 		if err := cmp.Or(os.WriteFile(trial, nil, 0o666), os.Remove(trial)); err != nil {
@@ -113,12 +117,17 @@ func writeDraft(path string, write func(io.Writer) error) error {
 
 // cannotWrite names the user's path, and not the draft's.
 func cannotWrite(path string, err error) error {
-	if onDraft, ok := errors.AsType[*fs.PathError](err); ok {
-		err = onDraft.Err
-	}
-	way := "choose another -o"
+	err, way := Cause(err), "choose another"
 	if errors.Is(err, syscall.ENOSPC) {
 		way = "free some space, or " + way
 	}
-	return fmt.Errorf("cannot write %s (%w): %s", path, err, way)
+	return fault.File.Errorf("cannot write %s (%w): %s %v", path, err, way, optionOutput)
+}
+
+// Cause returns what the system said of a write that failed, without a path or advice.
+func Cause(err error) error {
+	if errno, ok := errors.AsType[syscall.Errno](err); ok {
+		return errno
+	}
+	return err
 }

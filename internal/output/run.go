@@ -1,11 +1,8 @@
 package output
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"encoding/json"
 	"io"
-	"os"
 	"path/filepath"
 	"slices"
 
@@ -29,8 +26,10 @@ const (
 // Run is the content of run.json.
 type Run struct {
 	Method string `json:"method"`
-	Preset string `json:"preset,omitempty"`
-	K      int    `json:"k"`
+	// Revision is that of facet.Config.Revision.
+	Revision string `json:"revision,omitempty"`
+	Preset   string `json:"preset,omitempty"`
+	K        int    `json:"k"`
 	// Candidates holds the evidence for each k, if the fit chose it.
 	Candidates []facet.Candidate `json:"candidates,omitempty"`
 	Samples    int               `json:"samples"`
@@ -47,7 +46,9 @@ type Run struct {
 	Scores      *metrics.Scores `json:"scores,omitempty"`
 	Warnings    []string        `json:"warnings,omitempty"`
 	Version     string          `json:"version"`
-	Inputs      []Input         `json:"inputs"`
+	Inputs      []Digest        `json:"inputs"`
+	// Report lists the report's files, so that a later fit removes those and no others.
+	Report []Digest `json:"report"`
 	// Command holds the words of the command line, "facet" first.
 	Command []string `json:"command"`
 	// Track holds the scores during training, if they were asked for.
@@ -71,12 +72,6 @@ type View struct {
 	Importance *float64 `json:"importance,omitempty"`
 }
 
-// Input identifies an input file.
-type Input struct {
-	Path   string `json:"path"`
-	SHA256 string `json:"sha256,omitempty"`
-}
-
 // Views describes the views of data, but for their scaling and importance.
 func Views(data *dataset.Data) []View {
 	views := make([]View, len(data.Views))
@@ -93,35 +88,6 @@ func Sizes(clusters []int, k int) []int {
 		sizes[cluster]++
 	}
 	return sizes
-}
-
-// Inputs identifies files by their SHA-256. A pipe gets none: it cannot be read twice.
-func Inputs(paths []string) ([]Input, error) {
-	inputs := make([]Input, len(paths))
-	for i, path := range paths {
-		inputs[i].Path = path
-		info, err := os.Stat(path)
-		if err == nil && info.Mode().IsRegular() {
-			inputs[i].SHA256, err = hashFile(path)
-		}
-		if err != nil {
-			return nil, err
-		}
-	}
-	return inputs, nil
-}
-
-func hashFile(path string) (string, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return "", err
-	}
-	defer file.Close()
-	hash := sha256.New()
-	if _, err := io.Copy(hash, file); err != nil {
-		return "", err
-	}
-	return hex.EncodeToString(hash.Sum(nil)), nil
 }
 
 // FitPaths lists the files of a fit in dir, but for its report.

@@ -3,12 +3,13 @@ package study
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os/exec"
 	"slices"
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/facetclust/facet/fault"
 )
 
 const (
@@ -38,7 +39,7 @@ func (s *Study) Run(ctx context.Context, local Local) error {
 	before := s.Look()
 	queue := make(chan int, len(s.Trials))
 	for i, status := range before {
-		if status.State != Finished && status.State != NoData {
+		if !status.Done() && status.State != NoData {
 			queue <- i
 		}
 	}
@@ -85,7 +86,7 @@ func (l Local) settle(ctx context.Context, t *Trial, retry bool) bool {
 		return true
 	}
 	status := t.Look()
-	if status.State.Due() && (retry || status.State != Failed) {
+	if status.Due() && (retry || status.State != Failed) {
 		l.Report(Status{Name: t.Name, Dir: t.Dir, State: Running})
 		err := l.spawn(ctx, t)
 		if status = t.Look(); err != nil && (status.State == Dead || status.State == New) {
@@ -126,5 +127,5 @@ func (l Local) spawn(ctx context.Context, t *Trial) error {
 	if command.ProcessState == nil {
 		return err
 	}
-	return fmt.Errorf("the fit ended without a word (%w), as it does when memory runs out: try fewer --jobs", err)
+	return fault.Limit.Errorf("the fit ended without a word (%w), as it does when memory runs out: try fewer --jobs", err)
 }

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"os"
+
+	"github.com/facetclust/facet/fault"
 )
 
 var errLocked = errors.New("another process is at work there")
@@ -20,7 +22,7 @@ func lock(path string) (*os.File, error) {
 		if !errors.Is(err, errLocked) {
 			err = fmt.Errorf("%w: put the plan's output on a file system that has locks", err)
 		}
-		return nil, fmt.Errorf("cannot lock %s: %w", path, err)
+		return nil, fault.File.Errorf("cannot lock %s: %w", path, err)
 	}
 	return file, nil
 }

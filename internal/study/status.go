@@ -14,7 +14,7 @@ import (
 // State says where a trial stands.
 type State string
 
-// The states. Running a plan takes up the trials that are New, Dead or Failed.
+// The states. Running a plan takes up the trials that are New, Dead, Failed or outdated.
 const (
 	Finished State = "finished"
 	Running  State = "running"
@@ -33,14 +33,13 @@ const (
 // States lists every State.
 func States() []State { return []State{Finished, Running, Queued, New, Dead, Failed, NoData} }
 
-// Due reports whether running a plan takes up a trial in this state.
-func (s State) Due() bool { return s == New || s == Dead || s == Failed }
-
 // Status describes a trial at one moment.
 type Status struct {
 	Name  string `json:"name"`
 	Dir   string `json:"dir,omitempty"`
 	State State  `json:"state"`
+	// Outdated marks a Finished result of another revision of the method than this Facet's.
+	Outdated bool `json:"outdated,omitempty"`
 	// Job is the id of the Slurm task that has the trial.
 	Job string `json:"job,omitempty"`
 	// Detail says why the trial failed, waits or has no data, or what its fit warned of.
@@ -49,12 +48,24 @@ type Status struct {
 	Result *Result `json:"result,omitempty"`
 }
 
+// Due reports whether running a plan takes up the trial.
+func (s Status) Due() bool {
+	return s.State == New || s.State == Dead || s.State == Failed || s.Outdated
+}
+
+// Done reports whether the trial has a result by this Facet's revision of its method.
+func (s Status) Done() bool { return s.State == Finished && !s.Outdated }
+
 // Result is the part of run.json that a study uses. It is apart from output.Run
 // so that it goes on reading what earlier releases wrote.
 type Result struct {
-	Precision string  `json:"precision"`
-	K         int     `json:"k"`
-	Seconds   float64 `json:"seconds"`
+	Precision string `json:"precision"`
+	K         int    `json:"k"`
+	Samples   int    `json:"samples"`
+	Views     []struct {
+		Features int `json:"features"`
+	} `json:"views"`
+	Seconds float64 `json:"seconds"`
 	// Scores is nil without known classes.
 	Scores map[string]float64 `json:"scores,omitempty"`
 	Track  []Tracked          `json:"track,omitempty"`
@@ -70,7 +81,7 @@ type Tracked struct {
 	Scores map[string]float64 `json:"scores"`
 }
 
-// Look tells a trial's state from its folder alone, so it is never Queued.
+// Look tells a trial's state from its folder alone, so it is never Queued or outdated.
 func (t *Trial) Look() Status {
 	status := Status{Name: t.Name, Dir: t.Dir}
 	if t.unreadable != nil {
@@ -106,11 +117,13 @@ func (t *Trial) result() (*Result, error) {
 	return result, readJSON(t.path(output.RunFile), result)
 }
 
-// Look is Trial.Look for each of s.Trials.
+// Look is Trial.Look for each of s.Trials. One that is New shows a result of another revision, if it has one.
 func (s *Study) Look() []Status {
 	statuses := make([]Status, len(s.Trials))
 	for i, t := range s.Trials {
-		statuses[i] = t.Look()
+		if statuses[i] = t.Look(); statuses[i].State == New {
+			statuses[i] = t.orOutdated(statuses[i])
+		}
 	}
 	return statuses
 }
@@ -124,14 +137,14 @@ func (s *Study) Status(ctx context.Context) ([]Status, error) {
 	}
 	statuses := s.Look()
 	for i, t := range s.Trials {
-		task, ok := tasks[t.Key]
-		if status := &statuses[i]; ok && status.State != Finished {
-			status.Job = task.ID
-			if task.Started || status.State == Running {
-				status.State, status.Detail = Running, ""
-			} else {
-				status.State, status.Detail = Queued, task.Reason
-			}
+		identity, _ := splitKey(t.Key)
+		task, ok := tasks[identity]
+		if !ok || statuses[i].Done() {
+			continue
+		}
+		running := task.Started || statuses[i].State == Running
+		if statuses[i] = (Status{Name: t.Name, Dir: t.Dir, State: Running, Job: task.ID}); !running {
+			statuses[i].State, statuses[i].Detail = Queued, task.Reason
 		}
 	}
 	return statuses, nil

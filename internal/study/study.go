@@ -9,6 +9,7 @@
 //	trials/KEY/run.json      written last by the fit: the trial is finished
 //	slurm/NAME.json          the keys of a job array's tasks
 //
+// KEY is a hash of the fit, and then a hyphen and its method's revision, if that has one.
 // Every later release must read this layout. testdata/stored holds a sample.
 package study
 
@@ -20,7 +21,9 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
+	"github.com/facetclust/facet/fault"
 	"github.com/facetclust/facet/internal/output"
 	"github.com/facetclust/facet/internal/study/plan"
 )
@@ -64,12 +67,23 @@ func Open(path string) (*Study, error) {
 	}
 	s := &Study{Plan: p, OfRow: make([][]*Trial, len(p.Rows))}
 	known, byKey := hashes{}, make(map[string]*Trial)
+	stored := storedRevisions(filepath.Join(p.Output, trialsDir))
 	for i, row := range p.Rows {
 		sums, unreadable := known.contentOf(row.Files)
+		request, err := row.Fit.Request(row.Files, 0)
+		if err != nil {
+			return nil, err
+		}
+		revision := request.Revision()
 		for _, seed := range row.Seeds {
-			t := &Trial{Name: fmt.Sprintf("%s, seed %d", row, seed), Files: row.Files, Content: sums, Fit: row.Fit, Seed: seed, unreadable: unreadable}
+			t := &Trial{
+				Name: fmt.Sprintf("%s, seed %d", row, seed), Files: row.Files, Content: sums,
+				Fit: row.Fit, Seed: seed, Revision: revision, unreadable: unreadable,
+			}
 			if unreadable == nil {
-				t.Key = t.key()
+				identity := t.identity()
+				t.Key = joinKey(identity, revision)
+				t.OtherRevisions = slices.DeleteFunc(slices.Clone(stored[identity]), func(other string) bool { return other == revision })
 				t.Dir = filepath.Join(p.Output, trialsDir, t.Key)
 			}
 			if twin := byKey[t.Key]; twin != nil && unreadable == nil {
@@ -89,11 +103,11 @@ func checkFormat(dir string) error {
 	case errors.Is(err, fs.ErrNotExist):
 		return nil
 	case err != nil:
-		return fmt.Errorf("%w: choose another output in the plan", err)
+		return fault.Stored.Errorf("%w: choose another output in the plan", err)
 	case h.Format < 1:
-		return fmt.Errorf("%s holds a %s that is not Facet's: choose another output in the plan", dir, studyFile)
+		return fault.Stored.Errorf("%s holds a %s that is not Facet's: choose another output in the plan", dir, studyFile)
 	case h.Format > formatVersion:
-		return fmt.Errorf("%s is a study of format %d, and this Facet reads up to %d: update Facet", dir, h.Format, formatVersion)
+		return fault.Stored.Errorf("%s is a study of format %d, and this Facet reads up to %d: update Facet", dir, h.Format, formatVersion)
 	}
 	return nil
 }
@@ -109,7 +123,7 @@ func readJSON(path string, value any) error {
 		return err
 	}
 	if err := json.Unmarshal(text, value); err != nil {
-		return fmt.Errorf("%s is damaged (%w)", path, err)
+		return fault.Stored.Errorf("%s is damaged (%w)", path, err)
 	}
 	return nil
 }
@@ -122,7 +136,7 @@ func writeJSON(path string, value any) error {
 func Write(path string, write func(io.Writer) error) error {
 	if err := output.WriteAll(output.File{Path: path, Write: write}); err != nil {
 		// The error's own advice is about a flag of facet fit.
-		return fmt.Errorf("cannot write %s (%w): check the plan's output", path, errors.Unwrap(err))
+		return fault.File.Errorf("cannot write %s (%w): check the plan's output", path, output.Cause(err))
 	}
 	return nil
 }

@@ -7,9 +7,12 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/facetclust/facet/internal/run"
 )
 
 // stored returns a copy of a study that the first release ran. Seed 3 was never run.
@@ -57,6 +60,28 @@ func TestAStoredStudyStillOpens(t *testing.T) {
 	}
 	if plain, tracked := statuses[0].Result, statuses[3].Result; plain.K != 2 || plain.Scores["acc"] != 1 || len(tracked.Track) != 2 {
 		t.Errorf("got the results %+v and %+v", plain, tracked)
+	}
+}
+
+func TestAStoredTrialStillAsksForItsFit(t *testing.T) {
+	trial := &Trial{Dir: "out"}
+	if err := readJSON("testdata/stored/results/trials/9a0adf07b14d3557/trial.json", trial); err != nil {
+		t.Fatal(err)
+	}
+	want := run.Request{
+		Inputs: run.Words{"/study/a.csv", "/study/b.csv"}, K: "2", Method: "mcmvc-m", Preset: "landuse21", Scale: run.Words{"minmax"}, Track: 1,
+		Reading: run.Reading{Views: run.Words{"2", "1"}, Labels: "/study/classes.csv:class", MissingRate: 0.25},
+		Settings: run.Settings{
+			"epochs": "2", "hidden": "4,4", "latent": "2", "learning-rate": "0.00001", "predictor": "2", "view-label-classifier": "linear",
+		},
+		Output: "out", Resume: true, Force: true, NoReport: true,
+	}
+	if got, err := trial.request(); err != nil || !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v, %v", got, err)
+	}
+	trial.Fit.Flags["future"] = []string{"1"}
+	if _, err := trial.request(); err == nil || !strings.Contains(err.Error(), "update Facet") {
+		t.Errorf("an unknown option gave %v", err)
 	}
 }
 
@@ -134,7 +159,7 @@ func TestWorkRecordsHowAnAttemptEnded(t *testing.T) {
 		t.Fatal(err)
 	}
 	ctx, interrupt := context.WithCancel(t.Context())
-	failing := func(context.Context, []string, io.Writer) error { return errors.New("no luck") }
+	failing := func(context.Context, run.Request, io.Writer) error { return errors.New("no luck") }
 	if err := Work(ctx, finished.Dir, failing); err != nil {
 		t.Errorf("a finished trial was fitted again: %v", err)
 	}
@@ -142,7 +167,7 @@ func TestWorkRecordsHowAnAttemptEnded(t *testing.T) {
 	_ = Work(ctx, trial.Dir, failing)
 	wantLook(t, trial, Failed, "no luck")
 
-	_ = Work(ctx, trial.Dir, func(context.Context, []string, io.Writer) error { interrupt(); return ctx.Err() })
+	_ = Work(ctx, trial.Dir, func(context.Context, run.Request, io.Writer) error { interrupt(); return ctx.Err() })
 	wantLook(t, trial, Dead, "")
 
 	write(t, filepath.Join(dir, "a.csv"), "other")

@@ -38,35 +38,46 @@ type Cluster struct {
 	Report func(id string, trials int)
 }
 
-// Submit queues the trials that are due, in as many job arrays as the cluster's limit takes.
-func (s *Study) Submit(ctx context.Context, cluster Cluster) error {
-	limit, err := slurm.MaxTasks(ctx)
+// Submit queues the trials that are due, in as many job arrays as the cluster's limits take. If the
+// cluster bounds a user's jobs, it queues as many as fit, and returns how many are left for a later call.
+func (s *Study) Submit(ctx context.Context, cluster Cluster) (left int, err error) {
+	size, err := slurm.MaxTasks(ctx)
 	if err != nil {
-		return err
+		return 0, err
 	}
 	held, err := s.lockSubmission(ctx)
 	if err != nil {
-		return err
+		return 0, err
 	}
 	defer held.Close()
 	statuses, err := s.Status(ctx)
 	if err != nil {
-		return err
+		return 0, err
 	}
 	var due []*Trial
 	for i, status := range statuses {
-		if status.State.Due() {
+		if status.Due() {
 			due = append(due, s.Trials[i])
 		}
 	}
-	for trials := range slices.Chunk(due, limit) {
-		id, err := s.submitArray(ctx, cluster, trials)
-		if err != nil {
-			return err
+	waiting := slices.ContainsFunc(statuses, func(status Status) bool { return status.Job != "" })
+	for len(due) > 0 {
+		size = min(size, len(due))
+		id, err := s.submitArray(ctx, cluster, due[:size])
+		switch full := errors.Is(err, slurm.ErrLimit); {
+		case err == nil:
+			cluster.Report(id, size)
+			due, waiting = due[size:], true
+		case full && size > 1:
+			// The room depends on accounts, qualities of service and other users' jobs, so only sbatch knows it.
+			size /= 2
+		case full && waiting:
+			return len(due), nil
+		default:
+			return len(due), err
 		}
-		cluster.Report(id, len(trials))
 	}
-	return nil
+	return 0, nil
 }
 
 // lockSubmission makes runs take turns, so that each sees what the last has queued.
@@ -90,37 +101,52 @@ func (s *Study) lockSubmission(ctx context.Context) (*os.File, error) {
 // submitArray records the array before it submits it, and under a name and not a
 // job id. So no job goes unknown, even if sbatch is cut off before it answers.
 func (s *Study) submitArray(ctx context.Context, cluster Cluster, trials []*Trial) (id string, err error) {
-	var keys []string
-	for _, t := range trials {
-		if err := t.prepare(); err != nil {
-			return "", err
-		}
-		keys = append(keys, t.Key)
-	}
 	name := "facet-" + strings.ToLower(rand.Text()[:12])
 	base := filepath.Join(s.Plan.Output, slurmDir, name)
-	if err := writeJSON(base+".json", keys); err != nil {
-		return "", err
-	}
-	err = Write(base+".sh", func(w io.Writer) error {
-		_, err := fmt.Fprintf(w, script, strings.Join(keys, " "))
-		return err
-	})
+	added, err := recordArray(base, trials)
 	if err != nil {
 		return "", err
 	}
-	return slurm.Array{
+	id, err = slurm.Array{
 		Name: name, Tasks: len(trials), AtOnce: cluster.Jobs,
 		Dir: s.Plan.Output, LogDir: filepath.Dir(base),
 		Options: slices.Concat(s.Plan.Sbatch, cluster.Sbatch),
 		Command: slices.Concat([]string{base + ".sh"}, cluster.Worker),
 	}.Submit(ctx)
+	if errors.Is(err, slurm.ErrRefused) {
+		// Trials that were never queued must not pass for dead ones.
+		for _, path := range added {
+			_ = os.Remove(path) // At worst they do.
+		}
+	}
+	return id, err
 }
 
-// tasks returns the Slurm tasks that have not ended, by their trials' keys. It
-// asks Slurm only if an unfinished trial was ever submitted.
+// recordArray writes what an array's tasks need. It returns the paths that it added, each file before its folder.
+func recordArray(base string, trials []*Trial) (added []string, err error) {
+	var keys []string
+	for _, t := range trials {
+		if t.Look().State == New {
+			added = append(added, t.path(trialFile), t.Dir)
+		}
+		if err := t.prepare(); err != nil {
+			return nil, err
+		}
+		keys = append(keys, t.Key)
+	}
+	if err := writeJSON(base+".json", keys); err != nil {
+		return nil, err
+	}
+	return append(added, base+".json", base+".sh"), Write(base+".sh", func(w io.Writer) error {
+		_, err := fmt.Fprintf(w, script, strings.Join(keys, " "))
+		return err
+	})
+}
+
+// tasks returns the Slurm tasks that have not ended, by their trials' identities, since a task that
+// an earlier Facet queued fits today's revision. It asks Slurm only if an unfinished trial was ever submitted.
 func (s *Study) tasks(ctx context.Context) (map[string]slurm.Task, error) {
-	keysOf, names, err := s.unfinishedArrays()
+	identitiesOf, names, err := s.unfinishedArrays()
 	if len(names) == 0 {
 		return nil, err
 	}
@@ -129,17 +155,17 @@ func (s *Study) tasks(ctx context.Context) (map[string]slurm.Task, error) {
 	if err != nil && !errors.Is(err, slurm.ErrAbsent) {
 		return nil, fmt.Errorf("cannot tell queued trials from dead ones: %w", err)
 	}
-	byKey := make(map[string]slurm.Task)
+	byIdentity := make(map[string]slurm.Task)
 	for _, task := range tasks {
-		if keys := keysOf[task.Array]; task.Index < len(keys) {
-			byKey[keys[task.Index]] = task
+		if identities := identitiesOf[task.Array]; task.Index < len(identities) {
+			byIdentity[identities[task.Index]] = task
 		}
 	}
-	return byKey, nil
+	return byIdentity, nil
 }
 
 // unfinishedArrays returns the recorded arrays that hold an unfinished trial of this study.
-func (s *Study) unfinishedArrays() (keysOf map[string][]string, names []string, err error) {
+func (s *Study) unfinishedArrays() (identitiesOf map[string][]string, names []string, err error) {
 	dir := filepath.Join(s.Plan.Output, slurmDir)
 	records, _ := fs.Glob(os.DirFS(dir), "facet-*.json") // The pattern is valid.
 	if records == nil {
@@ -147,18 +173,23 @@ func (s *Study) unfinishedArrays() (keysOf map[string][]string, names []string, 
 	}
 	unfinished := make(map[string]bool)
 	for i, status := range s.Look() {
-		unfinished[s.Trials[i].Key] = status.State != Finished
+		identity, _ := splitKey(s.Trials[i].Key)
+		unfinished[identity] = !status.Done()
 	}
-	keysOf = make(map[string][]string)
+	identitiesOf = make(map[string][]string)
 	for _, record := range records {
 		var keys []string
 		if err := readJSON(filepath.Join(dir, record), &keys); err != nil {
 			return nil, nil, fmt.Errorf("%w: delete it once its jobs have ended", err)
 		}
-		if slices.ContainsFunc(keys, func(key string) bool { return unfinished[key] }) {
+		identities := make([]string, len(keys))
+		for i, key := range keys {
+			identities[i], _ = splitKey(key)
+		}
+		if slices.ContainsFunc(identities, func(identity string) bool { return unfinished[identity] }) {
 			name := strings.TrimSuffix(record, ".json")
-			keysOf[name], names = keys, append(names, name)
+			identitiesOf[name], names = identities, append(names, name)
 		}
 	}
-	return keysOf, names, nil
+	return identitiesOf, names, nil
 }

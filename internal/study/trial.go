@@ -4,11 +4,11 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
-	"fmt"
-	"maps"
 	"slices"
 
+	"github.com/facetclust/facet/fault"
 	"github.com/facetclust/facet/internal/output"
+	"github.com/facetclust/facet/internal/run"
 	"github.com/facetclust/facet/internal/study/plan"
 )
 
@@ -23,6 +23,10 @@ type Trial struct {
 	Content content    `json:"content"`
 	Fit     plan.Fit   `json:"fit"`
 	Seed    uint64     `json:"seed"`
+	// Revision is that of the method: see facet.Config.Revision.
+	Revision string `json:"revision,omitempty"`
+	// OtherRevisions lists those that had a folder for this fit when the study was opened.
+	OtherRevisions []string `json:"-"`
 
 	// unreadable says why there is no key.
 	unreadable error
@@ -31,10 +35,10 @@ type Trial struct {
 // content holds the SHA-256 of each input, and then of the labels' file if there is one.
 type content []string
 
-// key hashes all that decides the result: no name, path or number of threads.
-// Stored studies are found by it, so it must never change. That is why it has
-// the preset and the plan's settings, and not the defaults that they leave.
-func (t *Trial) key() string {
+// identity is the start of the key. It hashes all that the plan decides of the result: no name,
+// path or number of threads. Stored studies are found by it, so it must never change. That is
+// why it has the preset and the plan's settings, and not the defaults that they leave.
+func (t *Trial) identity() string {
 	identity, _ := json.Marshal([]any{t.Content, len(t.Files.Inputs), t.Fit, t.Seed}) // A plan's numbers are finite.
 	sum := sha256.Sum256(identity)
 	return hex.EncodeToString(sum[:8])
@@ -55,7 +59,7 @@ func (h hashes) contentOf(files plan.Files) (sums content, err error) {
 				return nil, err
 			}
 			if h[path] = inputs[0].SHA256; h[path] == "" {
-				return nil, fmt.Errorf("%s is not a plain file", path)
+				return nil, fault.Input.Errorf("%s is neither a plain file nor a folder", path)
 			}
 		}
 		sums = append(sums, h[path])
@@ -63,27 +67,10 @@ func (h hashes) contentOf(files plan.Files) (sums content, err error) {
 	return sums, nil
 }
 
-// arguments returns what follows "facet fit". Each value is joined to its flag,
-// and the inputs are absolute, so that no name can pass for a flag.
-func (t *Trial) arguments() []string {
-	args := slices.Concat(t.Files.Inputs, []string{"--method=" + t.Fit.Method, fmt.Sprint("--seed=", t.Seed)})
-	for _, flag := range slices.Sorted(maps.Keys(t.Fit.Flags)) {
-		for _, value := range t.Fit.Flags[flag] {
-			args = append(args, "--"+flag+"="+value)
-		}
-	}
-	for _, key := range slices.Sorted(maps.Keys(t.Fit.Settings)) {
-		args = append(args, "--set="+key+"="+t.Fit.Settings[key])
-	}
-	if t.Fit.MissingRate > 0 {
-		args = append(args, fmt.Sprint("--missing-rate=", t.Fit.MissingRate))
-	}
-	switch file, name := t.Files.Labels, t.Fit.Labels; {
-	case file != "" && name != "":
-		args = append(args, "--labels="+file+":"+name)
-	case file != "" || name != "":
-		args = append(args, "--labels="+file+name)
-	}
-	// --force replaces what an attempt had written when it died just short of run.json.
-	return append(args, "--output="+t.Dir, "--resume", "--force", "--no-report")
+// request returns the trial's fit.
+func (t *Trial) request() (run.Request, error) {
+	r, err := t.Fit.Request(t.Files, t.Seed)
+	// Force replaces what an attempt had written when it died just short of run.json.
+	r.Output, r.Resume, r.Force, r.NoReport = t.Dir, true, true, true
+	return r, err
 }

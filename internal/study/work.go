@@ -10,20 +10,20 @@ import (
 	"path/filepath"
 	"runtime/debug"
 	"slices"
+
+	"github.com/facetclust/facet"
+	"github.com/facetclust/facet/fault"
+	"github.com/facetclust/facet/internal/run"
 )
 
-// FitFunc does what "facet fit" does with args, and prints to log.
-type FitFunc func(ctx context.Context, args []string, log io.Writer) error
+// FitFunc runs a request, and prints to log.
+type FitFunc func(ctx context.Context, request run.Request, log io.Writer) error
 
 // Work fits the trial in dir, in this process, unless it is finished. It is the
 // whole job of a worker, whether Run or Slurm started it.
 func Work(ctx context.Context, dir string, fit FitFunc) error {
-	dir, err := filepath.Abs(dir)
+	t, err := assigned(dir)
 	if err != nil {
-		return err
-	}
-	t := &Trial{Dir: dir}
-	if err := readJSON(t.path(trialFile), t); err != nil {
 		return err
 	}
 	held, err := lock(t.path(lockFile))
@@ -43,6 +43,29 @@ func Work(ctx context.Context, dir string, fit FitFunc) error {
 	return nil
 }
 
+// assigned returns the trial that a worker is to fit. If Facet was updated while the job waited, and the
+// method's results changed, that is the trial under its new key: a folder never holds two revisions.
+func assigned(dir string) (*Trial, error) {
+	dir, err := filepath.Abs(dir)
+	if err != nil {
+		return nil, err
+	}
+	t := &Trial{Dir: dir}
+	if err := readJSON(t.path(trialFile), t); err != nil {
+		return nil, err
+	}
+	request, err := t.request()
+	if err != nil {
+		t.fail(err)
+		return nil, err
+	}
+	if _, err := t.result(); err == nil || request.Revision() == t.Revision {
+		return t, nil
+	}
+	t = t.Under(request.Revision())
+	return t, t.prepare()
+}
+
 func (t *Trial) attempt(ctx context.Context, fit FitFunc) error {
 	if err := os.Remove(t.path(errorFile)); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
@@ -53,7 +76,7 @@ func (t *Trial) attempt(ctx context.Context, fit FitFunc) error {
 		return err
 	}
 	if !slices.Equal(sums, t.Content) {
-		return errors.New("the input changed after the plan was read: run the plan again")
+		return fault.Input.Errorf("the input changed after the plan was read: run the plan again")
 	}
 	log, err := os.OpenFile(t.path(logFile), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o666)
 	if err != nil {
@@ -63,7 +86,19 @@ func (t *Trial) attempt(ctx context.Context, fit FitFunc) error {
 	if err := debug.SetCrashOutput(log, debug.CrashOptions{}); err != nil {
 		return err
 	}
-	return fit(ctx, t.arguments(), log)
+	request, err := t.request()
+	if err != nil {
+		return err
+	}
+	if err = fit(ctx, request, log); errors.Is(err, facet.ErrCheckpoint) {
+		fmt.Fprintf(log, "%v\nstarting the trial again, without its checkpoint\n", err)
+		request.Resume = false
+		err = fit(ctx, request, log)
+	}
+	if err != nil {
+		fmt.Fprintln(log, "error:", err)
+	}
+	return err
 }
 
 // fail records why an attempt failed. Where even that fails, the trial shows as dead.

@@ -47,7 +47,7 @@ type Files struct {
 	Labels string `json:"labels,omitempty"`
 }
 
-// Fit is the rest of a fit's command line, but for the seed. Its JSON goes into
+// Fit is the rest of a fit's request, but for the seed. Its JSON goes into
 // the keys of stored trials, so a new field must be left out when it is unset.
 type Fit struct {
 	Method      string            `json:"method"`

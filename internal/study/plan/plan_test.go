@@ -84,6 +84,43 @@ func TestNarrowerTablesWinAndGridsMultiply(t *testing.T) {
 	}
 }
 
+func TestEveryOptionReachesTheFlagOfItsName(t *testing.T) {
+	p, err := readText(t, t.TempDir(), data+`methods = "mcmvc-m"
+k = 3
+preset = "scene15"
+views = [1, "x,y"]
+scale = ["log", "1=l2"]
+id-column = 2
+samples-in = "rows"
+mask = "has"
+drop = "last"
+header = "no"
+decimal = "comma"
+na = [-999, "?"]
+encoding = "latin1"
+kind = ["counts", "1=binary"]
+precision = "f32"
+track = 5`)
+	if err != nil {
+		t.Fatal(err)
+	}
+	fit := p.Rows[0].Fit
+	request, err := fit.Request(p.Rows[0].Files, 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, o := range options {
+		if fit.Flags[o.flag] == nil {
+			t.Errorf("the plan does not set %s", o.key)
+		}
+		for _, value := range fit.Flags[o.flag] {
+			if line := request.CommandLine(); !slices.Contains(line, "--"+o.flag+"="+value) {
+				t.Errorf("%s = %s is not in %q", o.key, value, line)
+			}
+		}
+	}
+}
+
 func TestSavedFormsGiveTheSamePlan(t *testing.T) {
 	dir := t.TempDir()
 	want, _ := readText(t, dir, full)

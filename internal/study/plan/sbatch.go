@@ -1,8 +1,9 @@
 package plan
 
 import (
-	"fmt"
 	"regexp"
+
+	"github.com/facetclust/facet/fault"
 )
 
 // reserved matches the options by which a study finds its jobs, and they their
@@ -13,9 +14,9 @@ var reserved = regexp.MustCompile(`^(--(array|chdir|clusters?|job-name|output|qu
 func CheckSbatch(option string) error {
 	switch {
 	case len(option) < 2 || option[0] != '-' || option == "--":
-		return fmt.Errorf("%q is not an option of sbatch: write each as one word, such as --account=lab", option)
+		return fault.Usage.Errorf("%q is not an option of sbatch: write each as one word, such as --account=lab", option)
 	case reserved.MatchString(option):
-		return fmt.Errorf("a study cannot pass %q to sbatch, since it would lose track of its jobs: leave it out", option)
+		return fault.Usage.Errorf("a study cannot pass %q to sbatch, since it would lose track of its jobs: leave it out", option)
 	}
 	return nil
 }

@@ -3,10 +3,7 @@ package plan
 import "slices"
 
 // scopeKeys may stand at the top of a plan, in a data set and in a variant.
-var scopeKeys = []string{
-	"methods", "seeds", "missing-rates", "set", "grid", "k", "preset", "views", "labels", "scale",
-	"id-column", "samples-in", "mask", "drop", "header", "decimal", "na", "encoding", "kind", "precision", "track",
-}
+var scopeKeys = append([]string{"methods", "seeds", "missing-rates", "set", "grid", "labels"}, optionKeys()...)
 
 // scope is the tables that bear on a row, widest first: the plan, a data set, a variant.
 type scope []value

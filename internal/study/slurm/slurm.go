@@ -12,10 +12,25 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/facetclust/facet/fault"
 )
 
 // ErrAbsent means that this machine lacks Slurm's commands.
 var ErrAbsent = errors.New("no Slurm on the PATH: use a login node of the cluster")
+
+// ErrRefused is wrapped by an error of Submit after which no job was queued. After another, one may have been.
+var ErrRefused = errors.New("the jobs were refused")
+
+// ErrLimit is the ErrRefused of a limit on the user's jobs, such as MaxSubmitJobs, which counts each task of an array.
+var ErrLimit = fmt.Errorf("%w by a limit of the cluster", ErrRefused)
+
+var (
+	// pastLimit matches the names of the limits on submitted jobs, and the text that sbatch prints for any of them.
+	pastLimit = regexp.MustCompile(`SubmitJob|job submit limit`)
+	// unanswered matches failures of the network, after which sbatch cannot know whether it was heard.
+	unanswered = regexp.MustCompile(`(?i)timed out|send/recv|zero bytes|communication|(send|receive) failure|signal:`)
+)
 
 // arrayLimits matches MaxArraySize, and max_array_tasks among the SchedulerParameters.
 var arrayLimits = regexp.MustCompile(`(?im)(?:^MaxArraySize\s*= |\bmax_array_tasks=)(\d+)`)
@@ -28,7 +43,7 @@ func MaxTasks(ctx context.Context) (int, error) {
 	}
 	limit := parseMaxTasks(config)
 	if limit == 0 {
-		return 0, errors.New("the cluster allows no job arrays (MaxArraySize is 0): submit one job that runs the plan with --jobs")
+		return 0, fault.Limit.Errorf("the cluster allows no job arrays (MaxArraySize is 0): submit one job that runs the plan with --jobs")
 	}
 	return limit, nil
 }
@@ -65,7 +80,7 @@ func (a Array) Submit(ctx context.Context) (string, error) {
 	}
 	// Slurm reads all of a log's path as a pattern, and a backslash would turn off its symbols.
 	if strings.Contains(a.LogDir, `\`) {
-		return "", fmt.Errorf("%s has a backslash in its path, so Slurm cannot write logs there: rename the folder", a.LogDir)
+		return "", fault.File.Errorf("%w: %s has a backslash in its path, so Slurm cannot write logs there: rename the folder", ErrRefused, a.LogDir)
 	}
 	log := strings.ReplaceAll(a.LogDir, "%", "%%") + "/%A_%a.log"
 	// The last of two options wins, so Options can undo the first group and not the last.
@@ -74,8 +89,14 @@ func (a Array) Submit(ctx context.Context) (string, error) {
 		a.Options,
 		[]string{"--parsable", indexes, "--job-name=" + a.Name, "--chdir=" + a.Dir, "--output=" + log},
 		a.Command)...)
-	if err != nil {
+	switch {
+	case err == nil:
+	case ctx.Err() != nil || unanswered.MatchString(err.Error()):
 		return "", err
+	case pastLimit.MatchString(err.Error()):
+		return "", fault.Limit.Errorf("%w (%w): check the time and the size that they ask for, or run the plan again when your other jobs have ended", ErrLimit, err)
+	default:
+		return "", fmt.Errorf("%w: %w", ErrRefused, err)
 	}
 	id, _, _ := strings.Cut(strings.TrimSpace(printed), ";") // A cluster's name may follow.
 	if id == "" {

@@ -24,8 +24,10 @@ type Table struct {
 
 // Row sums up the finished trials of one row of the plan.
 type Row struct {
-	Data        string            `json:"data"`
-	Method      string            `json:"method"`
+	Data   string `json:"data"`
+	Method string `json:"method"`
+	// Revision is that of the method which gave the results: see facet.Config.Revision.
+	Revision    string            `json:"revision,omitempty"`
 	Variant     string            `json:"variant,omitempty"`
 	MissingRate float64           `json:"missing_rate"`
 	Grid        map[string]string `json:"grid,omitempty"`
@@ -54,18 +56,25 @@ type Spread struct {
 	Values    []float64 `json:"values"`
 }
 
-// Of sums up the trials that have finished so far.
-func Of(s *study.Study) *Table {
+// Of sums up the trials that have finished so far. It never mixes two revisions of a method.
+// revision names one to show where there is a choice, or is "".
+func Of(s *study.Study, revision string) (*Table, error) {
 	t := &Table{Scores: s.Plan.Scores}
+	shown, err := t.chooseRevisions(s, revision)
+	if err != nil {
+		return nil, err
+	}
 	for i, planned := range s.Plan.Rows {
+		revision := shown[familyOf(s.OfRow[i][0])]
 		var statuses []study.Status
 		for _, trial := range s.OfRow[i] {
-			statuses = append(statuses, trial.Look())
+			statuses = append(statuses, trial.Under(revision).Look())
 		}
 		t.add(planned, statuses)
+		t.Rows[i].Revision = revision
 	}
 	t.checkPrecision()
-	return t
+	return t, nil
 }
 
 // add takes a status for each of the row's seeds.
@@ -108,6 +117,10 @@ func (t *Table) add(planned plan.Row, statuses []study.Status) {
 		t.Warnings = append(t.Warnings, fmt.Sprintf(
 			"the seeds of %s differ in %s, since its default changed between them: delete the older trials, and run the plan again", planned, key))
 	}
+	if readDifferently(row.results) {
+		t.Warnings = append(t.Warnings, fmt.Sprintf(
+			"the seeds of %s differ in their samples or features, since an earlier Facet read the input in another way: delete the older trials, and run the plan again", planned))
+	}
 	if len(row.Seeds) > 0 && len(scores) == 0 {
 		warning := fmt.Sprintf("%s has no scores, since it has no known classes: name them with labels", planned.Data)
 		if !slices.Contains(t.Warnings, warning) {
@@ -145,6 +158,12 @@ func differingSetting(results []*study.Result) string {
 		}
 	}
 	return ""
+}
+
+func readDifferently(results []*study.Result) bool {
+	return slices.ContainsFunc(results, func(r *study.Result) bool {
+		return r.Samples != results[0].Samples || !slices.Equal(r.Views, results[0].Views)
+	})
 }
 
 // spreadOf returns nil for no values.

@@ -92,6 +92,16 @@ func TestSeedsOfDifferentDefaultsAreWarnedOf(t *testing.T) {
 	}
 }
 
+func TestSeedsThatReadTheInputDifferentlyAreWarnedOf(t *testing.T) {
+	table, fewer := &Table{}, finished(1, 1)
+	fewer.Result.Samples--
+	table.add(plannedRow("same", 2), []study.Status{fewer, fewer})
+	table.add(plannedRow("changed", 2), []study.Status{finished(1, 1), fewer})
+	if len(table.Warnings) != 1 || !strings.Contains(table.Warnings[0], "changed, auto differ in their samples") {
+		t.Errorf("got the warnings %q", table.Warnings)
+	}
+}
+
 func TestAGridGivesAFigureForEachSetting(t *testing.T) {
 	table := &Table{Scores: []string{"acc"}}
 	for _, data := range []string{"../A", "a"} {

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/facetclust/facet/fault"
 	"github.com/facetclust/facet/internal/format"
 )
 
@@ -24,7 +25,7 @@ func (t *Table) Write(w io.Writer, kind string) (err error) {
 	case "latex":
 		_, err = io.WriteString(w, t.latex())
 	default:
-		err = fmt.Errorf("a table can be markdown, csv or latex, not %q", kind)
+		err = fault.Usage.Errorf("a table can be markdown, csv or latex, not %q", kind)
 	}
 	return err
 }

@@ -1,0 +1,44 @@
+package run
+
+import (
+	"runtime/debug"
+
+	"github.com/facetclust/facet"
+	"github.com/facetclust/facet/dataset"
+	"github.com/facetclust/facet/internal/output"
+)
+
+// describe returns what run.json says of a fit, but for its scores, time and files.
+func (r Request) describe(data *dataset.Data, config facet.Config, result *facet.Result) output.Run {
+	model := result.Model
+	views := output.Views(data)
+	for i, scale := range model.Scalings() {
+		views[i].Scale, views[i].Importance = scale, &result.Importance[i]
+	}
+	var track []output.Tracked
+	for _, p := range result.History {
+		if p.Scores != nil {
+			track = append(track, output.Tracked{Stage: p.Stage, Epoch: p.Epoch, Scores: *p.Scores})
+		}
+	}
+	command := r.Typed
+	if command == nil {
+		command = r.CommandLine()
+	}
+	precision, kernels := config.Hardware.Arithmetic()
+	return output.Run{
+		Method: model.Method(), Revision: config.Revision(), Preset: r.Preset, K: model.K(), Settings: model.Settings(),
+		Samples: data.Samples(), Sizes: output.Sizes(result.Clusters, model.K()), Views: views, MissingRate: r.MissingRate,
+		Seed: r.Seed, Precision: precision, Kernels: kernels,
+		Candidates: result.Candidates, Warnings: result.Warnings, Stages: result.Stages, Track: track,
+		Version: Version(), Command: command,
+	}
+}
+
+// Version returns the version of this program.
+func Version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}

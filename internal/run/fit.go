@@ -1,0 +1,96 @@
+package run
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/facetclust/facet"
+	"github.com/facetclust/facet/dataset"
+	"github.com/facetclust/facet/fault"
+	"github.com/facetclust/facet/internal/output"
+	"github.com/facetclust/facet/internal/report"
+	"github.com/facetclust/facet/metrics"
+)
+
+// Listener is told how a fit goes, on the goroutine that called Fit.
+type Listener interface {
+	// Explain is given the input once it is read, with its decisions and warnings.
+	Explain(*dataset.Data)
+	// Warn is given each later warning.
+	Warn(warnings ...string)
+	// Progress is called as training starts. Fit calls done when it ends, however it ends.
+	Progress() (update func(facet.Progress), done func())
+}
+
+// Fit reads the input, fits, and writes the folder. It returns the content of run.json.
+func Fit(ctx context.Context, r Request, listener Listener) (output.Run, error) {
+	started := time.Now()
+	if err := r.Validate(); err != nil {
+		return output.Run{}, err
+	}
+	if err := r.checkFolder(); err != nil {
+		return output.Run{}, err
+	}
+	data, config, err := r.read(ctx, listener)
+	if err != nil {
+		return output.Run{}, err
+	}
+	inputs, err := output.Inputs(r.Inputs)
+	if err != nil {
+		return output.Run{}, err
+	}
+	reading := time.Since(started)
+
+	if err := r.useCheckpoints(&config, listener); err != nil {
+		return output.Run{}, err
+	}
+	result, err := train(ctx, data, config, listener)
+	if err != nil {
+		return output.Run{}, err
+	}
+	record := r.describe(data, config, result)
+	if empty := slices.Index(record.Sizes, 0); empty >= 0 {
+		record.Warnings = append(record.Warnings, fmt.Sprintf("only %d of the %d clusters have samples: try a smaller -k, or more epochs", empty, record.K))
+	}
+	listener.Warn(record.Warnings...)
+	if record.Scores, _, err = metrics.ScoreKnown(data.Labels, result.Clusters); err != nil {
+		return output.Run{}, err
+	}
+	record.Inputs, record.Seconds = inputs, reading.Seconds()+result.Seconds
+	return r.write(ctx, report.Fit{Data: data, Result: result, Run: record}, listener)
+}
+
+// read returns the input, and the configuration of its fit.
+func (r Request) read(ctx context.Context, listener Listener) (*dataset.Data, facet.Config, error) {
+	config, err := r.config(anyClasses)
+	if err != nil {
+		return nil, config, err
+	}
+	data, err := r.Read(ctx, config.ReadData, r.Inputs, r.Seed)
+	if err != nil {
+		return nil, config, err
+	}
+	listener.Explain(data)
+	switch unlabelled := data.Classes() == 0; {
+	case unlabelled && r.K == kFromLabels:
+		return nil, config, fault.Input.Errorf("%v needs known classes, and the input has none: name them with %v, or give %v a number",
+			optionK.Is(kFromLabels), optionLabels, optionK)
+	case unlabelled && r.Track > 0:
+		return nil, config, fault.Input.Errorf("%v needs known classes, and the input has none: name them with %v", optionTrack, optionLabels)
+	}
+	config, err = r.config(data.Classes())
+	config.Track = facet.Track{Every: r.Track, Score: func(clusters []int) (metrics.Scores, error) {
+		scores, _, err := metrics.ScoreKnown(data.Labels, clusters)
+		return *scores, err
+	}}
+	return data, config, err
+}
+
+func train(ctx context.Context, data *dataset.Data, config facet.Config, listener Listener) (*facet.Result, error) {
+	update, done := listener.Progress()
+	defer done()
+	config.Progress = update
+	return facet.Fit(ctx, data, config)
+}

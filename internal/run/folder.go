@@ -1,0 +1,74 @@
+package run
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/facetclust/facet/fault"
+	"github.com/facetclust/facet/internal/output"
+	"github.com/facetclust/facet/internal/report"
+)
+
+// outputs lists the paths that the fit may write.
+func (r Request) outputs() []string {
+	if r.NoReport {
+		return output.FitPaths(r.Output)
+	}
+	return append(output.FitPaths(r.Output), report.Paths(r.Output)...)
+}
+
+// checkFolder reports, before any work, whether the fit could write its files without a loss.
+func (r Request) checkFolder() error {
+	if err := r.CheckNotRead(r.Inputs, r.outputs()...); err != nil {
+		return err
+	}
+	if _, unfinished := r.Checkpoint(); unfinished && !r.Resume && !r.Force {
+		return fault.File.Errorf("%s holds an unfinished fit: use %v to finish it, %v to start again, or choose another %v",
+			r.Output, optionResume, optionForce, optionOutput)
+	}
+	return r.checkReplaceable()
+}
+
+func (r Request) checkReplaceable() error {
+	// The name is a common one, and whoever forces a fit means to replace an earlier result.
+	page := filepath.Join(r.Output, report.PageFile)
+	if info, err := os.Stat(page); err == nil && info.Size() > 0 && !r.NoReport && !isFacetsPage(page) {
+		return fault.File.Errorf("%s was not written by Facet, and the report would replace it: move it, use %v, or choose another %v",
+			page, optionReport, optionOutput)
+	}
+	return output.Check(r.Force, r.outputs()...)
+}
+
+// write replaces an earlier result and the checkpoint by the fit's files, and returns what run.json holds.
+func (r Request) write(ctx context.Context, fit report.Fit, listener Listener) (_ output.Run, err error) {
+	var pages []output.File
+	if !r.NoReport {
+		pages, err = report.Files(ctx, r.Output, fit, r.reportOptions())
+	}
+	if err != nil && ctx.Err() != nil {
+		return output.Run{}, err
+	}
+	if err != nil {
+		listener.Warn(fmt.Sprintf("the result has no report: %v", err))
+		r.NoReport = true
+	}
+	// Another fit may have finished in the same folder meanwhile.
+	if err := cmp.Or(fit.Data.Err(), r.checkReplaceable()); err != nil {
+		return output.Run{}, err
+	}
+	if fit.Run.Report, err = output.Identify(r.Output, pages); err != nil {
+		return output.Run{}, err
+	}
+	stale := slices.DeleteFunc(earlierReport(r.Output), func(path string) bool {
+		return slices.ContainsFunc(pages, func(page output.File) bool { return page.Path == path })
+	})
+	if err := output.WriteFit(r.Output, fit.Data.IDs, fit.Result, fit.Run, pages...); err != nil {
+		return output.Run{}, err
+	}
+	checkpoint, _ := r.Checkpoint()
+	return fit.Run, output.Remove(append(stale, checkpoint)...)
+}

@@ -1,0 +1,144 @@
+// Package run holds a fit as one value, a Request, and the function that runs it: Fit reads the
+// input, fits, and writes the folder. The command and a study both build that value.
+package run
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+
+	"github.com/facetclust/facet"
+	"github.com/facetclust/facet/fault"
+	"github.com/facetclust/facet/internal/report"
+)
+
+// DefaultOutput is the folder of a fit that names none.
+const DefaultOutput = "facet-out"
+
+// Request is a fit. Each field is a flag of facet fit, and its JSON is a format that docs/cli.md describes.
+type Request struct {
+	Inputs Words `json:"inputs"`
+	Reading
+
+	// K is a number, a range such as "2:12", "labels" for the number of known classes, or "" to choose.
+	K        Word     `json:"k,omitempty"`
+	Method   string   `json:"method,omitempty"`
+	Preset   string   `json:"preset,omitempty"`
+	Settings Settings `json:"settings,omitempty"`
+	// Scale holds KIND for all views, and VIEW=KIND for one.
+	Scale     Words  `json:"scale,omitempty"`
+	Track     int    `json:"track,omitempty"`
+	Seed      uint64 `json:"seed,omitempty"`
+	Precision string `json:"precision,omitempty"`
+	Threads   int    `json:"threads,omitempty"`
+
+	Output   string `json:"output"`
+	Force    bool   `json:"force,omitempty"`
+	Resume   bool   `json:"resume,omitempty"`
+	NoReport bool   `json:"no_report,omitempty"`
+	Figures  string `json:"figures,omitempty"`
+
+	// Typed is the command line that made the request, for run.json. Without one, Fit records CommandLine.
+	Typed []string `json:"-"`
+}
+
+const kFromLabels = "labels"
+
+// The options that messages name.
+var (
+	optionK      = fault.Field("Config.K")
+	optionTrack  = fault.Field("Config.Track")
+	optionLabels = fault.Field("Options.Labels")
+	optionOutput = fault.Field("Request.Output")
+	optionForce  = fault.Field("Request.Force")
+	optionResume = fault.Field("Request.Resume")
+	optionReport = fault.Field("Request.NoReport")
+)
+
+// Validate checks all that can be checked without a file. Its errors are of the kind fault.Usage.
+func (r Request) Validate() error {
+	config, err := r.config(anyClasses)
+	switch {
+	case err != nil:
+		return err
+	case r.NoReport && r.Figures != "":
+		return fault.Usage.Errorf("%v writes the report's charts: leave out %v", fault.Field("Request.Figures"), optionReport)
+	case r.Track < 0:
+		return fault.Usage.Errorf("%v is a number of epochs, at least 1, not %d", optionTrack, r.Track)
+	case r.Track > 0 && config.K == 0:
+		return fault.Usage.Errorf("%v needs the number of clusters before training: give %v a number, or labels", optionTrack, optionK)
+	}
+	if err := cmp.Or(config.Validate(), r.reportOptions().Validate(), r.Reading.Validate()); err != nil {
+		return fault.Usage.Errorf("%w", err)
+	}
+	return nil
+}
+
+// Revision is facet.Config.Revision for the request.
+func (r Request) Revision() string {
+	config, _ := r.config(anyClasses) // A request that is not valid has no results to tell apart.
+	return config.Revision()
+}
+
+// anyClasses stands for the number of known classes until the input is read.
+const anyClasses = 2
+
+// config returns what the library needs of the request, for input with that many known classes.
+func (r Request) config(classes int) (facet.Config, error) {
+	config := facet.Config{
+		Method: r.Method, Preset: r.Preset, Settings: r.Settings, Seed: r.Seed,
+		Hardware: facet.Hardware{Precision: r.Precision, Threads: r.Threads},
+	}
+	config.Scale, config.ScaleOf = byView[string](r.Scale)
+	if r.K == kFromLabels {
+		config.K = classes
+		return config, nil
+	}
+	numbers, err := parseK(string(r.K))
+	switch len(numbers) {
+	case 1:
+		config.K = numbers[0]
+	case 2:
+		config.MinK, config.MaxK = numbers[0], numbers[1]
+	}
+	return config, err
+}
+
+// parseK returns no number, one, or the two ends of a range.
+func parseK(text string) (numbers []int, err error) {
+	if text == "" {
+		return nil, nil
+	}
+	for _, word := range strings.SplitN(text, ":", 2) {
+		number, err := strconv.Atoi(word)
+		if err != nil {
+			return nil, fault.Usage.Errorf("%v must be a whole number, a range such as 2:12, or the word labels, not %q", optionK, text)
+		}
+		// Config would take a 0 as leave to choose.
+		if number < 2 {
+			return nil, fault.Usage.Errorf("%v, the number of clusters, must be at least 2, not %d: leave %[1]v out for Facet to choose", optionK, number)
+		}
+		numbers = append(numbers, number)
+	}
+	return numbers, nil
+}
+
+// byView takes apart a list of VALUE, which is for all views, and VIEW=VALUE. The last for a view wins.
+func byView[T ~string](choices []string) (all T, ofView map[string]T) {
+	for _, choice := range choices {
+		i := strings.LastIndex(choice, "=")
+		if i < 0 {
+			all = T(choice)
+			continue
+		}
+		if ofView == nil {
+			ofView = make(map[string]T)
+		}
+		ofView[choice[:i]] = T(choice[i+1:])
+	}
+	return all, ofView
+}
+
+func (r Request) reportOptions() report.Options {
+	return report.Options{Figures: r.Figures, Threads: r.Threads}
+}

@@ -1,0 +1,164 @@
+package plan
+
+import (
+	"encoding/csv"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/facetclust/facet"
+	"github.com/facetclust/facet/internal/run"
+	"github.com/facetclust/facet/internal/source"
+)
+
+// option is a key of a plan that is a flag of facet fit. Stored trials hold its values as that flag spells them.
+type option struct {
+	key, flag string
+	// read checks a value. It returns nothing for the default, so that spelling out a default makes no new trial.
+	read func(value) []string
+	// field returns where the value goes in a request.
+	field func(*run.Request) any
+}
+
+// nameList is a field whose stored value is a line of CSV.
+type nameList struct{ names *run.Words }
+
+var options = []option{
+	{"k", "clusters", readK, func(r *run.Request) any { return (*string)(&r.K) }},
+	{"preset", "preset", readWord, func(r *run.Request) any { return &r.Preset }},
+	{"views", "views", readNames, func(r *run.Request) any { return nameList{&r.Views} }},
+	{"scale", "scale", readScale, func(r *run.Request) any { return &r.Scale }},
+	{"id-column", "id-column", readWord, func(r *run.Request) any { return (*string)(&r.IDColumn) }},
+	{"samples-in", "samples-in", readOneOf("rows", "columns"), func(r *run.Request) any { return &r.SamplesIn }},
+	{"mask", "mask", readWord, func(r *run.Request) any { return &r.Mask }},
+	{"drop", "drop", readNames, func(r *run.Request) any { return nameList{&r.Drop} }},
+	{"header", "header", readOneOf("yes", "no"), func(r *run.Request) any { return &r.Header }},
+	{"decimal", "decimal", readOneOf("point", "comma"), func(r *run.Request) any { return &r.Decimal }},
+	{"na", "na", readMarks, func(r *run.Request) any { return &r.NA }},
+	{"encoding", "encoding", readWord, func(r *run.Request) any { return &r.Encoding }},
+	{"kind", "kind", readKind, func(r *run.Request) any { return &r.Kind }},
+	{"precision", "precision", readPrecision, func(r *run.Request) any { return &r.Precision }},
+	{"track", "track", readTrack, func(r *run.Request) any { return &r.Track }},
+}
+
+func optionKeys() (keys []string) {
+	for _, o := range options {
+		keys = append(keys, o.key)
+	}
+	return keys
+}
+
+// set puts stored values, of which there is at least one, into a request.
+func (o option) set(r *run.Request, values []string) (err error) {
+	switch field := o.field(r).(type) {
+	case *string:
+		*field = values[0]
+	case *run.Words:
+		*field = values
+	case nameList:
+		if values[0] != "" {
+			*field.names, err = csv.NewReader(strings.NewReader(values[0])).Read()
+		}
+	default:
+		_, err = fmt.Sscan(values[0], field)
+	}
+	return err
+}
+
+func (s scope) flags() map[string][]string {
+	flags := make(map[string][]string)
+	for _, o := range options {
+		if v := s.get(o.key); v.given() {
+			flags[o.flag] = o.read(v)
+		}
+	}
+	maps.DeleteFunc(flags, func(_ string, values []string) bool { return len(values) == 0 })
+	return flags
+}
+
+func unless(usual, word string) []string {
+	if word == usual {
+		return nil
+	}
+	return []string{word}
+}
+
+func readWord(v value) []string { return unless("", v.word()) }
+
+func readOneOf(words ...string) func(value) []string {
+	return func(v value) []string { return []string{v.oneOf(words...)} }
+}
+
+func readNames(v value) []string { return []string{run.JoinNames(distinct(v, value.word))} }
+
+func readMarks(v value) []string { return distinct(v, value.spelled) }
+
+func readTrack(v value) []string { return unless("0", strconv.FormatUint(v.count(), 10)) }
+
+// readKind reads a list of KIND and VIEW=KIND.
+func readKind(v value) []string {
+	kinds := distinct(v, value.word)
+	if err := (run.Reading{Kind: kinds}).Validate(); err != nil {
+		v.fail("%w", err)
+	}
+	return kinds
+}
+
+var kPattern = regexp.MustCompile(`^([2-9]|[1-9]\d{1,8})(?::([2-9]|[1-9]\d{1,8}))?$`)
+
+func readK(v value) []string {
+	k := v.spelled()
+	switch match := kPattern.FindStringSubmatch(k); {
+	case k == "labels":
+	case match == nil:
+		v.mustBe(`a whole number from 2, a range such as "2:12", or "labels"`)
+	case match[2] != "":
+		least, _ := strconv.Atoi(match[1])
+		most, _ := strconv.Atoi(match[2])
+		v.check(facet.Config{MinK: least, MaxK: most})
+	}
+	return []string{k}
+}
+
+// readScale reads a list of KIND and VIEW=KIND.
+func readScale(v value) []string {
+	scales := distinct(v, func(item value) string {
+		scale := item.word()
+		item.check(facet.Config{Scale: scale[strings.LastIndex(scale, "=")+1:]})
+		return scale
+	})
+	if slices.Equal(scales, []string{"auto"}) {
+		return nil
+	}
+	return scales
+}
+
+func readPrecision(v value) []string {
+	v.check(facet.Config{Hardware: facet.Hardware{Precision: v.word()}})
+	return unless("auto", v.word())
+}
+
+// check blames v for what is wrong with config.
+func (v value) check(config facet.Config) {
+	if err := config.Validate(); err != nil {
+		v.fail("%w", err)
+	}
+}
+
+// fileAndColumn matches what is surely meant as a file of labels, even if there is none.
+var fileAndColumn = regexp.MustCompile(`(?i)^(.+?\.(?:csv|tsv|txt|xlsx|parquet|mat|npy|npz|h5|h5ad|h5mu|gz))(?::(.*))?$`)
+
+// splitLabels takes FILE or FILE:COLUMN apart as --labels does, but looks for
+// the file from dir. What neither is a file nor is named like one is a part of the input.
+func splitLabels(dir, text string) (file, name string) {
+	if path, column, exists := source.Split(dir, text); exists {
+		return resolve(dir, path), column
+	}
+	if parts := fileAndColumn.FindStringSubmatch(text); parts != nil {
+		return resolve(dir, parts[1]), parts[2]
+	}
+	return "", text
+}
