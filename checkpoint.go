@@ -49,8 +49,14 @@ func LoadCheckpoint(r io.Reader) (*Checkpoint, error) {
 	if err := json.Unmarshal([]byte(file.Metadata[progressKey]), &c.progress); err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrCheckpoint, modelfile.Checkpoint.Damaged(err))
 	}
+	if file.Version == 1 {
+		c.upgrade()
+	}
 	return c, nil
 }
+
+// Precision returns what the checkpoint was trained in, "f32" or "bf16". The resumed fit must use the same.
+func (c *Checkpoint) Precision() string { return c.progress.Identity.Choices[precisionChoice] }
 
 // progressKey names the metadata of a checkpoint file, which is a savedProgress as JSON.
 const progressKey = "progress"

@@ -5,10 +5,11 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/facetclust/facet/dataset"
+	"github.com/facetclust/facet/fault"
 	"github.com/facetclust/facet/internal/assess"
 	"github.com/facetclust/facet/internal/matrix"
 	"github.com/facetclust/facet/internal/method"
+	"github.com/facetclust/facet/internal/partition"
 )
 
 const (
@@ -30,19 +31,22 @@ type Candidate struct {
 }
 
 func (c Config) checkK() error {
-	least := cmp.Or(c.MinK, 2)
+	least, k := cmp.Or(c.MinK, 2), fault.Field("Config.K")
 	switch {
 	case c.K != 0 && (c.MinK != 0 || c.MaxK != 0):
-		return fmt.Errorf("-k is both %d and the range %d:%d: give one or the other", c.K, c.MinK, c.MaxK)
+		return fault.Usage.Errorf("%v is both %d and the range %d:%d: give one or the other", k, c.K, c.MinK, c.MaxK)
 	case cmp.Or(c.K, least) < 2:
-		return fmt.Errorf("-k, the number of clusters, must be at least 2, not %d", cmp.Or(c.K, least))
+		return fault.Usage.Errorf("%v, the number of clusters, must be at least 2, not %d", k, cmp.Or(c.K, least))
 	case c.MaxK != 0 && c.MaxK < least:
-		return fmt.Errorf("-k %d:%d is an empty range: put the smaller number first", least, c.MaxK)
+		return fault.Usage.Errorf("%v is an empty range: put the smaller number first", k.Is(fmt.Sprintf("%d:%d", least, c.MaxK)))
 	case max(least, c.MaxK) > assess.MaxK:
-		return fmt.Errorf("-k can be chosen up to %d, not %d: lower the range, or give one number", assess.MaxK, max(least, c.MaxK))
+		return fault.Usage.Errorf("%v can be chosen up to %d, not %d: lower the range, or give one number", k, assess.MaxK, max(least, c.MaxK))
 	}
 	return nil
 }
+
+// choosesK says whether neither a number nor a resolution decides the number of clusters.
+func (c Config) choosesK() bool { return c.K == 0 && c.Resolution == 0 }
 
 // rangeOfK returns the fewest and the most clusters that a fit may make. The most
 // is cut to what the samples allow.
@@ -52,63 +56,45 @@ func (c Config) rangeOfK(samples int) (least, most int) {
 	return least, max(min(most, samples-1), least)
 }
 
-// sampler returns the sample of rows that clusters are judged on.
-type sampler func() (*assess.Views, error)
-
-// trainChoosingK sets the model's k and its state. A method that needs k before it
-// can train takes the one that the default method chooses.
-func (m *Model) trainChoosingK(ctx context.Context, job method.Job, sample sampler, data *dataset.Data, config Config) ([]Candidate, error) {
-	embedder, ok := m.method.(method.Embedder)
-	if !ok {
-		candidates, err := m.borrowK(ctx, job, data, config)
-		if err != nil {
-			return nil, err
-		}
-		job.K = m.k
-		m.state, err = m.method.Fit(ctx, job)
-		return candidates, err
-	}
-	embedding, candidates, err := m.embedAndChoose(ctx, job, sample, config)
+// chooseK sets the model's k from its embedding. A method's own partitioner is judged by
+// one spectral cut, which serves every k. One that the user names is tried at each k.
+func (f *fitting) chooseK(ctx context.Context, embedding matrix.Dense) (err error) {
+	views, err := f.sample(ctx)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	job.K = m.k
-	return candidates, embedder.Divide(ctx, job, m.state, embedding)
-}
-
-// borrowK sets the model's k to the default method's choice, under its default settings.
-func (m *Model) borrowK(ctx context.Context, job method.Job, data *dataset.Data, config Config) ([]Candidate, error) {
-	config.Method, config.Preset, config.Settings = DefaultMethod, "", nil
-	chooser, err := newModel(data, config)
-	if err != nil {
-		return nil, err
+	var tried *partition.Partitioner
+	if m := f.model; m.partitioner != m.method.Info().Partition {
+		tried = m.partitioner
 	}
-	choosing := chooser.job(data, job.Device, job.Threads)
-	choosing.Journal = job.Journal
-	choosing.Progress = func(p method.Progress) {
-		p.Stage = DefaultMethod + " " + p.Stage
-		job.Progress(p)
-	}
-	sample := func() (*assess.Views, error) { return assess.Sample(ctx, choosing) }
-	_, candidates, err := chooser.embedAndChoose(ctx, choosing, sample, config)
-	m.k = chooser.k
-	return candidates, err
-}
-
-// embedAndChoose takes an Embedder's model as far as its k.
-func (m *Model) embedAndChoose(ctx context.Context, job method.Job, sample sampler, config Config) (embedding matrix.Dense, candidates []Candidate, err error) {
-	if m.state, embedding, err = m.method.(method.Embedder).Embed(ctx, job); err != nil {
-		return matrix.Dense{}, nil, err
-	}
-	views, err := sample()
-	if err != nil {
-		return matrix.Dense{}, nil, err
-	}
-	least, most := config.rangeOfK(job.Samples())
+	least, most := f.config.rangeOfK(f.job.Samples())
 	var evidence []assess.Candidate
-	m.k, evidence, err = views.ChooseK(ctx, embedding, least, most)
+	f.model.k, evidence, err = views.ChooseK(ctx, embedding, least, most, tried)
 	for _, candidate := range evidence {
-		candidates = append(candidates, Candidate(candidate))
+		f.candidates = append(f.candidates, Candidate(candidate))
 	}
-	return embedding, candidates, err
+	return err
+}
+
+// borrowK sets the model's k to the default method's choice, under its default settings. It
+// serves a method that needs k before it can train.
+func (f *fitting) borrowK(ctx context.Context) (err error) {
+	lender := &fitting{data: f.data, config: f.config}
+	lender.config.Method, lender.config.Preset, lender.config.Settings, lender.config.Partition = DefaultMethod, "", nil, ""
+	if lender.model, err = newModel(ctx, f.data, lender.config); err != nil {
+		return err
+	}
+	lender.job = lender.model.job(f.data, f.job.Device, f.job.Threads)
+	lender.job.Journal, lender.job.Warn = f.job.Journal, f.job.Warn
+	lender.job.Progress = func(p method.Progress) {
+		p.Stage = DefaultMethod + " " + p.Stage
+		f.job.Progress(p)
+	}
+	embedded, err := lender.train(ctx)
+	if err != nil {
+		return err
+	}
+	err = lender.chooseK(ctx, embedded.Embedding)
+	f.model.k, f.job.K, f.candidates = lender.model.k, lender.model.k, lender.candidates
+	return err
 }

@@ -19,13 +19,16 @@ func noise() *dataset.Data {
 }
 
 func TestAChosenKGivesTheResultOfThatK(t *testing.T) {
-	for _, name := range []string{facet.DefaultMethod, "kmeans", "spectral"} {
+	for _, name := range []string{facet.DefaultMethod, "kmeans", "spectral", "completer"} {
 		t.Run(name, func(t *testing.T) {
 			s := subject{data: hide(t, example()), config: tiny(t, name)}
 			s.config.K, s.config.MaxK = 0, 6
 			s.result = fit(t, s.data, s.config)
 			if len(s.result.Candidates) != 5 {
 				t.Errorf("got the candidates %v, want 2 to 6", s.result.Candidates)
+			}
+			if slices.ContainsFunc(s.result.Stages, func(stage facet.Stage) bool { return strings.HasPrefix(stage.Name, "auto ") }) {
+				t.Errorf("it borrowed its k, in the stages %v", s.result.Stages)
 			}
 			everyStageCanBeCancelled(t, s)
 			s.config.K, s.config.MaxK = s.result.Model.K(), 0
@@ -34,13 +37,12 @@ func TestAChosenKGivesTheResultOfThatK(t *testing.T) {
 	}
 }
 
-func TestAPublishedMethodTakesTheDefaultMethodsK(t *testing.T) {
-	data, config := synthetic.Data(80, 1), tiny(t, "mcmvc-m")
+func TestAMethodThatTrainsOnKTakesTheDefaultMethodsK(t *testing.T) {
+	data, config := synthetic.Data(80, 1), tiny(t, "mflvc")
 	config.K = 0
 	want, got := fit(t, data, facet.Config{Seed: config.Seed, Hardware: hardware}), fit(t, data, config)
-	if got.Model.K() != synthetic.Clusters || !slices.Equal(got.Candidates, want.Candidates) || len(got.Warnings) > 0 {
-		t.Errorf("got k = %d from %v with the warnings %q, want %d from %v",
-			got.Model.K(), got.Candidates, got.Warnings, synthetic.Clusters, want.Candidates)
+	if got.Model.K() != synthetic.Clusters || !slices.Equal(got.Candidates, want.Candidates) {
+		t.Errorf("got k = %d from %v, want %d from %v", got.Model.K(), got.Candidates, synthetic.Clusters, want.Candidates)
 	}
 }
 

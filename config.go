@@ -2,11 +2,14 @@ package facet
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/facetclust/facet/dataset"
+	"github.com/facetclust/facet/fault"
 	"github.com/facetclust/facet/internal/method"
+	"github.com/facetclust/facet/internal/partition"
 	"github.com/facetclust/facet/internal/setting"
 )
 
@@ -59,6 +62,8 @@ type recipe struct {
 	method   method.Method
 	preset   method.Preset
 	settings any
+	// partitioner is nil if the method's network assigns the clusters.
+	partitioner *partition.Partitioner
 }
 
 // resolve checks c and looks up its names. A method's defaults may depend on
@@ -69,9 +74,10 @@ func (c Config) resolve(missing bool) (recipe, error) {
 		return recipe{}, err
 	}
 	if err := setting.Apply(r.settings, c.Settings); err != nil {
-		return recipe{}, fmt.Errorf("%s: %w", r.method.Info().Name, err)
+		return recipe{}, fault.Usage.Errorf("%s: %w", r.method.Info().Name, err)
 	}
-	return r, cmp.Or(c.checkK(), c.checkTrack(), c.checkScaleNames(), c.Hardware.Validate())
+	r.partitioner, err = c.partitioner(r.method.Info())
+	return r, cmp.Or(err, c.checkK(), c.checkTrack(), c.checkScaleNames(), c.Hardware.Validate())
 }
 
 func newRecipe(methodName, presetName string, missing bool) (recipe, error) {
@@ -91,11 +97,11 @@ func newRecipe(methodName, presetName string, missing bool) (recipe, error) {
 func (r recipe) checkViews(data *dataset.Data) error {
 	m, views := describe(r.method), len(data.Views)
 	if !m.takes(views) {
-		way := "choose them with --views"
+		way := fault.Input.Errorf("choose them with %v", fault.Field("Options.Views"))
 		if views < m.MinViews {
-			way = "give one file a view, or see how the input was read with facet inspect"
+			way = errors.New("give one file a view, or see how the input was read with facet inspect")
 		}
-		return fmt.Errorf("%s takes %s views and the data has %d: %s%s", m.Name, m.ViewRange(), views, way, orMethods(data))
+		return orMethods(fault.Input.Errorf("%s takes %s views and the data has %d: %w", m.Name, m.ViewRange(), views, way), data)
 	}
 	return r.checkMissing(data)
 }
@@ -111,22 +117,22 @@ func (r recipe) checkMissing(data *dataset.Data) error {
 		lack += fmt.Sprintf(" (the first is %q)", data.IDs[slices.Index(view.Present, false)])
 	}
 	if info := r.method.Info(); !info.MissingViews {
-		return fmt.Errorf("%s cannot take missing views, and %s: remove those samples%s", info.Name, lack, orMethods(data))
+		return orMethods(fault.Input.Errorf("%s cannot take missing views, and %s: remove those samples", info.Name, lack), data)
 	}
 	if rule, ok := r.settings.(method.MissingRule); ok {
 		if err := rule.RefuseMissing(); err != nil {
-			return fmt.Errorf("%s, and %w", lack, err)
+			return fault.Input.Errorf("%s, and %w", lack, err)
 		}
 	}
 	return nil
 }
 
 // orMethods ends an error with the methods that can take the data, if any can.
-func orMethods(data *dataset.Data) string {
+func orMethods(err error, data *dataset.Data) error {
 	complete := data.Complete()
 	names := methodsThat(func(m Method) bool { return m.takes(len(data.Views)) && (complete || m.MissingViews) })
 	if names == "" {
-		return ""
+		return err
 	}
-	return ", or fit with --method " + names
+	return fault.Input.Errorf("%w, or fit with %v", err, fault.Field("Config.Method").Is(names))
 }

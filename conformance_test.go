@@ -134,13 +134,12 @@ func savedModelRepeatsTheFit(t *testing.T, s subject) {
 }
 
 func sampleIsPlacedOnItsOwn(t *testing.T, s subject) {
-	const tolerance = 1e-5
 	shuffled := rand.New(rand.NewPCG(1, 1)).Perm(s.data.Samples())
-	for _, rows := range [][]int{shuffled, shuffled[:7], {0}, {1}, {2}, {3}} {
+	for _, rows := range [][]int{shuffled, shuffled[:40], shuffled[:7], shuffled[:3], {0}, {1}, {2}, {3}} {
 		got := predict(t, s.result.Model, pick(s.data, rows))
 		for i, row := range rows {
 			gap := largestDifference(got.Embedding[i], s.result.Embedding[row])
-			if got.Clusters[i] != s.result.Clusters[row] || gap > tolerance {
+			if got.Clusters[i] != s.result.Clusters[row] || got.Confidence[i] != s.result.Confidence[row] || gap != 0 {
 				t.Fatalf("among %d rows, sample %d went from cluster %d to %d, and its embedding moved by %g",
 					len(rows), row, s.result.Clusters[row], got.Clusters[i], gap)
 			}
@@ -203,7 +202,7 @@ func takesOrRefusesThreeViews(t *testing.T, m facet.Method) {
 	data := withThirdView(example())
 	if m.MaxViews == 2 {
 		_, err := facet.Fit(t.Context(), data, tiny(t, m.Name))
-		expectError(t, err, "takes 2 views", "has 3", "--views")
+		expectError(t, err, "takes 2 views", "has 3", "Options.Views")
 		return
 	}
 	if m.MissingViews {
@@ -216,7 +215,7 @@ func takesOrRefusesOneView(t *testing.T, m facet.Method) {
 	data := &dataset.Data{Views: example().Views[:1]}
 	if m.MinViews > 1 {
 		_, err := facet.Fit(t.Context(), data, tiny(t, m.Name))
-		expectError(t, err, "has 1", "--method", facet.DefaultMethod)
+		expectError(t, err, "has 1", "Config.Method", facet.DefaultMethod)
 		return
 	}
 	keepsPromises(t, m, data)

@@ -2,10 +2,10 @@ package facet
 
 import (
 	"cmp"
-	"fmt"
 	"runtime"
 	"slices"
 
+	"github.com/facetclust/facet/fault"
 	"github.com/facetclust/facet/internal/backend"
 	"github.com/facetclust/facet/internal/backend/cpu"
 )
@@ -24,9 +24,9 @@ type Hardware struct {
 func (h Hardware) Validate() error {
 	switch {
 	case !slices.Contains([]backend.Precision{backend.Auto, backend.F32, backend.BF16}, h.precision()):
-		return fmt.Errorf("unknown precision %q: use auto, f32 or bf16", h.Precision)
+		return fault.Usage.Errorf("unknown precision %q: use auto, f32 or bf16", h.Precision)
 	case h.Threads < 0:
-		return fmt.Errorf("--threads must be at least 1, or 0 for all cores, not %d", h.Threads)
+		return fault.Usage.Errorf("%v must be at least 1, or 0 for all cores, not %d", fault.Field("Hardware.Threads"), h.Threads)
 	}
 	return nil
 }

@@ -8,28 +8,37 @@ import (
 
 	"github.com/facetclust/facet"
 	"github.com/facetclust/facet/dataset"
+	"github.com/facetclust/facet/fault"
 	"github.com/facetclust/facet/internal/synthetic"
 )
 
 func TestValidateNamesTheCauseAndTheWayOut(t *testing.T) {
 	for want, config := range map[string]facet.Config{
-		"at least 2, not 1":                          {K: 1},
-		"at least 2, not -3":                         {MinK: -3},
-		"-k 5:3 is an empty range":                   {MinK: 5, MaxK: 3},
-		"chosen up to 200, not 1000":                 {MaxK: 1000},
-		"both 4 and the range 2:9":                   {K: 4, MinK: 2, MaxK: 9},
-		`unknown method "pca": use one of`:           {K: 2, Method: "pca"},
-		`no preset "scene": use one of scene15`:      {K: 2, Method: "mcmvc-m", Preset: "scene"},
-		`did you mean "epochs"`:                      {K: 2, Method: "mcmvc-m", Settings: map[string]string{"epoch": "1"}},
-		"epochs must be a whole number":              {K: 2, Method: "mcmvc-m", Settings: map[string]string{"epochs": "many"}},
-		`unknown scaling "robust": use one of auto,`: {K: 2, Scale: "robust"},
-		`unknown scaling "z"`:                        {K: 2, ScaleOf: map[string]string{"1": "z"}},
-		"use auto, f32 or bf16":                      {K: 2, Hardware: facet.Hardware{Precision: "f16"}},
+		"at least 2, not 1":                              {K: 1},
+		"at least 2, not -3":                             {MinK: -3},
+		"Config.K = 5:3 is an empty range":               {MinK: 5, MaxK: 3},
+		"chosen up to 200, not 1000":                     {MaxK: 1000},
+		"both 4 and the range 2:9":                       {K: 4, MinK: 2, MaxK: 9},
+		`unknown method "pca": use one of`:               {K: 2, Method: "pca"},
+		`no preset "scene": use one of scene15`:          {K: 2, Method: "mcmvc-m", Preset: "scene"},
+		`did you mean "epochs"`:                          {K: 2, Method: "mcmvc-m", Settings: map[string]string{"epoch": "1"}},
+		"epochs must be a whole number":                  {K: 2, Method: "mcmvc-m", Settings: map[string]string{"epochs": "many"}},
+		`unknown scaling "robust": use one of auto,`:     {K: 2, Scale: "robust"},
+		`unknown scaling "z"`:                            {K: 2, ScaleOf: map[string]string{"1": "z"}},
+		`unknown partition "x": use one of auto, kmeans`: {Partition: "x"},
+		"must be a number above 0, not -1":               {Resolution: -1},
+		"both decide the number of clusters":             {MaxK: 5, Resolution: 1},
+		"ward has no resolution":                         {Partition: "ward", Resolution: 1},
+		"mflvc needs the number of clusters":             {Method: "mflvc", Resolution: 1},
+		"use auto, f32 or bf16":                          {K: 2, Hardware: facet.Hardware{Precision: "f16"}},
 
-		"--threads must be at least 1": {K: 2, Hardware: facet.Hardware{Threads: -1}},
+		"Hardware.Threads must be at least 1": {K: 2, Hardware: facet.Hardware{Threads: -1}},
 	} {
 		t.Run(want, func(t *testing.T) {
 			expectError(t, config.Validate(), want)
+			if kind := fault.KindOf(config.Validate()); kind != fault.Usage {
+				t.Errorf("the error is of kind %q", kind)
+			}
 			_, err := facet.Fit(t.Context(), example(), config)
 			expectError(t, err, want)
 		})
@@ -41,13 +50,13 @@ func TestFitRefusesBadData(t *testing.T) {
 	uneven.Views[1] = synthetic.Data(299, 1).Views[1]
 	absent.Views[1].Present = make([]bool, absent.Samples())
 	for want, data := range map[string]*dataset.Data{
-		"the data is nil":                      nil,
-		"no views":                             {},
-		"has 299":                              uneven,
-		"the data has 1":                       {Views: example().Views[:1]},
-		"no sample has view 2":                 absent,
-		"-k is 4 but there are only 3 samples": synthetic.Data(3, 1),
-		"infinite":                             rewrite(example(), 1, func(int, int, float32) float32 { return float32(math.Inf(1)) }),
+		"the data is nil":      nil,
+		"no views":             {},
+		"has 299":              uneven,
+		"the data has 1":       {Views: example().Views[:1]},
+		"no sample has view 2": absent,
+		"Config.K is 4 but there are only 3 samples": synthetic.Data(3, 1),
+		"infinite": rewrite(example(), 1, func(int, int, float32) float32 { return float32(math.Inf(1)) }),
 	} {
 		t.Run(want, func(t *testing.T) {
 			_, err := facet.Fit(t.Context(), data, tiny(t, "mcmvc-m"))

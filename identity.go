@@ -1,6 +1,7 @@
 package facet
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/hex"
@@ -10,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/facetclust/facet/dataset"
+	"github.com/facetclust/facet/fault"
 )
 
 // identity is all that decides the result of a fit.
@@ -20,6 +22,45 @@ type identity struct {
 	Choices map[string]string `json:"choices"`
 }
 
+// The keys of Choices are part of the checkpoint's format.
+const (
+	methodChoice     = "--method"
+	kChoice          = "-k"
+	seedChoice       = "--seed"
+	scaleChoice      = "--scale"
+	kindChoice       = "--kind"
+	partitionChoice  = "--partition"
+	resolutionChoice = "--resolution"
+	precisionChoice  = "--precision"
+	// settingChoice is followed by a setting's key.
+	settingChoice = "--set "
+
+	// undeclared stands for a kind that is left to be guessed, or for all of them.
+	undeclared = "auto"
+)
+
+// optionOf returns what sets a choice.
+func optionOf(choice string) fault.Option {
+	if key, ok := strings.CutPrefix(choice, settingChoice); ok {
+		return fault.Field("Config.Settings").Is(key)
+	}
+	return fault.Field(cmp.Or(map[string]string{
+		methodChoice: "Config.Method", kChoice: "Config.K", seedChoice: "Config.Seed", scaleChoice: "Config.Scale", kindChoice: "Options.Kind",
+		partitionChoice: "Config.Partition", resolutionChoice: "Config.Resolution", precisionChoice: "Hardware.Precision",
+	}[choice], choice))
+}
+
+func declaredKinds(data *dataset.Data) string {
+	if !slices.ContainsFunc(data.Views, func(view dataset.View) bool { return view.Kind != "" }) {
+		return undeclared
+	}
+	kinds := make([]string, len(data.Views))
+	for v, view := range data.Views {
+		kinds[v] = cmp.Or(string(view.Kind), undeclared)
+	}
+	return strings.Join(kinds, ",")
+}
+
 func identify(data *dataset.Data, config Config, model *Model) identity {
 	k := fmt.Sprint(config.K)
 	if config.K == 0 {
@@ -28,11 +69,12 @@ func identify(data *dataset.Data, config Config, model *Model) identity {
 	}
 	precision, _ := config.Hardware.Arithmetic()
 	choices := map[string]string{
-		"--method": model.Method(), "-k": k, "--seed": fmt.Sprint(config.Seed),
-		"--scale": strings.Join(model.Scalings(), ","), "--precision": precision,
+		methodChoice: model.Method(), kChoice: k, seedChoice: fmt.Sprint(config.Seed),
+		scaleChoice: strings.Join(model.Scalings(), ","), kindChoice: declaredKinds(data), precisionChoice: precision,
+		partitionChoice: cmp.Or(config.Partition, ownPartition), resolutionChoice: fmt.Sprint(config.Resolution),
 	}
 	for key, value := range model.Settings() {
-		choices["--set "+key] = Setting{Value: value}.Text()
+		choices[settingChoice+key] = Setting{Value: value}.Text()
 	}
 	return identity{hashViews(data), choices}
 }
@@ -58,15 +100,15 @@ func hashViews(data *dataset.Data) string {
 // admit names the first way in which a checkpoint's fit differs from this one. A
 // setting that is newer than the checkpoint is no difference.
 func (id identity) admit(saved identity) error {
-	const way = "repeat the first command, or start again with --force and without --resume"
+	way := fault.Stored.Errorf("repeat the first command, or start again with %v and without %v", fault.Field("Request.Force"), fault.Field("Request.Resume"))
 	// Sorted, the method comes before the settings that depend on it.
-	for _, flag := range slices.Sorted(maps.Keys(saved.Choices)) {
-		if was, is := saved.Choices[flag], id.Choices[flag]; was != is {
-			return fmt.Errorf("the checkpoint's %s is %s, and this fit's is %s: %s", flag, was, is, way)
+	for _, choice := range slices.Sorted(maps.Keys(saved.Choices)) {
+		if was, is := saved.Choices[choice], id.Choices[choice]; was != is {
+			return fault.Stored.Errorf("the checkpoint's %v is %s, and this fit's is %s: %w", optionOf(choice), was, is, way)
 		}
 	}
 	if saved.Data != id.Data {
-		return fmt.Errorf("the checkpoint is of other data, or of other views of it: %s", way)
+		return fault.Stored.Errorf("the checkpoint is of other data, or of other views of it: %w", way)
 	}
 	return nil
 }

@@ -1,10 +1,12 @@
 package facet
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/facetclust/facet/fault"
 	"github.com/facetclust/facet/internal/method"
 	"github.com/facetclust/facet/internal/method/auto"
 	"github.com/facetclust/facet/internal/method/baseline"
@@ -118,7 +120,7 @@ func describe(m method.Method) Method {
 func findMethod(name string) (method.Method, error) {
 	i := slices.IndexFunc(methods, func(m method.Method) bool { return m.Info().Name == name })
 	if i < 0 {
-		return nil, fmt.Errorf("unknown method %q: use one of %s", name, methodsThat(func(Method) bool { return true }))
+		return nil, fault.Usage.Errorf("unknown method %q: use one of %s", name, methodsThat(func(Method) bool { return true }))
 	}
 	return methods[i], nil
 }
@@ -134,14 +136,14 @@ func findPreset(m method.Method, name string) (method.Preset, error) {
 		}
 	}
 	described := describe(m)
-	way := "leave --preset out"
+	way := fault.Usage.Errorf("leave %v out", fault.Field("Config.Preset"))
 	if len(described.Presets) > 0 {
-		way = "use one of " + strings.Join(described.Presets, ", ")
+		way = errors.New("use one of " + strings.Join(described.Presets, ", "))
 	}
 	if others := methodsThat(func(m Method) bool { return slices.Contains(m.Presets, name) }); others != "" {
-		way += ", or a --method that has it: " + others
+		way = fault.Usage.Errorf("%w, or a %v that has it: %s", way, fault.Field("Config.Method"), others)
 	}
-	return method.Preset{}, fmt.Errorf("%s has no preset %q: %s", described.Name, name, way)
+	return method.Preset{}, fault.Usage.Errorf("%s has no preset %q: %w", described.Name, name, way)
 }
 
 // methodsThat lists, for a message, the names of the methods that suit.

@@ -1,16 +1,14 @@
 package facet
 
 import (
-	"cmp"
-	"context"
-	"errors"
 	"slices"
 
 	"github.com/facetclust/facet/dataset"
+	"github.com/facetclust/facet/fault"
 	"github.com/facetclust/facet/internal/backend"
 	"github.com/facetclust/facet/internal/method"
-	"github.com/facetclust/facet/internal/nn"
-	"github.com/facetclust/facet/internal/scale"
+	"github.com/facetclust/facet/internal/partition"
+	"github.com/facetclust/facet/internal/prepare"
 	"github.com/facetclust/facet/internal/setting"
 )
 
@@ -18,22 +16,27 @@ import (
 // Load. It never changes, and is safe for concurrent use.
 type Model struct {
 	recipe
-	k       int
-	seed    uint64
-	views   []dataset.Schema
-	scalers []scale.Scaler
-	state   method.State
+	k     int
+	seed  uint64
+	views []dataset.Schema
+	kinds []dataset.Kind
+	// transforms has one for each view.
+	transforms []prepare.Transform
+	state      method.State
+	// rule places the embedded samples. It is nil if the method's network assigns the clusters.
+	rule partition.Rule
 	// numbers holds the public number of each of the method's clusters.
 	numbers []int
+	idle    *idleCopies
 }
 
 // Prediction places samples in clusters. Each field has an element a sample, in the data's order.
 type Prediction struct {
 	// Clusters count from 0, and the fit's largest comes first.
 	Clusters []int
-	// Confidence runs from 0 to 1. It is the cluster's probability or, for a
-	// method that ends in k-means, one less the ratio of the distances to the
-	// two nearest centres.
+	// Confidence runs from 0 to 1. It is the cluster's probability where a network assigns
+	// the clusters. After k-means or a spectral cut it is one less the ratio of the distances to
+	// the two nearest centres, and after Leiden or Ward the share of the neighbours that agree.
 	Confidence []float32
 	// Embedding holds the learned representation of each sample.
 	Embedding [][]float32
@@ -69,67 +72,44 @@ func (m *Model) Views() []dataset.Schema {
 
 // Scalings returns how each view is scaled, in the words of Config.Scale.
 func (m *Model) Scalings() []string {
-	kinds := make([]string, len(m.scalers))
-	for i, scaler := range m.scalers {
-		kinds[i] = string(scaler.Kind)
-	}
-	return kinds
+	return m.ofTransforms(prepare.Transform.Scaling)
 }
 
-// Predict places the samples of data, each on its own. Views and features are
-// matched to the model's by name where both have names, and otherwise by position.
-func (m *Model) Predict(ctx context.Context, data *dataset.Data, hardware Hardware) (*Prediction, error) {
-	if m.method == nil {
-		return nil, errNotFitted
+// Transforms names the steps that prepare each view for the method, such as
+// "sqrt, standardise, whitened pca 64, unit rows". The scaling is one of them.
+func (m *Model) Transforms() []string { return m.ofTransforms(prepare.Transform.String) }
+
+func (m *Model) ofTransforms(describe func(prepare.Transform) string) []string {
+	texts := make([]string, len(m.transforms))
+	for v, transform := range m.transforms {
+		texts[v] = describe(transform)
 	}
-	if data == nil {
-		return nil, errNoData
-	}
-	if err := hardware.Validate(); err != nil {
-		return nil, err
-	}
-	data, err := data.Match(m.views)
-	if err != nil {
-		return nil, err
-	}
-	if err := m.checkMissing(data); err != nil {
-		return nil, err
-	}
-	return m.place(ctx, data, hardware)
+	return texts
 }
 
-// place is Predict for data that is known to fit the model.
-func (m *Model) place(ctx context.Context, data *dataset.Data, hardware Hardware) (*Prediction, error) {
-	var placed method.Prediction
-	err := hardware.use(func(device backend.Device) (err error) {
-		placed, err = m.method.Predict(ctx, m.job(data, device, hardware.threads()), m.state)
-		return err
-	})
-	if bad, ok := errors.AsType[*nn.NotFiniteError](err); ok && bad.Row < len(data.IDs) {
-		bad.ID = data.IDs[bad.Row]
+// Kinds returns each view's kind, as declared or guessed. It is "" where a model of format 1 did not record it.
+func (m *Model) Kinds() []dataset.Kind { return slices.Clone(m.kinds) }
+
+// Partition returns the one of Partitions that made the clusters, or "" if the method's network assigns them.
+func (m *Model) Partition() string {
+	if m.partitioner == nil {
+		return ""
 	}
-	if err := cmp.Or(data.Err(), err); err != nil {
-		return nil, err
-	}
-	return m.publish(placed), nil
+	return m.partitioner.Name
 }
 
-var errNotFitted = errors.New("the model is empty: get one from Fit or Load")
+var errNotFitted = fault.Usage.Errorf("the model is empty: get one from Fit or Load")
 
 // job scales the data for the method. It is where ids and labels are left behind.
 func (m *Model) job(data *dataset.Data, device backend.Device, threads int) method.Job {
-	views := make([]method.View, len(data.Views))
-	for i, view := range data.Views {
-		present := view.Present
-		if present == nil {
-			present = slices.Repeat([]bool{true}, data.Samples())
-		}
-		views[i] = method.View{Values: m.scalers[i].Apply(view.Values, view.Present), Present: present}
+	job := method.Job{K: m.k, Settings: m.settings, Seed: m.seed, Device: device, Threads: threads, Progress: func(method.Progress) {}}
+	for v, transform := range m.transforms {
+		scaling, balancing := transform.Split()
+		view := plainView(data, v)
+		view.Kind = m.kinds[v]
+		job.Views, job.Balancing = append(job.Views, scaling.Lazily(view)), append(job.Balancing, balancing)
 	}
-	return method.Job{
-		Views: views, K: m.k, Settings: m.settings, Seed: m.seed,
-		Device: device, Threads: threads, Progress: func(method.Progress) {},
-	}
+	return job
 }
 
 // publish renumbers the method's clusters, and splits its embedding into rows.

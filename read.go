@@ -2,9 +2,9 @@ package facet
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/facetclust/facet/dataset"
+	"github.com/facetclust/facet/fault"
 	"github.com/facetclust/facet/internal/method"
 )
 
@@ -47,7 +47,7 @@ func readForPreset(ctx context.Context, paths []string, options dataset.Options,
 		return nil, err
 	}
 	if len(data.Views) != wanted {
-		return nil, fmt.Errorf("preset %s does not fit this input, so choose the views with --views: %w", preset.Name, errPicked)
+		return nil, fault.Input.Errorf("preset %s does not fit this input, so choose the views with %v: %w", preset.Name, fault.Field("Options.Views"), errPicked)
 	}
 	return data, nil
 }

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"strings"
-
-	"github.com/facetclust/facet/internal/method"
 )
 
 // Revision tells apart the releases of Facet that give different results for c. It is ""
@@ -22,10 +20,14 @@ func (c Config) Revision() string {
 			parts = append(parts, fmt.Sprint(part, revision))
 		}
 	}
-	add("m", m.Info().Revision)
-	if c.K == 0 {
-		add("k", m.Info().ChoiceRevision)
-		if _, chooses := m.(method.Embedder); !chooses {
+	info := m.Info()
+	add("m", info.Revision)
+	if p, _ := c.partitioner(info); p != nil {
+		add("p", p.Revision)
+	}
+	if c.choosesK() {
+		add("k", info.ChoiceRevision)
+		if info.Partition == nil {
 			if lender := (Config{}).Revision(); lender != "" {
 				parts = append(parts, DefaultMethod, lender)
 			}

@@ -44,6 +44,9 @@ func pinnedFits(t *testing.T) map[string]facet.Config {
 		config.K, config.MinK, config.MaxK = 0, 3, 7
 		configs[m.Name+", k chosen"] = config
 	}
+	for _, name := range facet.Partitions() {
+		configs["kmeans, "+name] = facet.Config{Method: "kmeans", Partition: name, K: 5, Hardware: hardware}
+	}
 	return configs
 }
 

@@ -6,31 +6,33 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strconv"
 	"strings"
 
-	"github.com/facetclust/facet/dataset"
+	"github.com/facetclust/facet/fault"
 	"github.com/facetclust/facet/internal/matrix"
-	"github.com/facetclust/facet/internal/method"
 	"github.com/facetclust/facet/internal/modelfile"
-	"github.com/facetclust/facet/internal/scale"
+	"github.com/facetclust/facet/internal/partition"
+	"github.com/facetclust/facet/internal/prepare"
 	"github.com/facetclust/facet/internal/setting"
 )
 
 // The names in a model file. Each value of its metadata is JSON, but for the
-// method's and the preset's names.
+// names of the method, the preset and the partition.
 const (
-	methodKey   = "method"
-	presetKey   = "preset"
-	settingsKey = "settings"
-	seedKey     = "seed"
-	viewsKey    = "views"
-	scalingsKey = "scalings"
-	numbersKey  = "cluster_numbers"
+	methodKey    = "method"
+	presetKey    = "preset"
+	settingsKey  = "settings"
+	seedKey      = "seed"
+	viewsKey     = "views"
+	kindsKey     = "kinds"
+	partitionKey = "partition"
+	numbersKey   = "cluster_numbers"
 
-	statePrefix   = "state/"
-	scalingPrefix = "scaling/"
+	statePrefix = "state/"
+	rulePrefix  = "rule/"
 )
+
+func transformPrefix(view int) string { return fmt.Sprintf("transform/%d/", view) }
 
 // Save writes the model in the safetensors format. The same model always gives
 // the same bytes, and any device can use it.
@@ -39,23 +41,21 @@ func (m *Model) Save(w io.Writer) error {
 		return errNotFitted
 	}
 	file := modelfile.File{
-		Metadata: map[string]string{methodKey: m.Method(), presetKey: m.preset.Name},
+		Metadata: map[string]string{methodKey: m.Method(), presetKey: m.preset.Name, partitionKey: m.Partition()},
 		Matrices: make(map[string]matrix.Dense),
 	}
-	for key, value := range map[string]any{
-		settingsKey: m.Settings(), seedKey: m.seed, viewsKey: m.views, scalingsKey: m.Scalings(), numbersKey: m.numbers,
-	} {
-		text, err := json.Marshal(value)
-		if err != nil {
-			return fmt.Errorf("the model's %s: %w", key, err)
-		}
-		file.Metadata[key] = string(text)
+	err := encodeMetadata(file.Metadata, map[string]any{
+		settingsKey: m.Settings(), seedKey: m.seed, viewsKey: m.views, kindsKey: m.kinds, numbersKey: m.numbers,
+	})
+	if err != nil {
+		return err
 	}
-	for name, values := range m.state {
-		file.Matrices[statePrefix+name] = values
+	for v, transform := range m.transforms {
+		transform.Store(file.Matrices, transformPrefix(v))
 	}
-	for i, scaler := range m.scalers {
-		file.Matrices[scalingPrefix+strconv.Itoa(i)] = scaler.Parameters
+	addWithPrefix(file.Matrices, statePrefix, m.state)
+	if m.rule != nil {
+		addWithPrefix(file.Matrices, rulePrefix, m.rule.Matrices())
 	}
 	return modelfile.Model.Write(w, file)
 }
@@ -67,14 +67,30 @@ func Load(r io.Reader) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := &Model{state: make(method.State)}
+	m := &Model{}
 	if m.recipe, err = loadRecipe(file.Metadata); err != nil {
-		return nil, fmt.Errorf("the model needs a newer Facet (%w)", err)
+		return nil, needsNewer(err)
 	}
-	if err := m.restore(file); err != nil {
+	if file.Version == 1 {
+		if err := upgradeModel(&file); err != nil {
+			return nil, modelfile.Model.Damaged(err)
+		}
+	}
+	if m.partitioner = partition.Find(file.Metadata[partitionKey]); m.Partition() != file.Metadata[partitionKey] {
+		return nil, needsNewer(fmt.Errorf("unknown partition %q", file.Metadata[partitionKey]))
+	}
+	switch err := m.restore(file); {
+	case errors.Is(err, prepare.ErrUnknownStep):
+		return nil, needsNewer(err)
+	case err != nil:
 		return nil, modelfile.Model.Damaged(err)
 	}
+	m.keepCopies()
 	return m, nil
+}
+
+func needsNewer(cause error) error {
+	return fault.Stored.Errorf("the model needs a newer Facet (%w)", cause)
 }
 
 func loadRecipe(metadata map[string]string) (recipe, error) {
@@ -86,41 +102,72 @@ func loadRecipe(metadata map[string]string) (recipe, error) {
 }
 
 // restore fills in all but the recipe.
-func (m *Model) restore(file modelfile.File) error {
-	var kinds []scale.Kind
-	for key, target := range map[string]any{seedKey: &m.seed, viewsKey: &m.views, scalingsKey: &kinds, numbersKey: &m.numbers} {
-		if err := json.Unmarshal([]byte(file.Metadata[key]), target); err != nil {
-			return fmt.Errorf("its %s: %w", key, err)
-		}
+func (m *Model) restore(file modelfile.File) (err error) {
+	if err := decodeMetadata(file.Metadata, map[string]any{seedKey: &m.seed, viewsKey: &m.views, kindsKey: &m.kinds, numbersKey: &m.numbers}); err != nil {
+		return err
 	}
 	m.k = len(m.numbers)
 	if m.k < 2 || !isPermutation(m.numbers) {
 		return errors.New("its clusters are misnumbered")
 	}
-	if len(kinds) != len(m.views) || !describe(m.method).takes(len(m.views)) {
-		return fmt.Errorf("it has %d views and %d scalings", len(m.views), len(kinds))
+	if len(m.kinds) != len(m.views) || !describe(m.method).takes(len(m.views)) {
+		return fmt.Errorf("it has %d views and %d transforms", len(m.views), len(m.kinds))
 	}
-	for i, view := range m.views {
-		scaler, err := restoreScaler(view, kinds[i], file.Matrices[scalingPrefix+strconv.Itoa(i)])
-		if err != nil {
-			return err
+	for v, view := range m.views {
+		if len(view.Means) != view.Columns || view.Features != nil && len(view.Features) != view.Columns {
+			return fmt.Errorf("the parts of view %q differ in width", view.Name)
 		}
-		m.scalers = append(m.scalers, scaler)
+		transform, err := prepare.Restore(file.Matrices, transformPrefix(v), view.Columns)
+		if err != nil {
+			return fmt.Errorf("view %q: %w", view.Name, err)
+		}
+		m.transforms = append(m.transforms, transform)
 	}
-	for name, values := range file.Matrices {
-		if name, ok := strings.CutPrefix(name, statePrefix); ok {
-			m.state[name] = values
+	m.state = withoutPrefix(file.Matrices, statePrefix)
+	if m.partitioner == nil && m.method.Info().Partition == nil {
+		return nil
+	}
+	if m.rule, err = partition.Restore(withoutPrefix(file.Matrices, rulePrefix)); err != nil || m.rule.K() != m.k {
+		return fmt.Errorf("it has no rule that places samples in its %d clusters", m.k)
+	}
+	return nil
+}
+
+func encodeMetadata(metadata map[string]string, values map[string]any) error {
+	for key, value := range values {
+		text, err := json.Marshal(value)
+		if err != nil {
+			return fmt.Errorf("the model's %s: %w", key, err)
+		}
+		metadata[key] = string(text)
+	}
+	return nil
+}
+
+func decodeMetadata(metadata map[string]string, targets map[string]any) error {
+	for key, target := range targets {
+		if err := json.Unmarshal([]byte(metadata[key]), target); err != nil {
+			return fmt.Errorf("its %s: %w", key, err)
 		}
 	}
 	return nil
 }
 
-func restoreScaler(view dataset.Schema, kind scale.Kind, parameters matrix.Dense) (scale.Scaler, error) {
-	width := view.Columns
-	if parameters.Cols != width || len(view.Means) != width || view.Features != nil && len(view.Features) != width {
-		return scale.Scaler{}, fmt.Errorf("the parts of view %q differ in width", view.Name)
+func addWithPrefix(dst map[string]matrix.Dense, prefix string, matrices map[string]matrix.Dense) {
+	for name, values := range matrices {
+		dst[prefix+name] = values
 	}
-	return scale.Restore(kind, parameters)
+}
+
+// withoutPrefix returns the matrices whose names have the prefix, under the rest of their names.
+func withoutPrefix(matrices map[string]matrix.Dense, prefix string) map[string]matrix.Dense {
+	found := map[string]matrix.Dense{}
+	for name, values := range matrices {
+		if name, ok := strings.CutPrefix(name, prefix); ok {
+			found[name] = values
+		}
+	}
+	return found
 }
 
 func isPermutation(numbers []int) bool {

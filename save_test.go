@@ -10,6 +10,7 @@ import (
 	"github.com/facetclust/facet"
 	"github.com/facetclust/facet/internal/matrix"
 	"github.com/facetclust/facet/internal/modelfile"
+	"github.com/facetclust/facet/internal/synthetic"
 )
 
 var storedFamilies = []string{"auto", "kmeans", "spectral", "mcmvc-m", "mcmvc++", "gcfagg", "dsimvc++"}
@@ -17,7 +18,12 @@ var storedFamilies = []string{"auto", "kmeans", "spectral", "mcmvc-m", "mcmvc++"
 // tampered returns a stored model after a change, with a valid checksum.
 func tampered(t testing.TB, family string, change func(modelfile.File)) *bytes.Buffer {
 	t.Helper()
-	file, err := modelfile.Model.Read(bytes.NewReader(readFile(t, "testdata/format1/"+family+".safetensors")))
+	return rewritten(t, readFile(t, "testdata/format1/"+family+".safetensors"), change)
+}
+
+func rewritten(t testing.TB, model []byte, change func(modelfile.File)) *bytes.Buffer {
+	t.Helper()
+	file, err := modelfile.Model.Read(bytes.NewReader(model))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -35,7 +41,7 @@ func TestLoadRefusesInconsistentModels(t *testing.T) {
 		{"method", "from-the-future", "needs a newer Facet"},
 		{"settings", `{"novelty": 1}`, "needs a newer Facet"},
 		{"cluster_numbers", "[0,0,1,2]", "misnumbered"},
-		{"scalings", `["none"]`, "2 views and 1 scalings"},
+		{"scalings", `["none"]`, "2 views and 1 transforms"},
 		{"scalings", `["none","robust"]`, "unknown scaling"},
 		{"views", `[{"name":"a","columns":1},{"name":"b","columns":1}]`, "differ in width"},
 		{"seed", "", "damaged"},
@@ -65,14 +71,32 @@ func expectErrorOrClusters(t *testing.T, family string, file *bytes.Buffer) {
 }
 
 func TestAModelWithAnyMatrixMisshapenDoesNotPanic(t *testing.T) {
-	for _, family := range storedFamilies {
+	misshape := func(family string, model []byte) {
 		var matrices map[string]matrix.Dense
-		tampered(t, family, func(file modelfile.File) { matrices = file.Matrices })
+		rewritten(t, model, func(file modelfile.File) { matrices = file.Matrices })
 		for name, m := range matrices {
 			for _, shape := range [][2]int{{0, 0}, {0, m.Cols}, {m.Rows, 0}, {m.Rows + 1, m.Cols}, {m.Rows, m.Cols + 1}} {
-				expectErrorOrClusters(t, family, tampered(t, family, func(file modelfile.File) { file.Matrices[name] = matrix.New(shape[0], shape[1]) }))
+				expectErrorOrClusters(t, family, rewritten(t, model, func(file modelfile.File) { file.Matrices[name] = matrix.New(shape[0], shape[1]) }))
 			}
 		}
+	}
+	for _, family := range storedFamilies {
+		misshape(family, readFile(t, "testdata/format1/"+family+".safetensors"))
+	}
+	for _, name := range facet.Partitions() {
+		config := facet.Config{Method: "kmeans", K: 3, Partition: name, Hardware: hardware}
+		misshape("kmeans", save(t, fit(t, synthetic.Data(24, 1), config).Model))
+	}
+}
+
+func TestAModelWithALaterStepOrPartitionAsksForANewerFacet(t *testing.T) {
+	model := save(t, load(t, readFile(t, "testdata/format1/kmeans.safetensors")))
+	for _, change := range []func(modelfile.File){
+		func(file modelfile.File) { file.Metadata["partition"] = "later" },
+		func(file modelfile.File) { file.Matrices["transform/0/4.later"] = matrix.Dense{} },
+	} {
+		_, err := facet.Load(rewritten(t, model, change))
+		expectError(t, err, "needs a newer Facet", "later")
 	}
 }
 

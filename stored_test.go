@@ -6,6 +6,7 @@ import (
 	"flag"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -49,6 +50,9 @@ func TestStoredFilesGiveTheirRecordedPredictions(t *testing.T) {
 			var got *facet.Prediction
 			if file := readFile(t, path); r.Method == "" {
 				got = predict(t, load(t, file), r.data(t))
+				if again := predict(t, load(t, save(t, load(t, file))), r.data(t)); !reflect.DeepEqual(again, got) {
+					t.Error("saved in the latest format, the model predicts otherwise")
+				}
 			} else {
 				config := facet.Config{Method: r.Method, K: r.K, MaxK: r.MaxK, Settings: r.Settings, Seed: r.Seed, Hardware: hardware}
 				if config.Revision() != r.Revision {

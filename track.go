@@ -2,10 +2,11 @@ package facet
 
 import (
 	"context"
-	"errors"
 	"fmt"
 
 	"github.com/facetclust/facet/dataset"
+	"github.com/facetclust/facet/fault"
+	"github.com/facetclust/facet/internal/backend"
 	"github.com/facetclust/facet/internal/method"
 	"github.com/facetclust/facet/metrics"
 )
@@ -22,11 +23,11 @@ type Track struct {
 func (c Config) checkTrack() error {
 	switch track := c.Track; {
 	case track.Every < 0:
-		return fmt.Errorf("--track is a number of epochs, at least 1, not %d", track.Every)
+		return fault.Usage.Errorf("%v is a number of epochs, at least 1, not %d", fault.Field("Config.Track"), track.Every)
 	case track.Every > 0 && track.Score == nil:
-		return errors.New("tracking needs a Score function")
+		return fault.Usage.Errorf("tracking needs a Score function")
 	case track.Every > 0 && c.K == 0:
-		return errors.New("--track needs the number of clusters before training: give -k a number")
+		return fault.Usage.Errorf("%v needs the number of clusters before training: give %v a number", fault.Field("Config.Track"), fault.Field("Config.K"))
 	}
 	return nil
 }
@@ -34,18 +35,27 @@ func (c Config) checkTrack() error {
 // tracker scores the epochs that a Track asks for.
 type tracker struct {
 	Track
-	// finish is what the method last offered, and place finds the clusters of its state.
+	// finish is what the method last gave to AllowTracking, and place finds the clusters of its state.
 	finish func() (method.State, error)
-	place  func(method.State) (*Prediction, error)
+	place  func(method.State) ([]int, error)
 	// stop ends the fit with an error.
 	stop func(error)
 }
 
 func newTracker(ctx context.Context, data *dataset.Data, config Config, model *Model, stop func(error)) *tracker {
-	return &tracker{Track: config.Track, stop: stop, place: func(state method.State) (*Prediction, error) {
+	return &tracker{Track: config.Track, stop: stop, place: func(state method.State) (clusters []int, err error) {
 		interim := *model
-		interim.state, interim.numbers = state, numberBySize(nil, model.k)
-		return interim.place(ctx, data, config.Hardware)
+		interim.state = state
+		err = config.Hardware.use(func(device backend.Device) error {
+			job := interim.job(data, device, config.Hardware.threads())
+			placed, err := interim.embed(ctx, job)
+			if err == nil {
+				placed, err = interim.partition(ctx, job, placed, 0)
+			}
+			clusters = placed.Clusters
+			return err
+		})
+		return clusters, err
 	}}
 }
 
@@ -71,9 +81,9 @@ func (t *tracker) scores() (metrics.Scores, error) {
 	if err != nil {
 		return metrics.Scores{}, err
 	}
-	placed, err := t.place(state)
+	clusters, err := t.place(state)
 	if err != nil {
 		return metrics.Scores{}, err
 	}
-	return t.Score(placed.Clusters)
+	return t.Score(clusters)
 }

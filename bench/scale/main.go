@@ -14,6 +14,7 @@ import (
 
 	"github.com/facetclust/facet/dataset"
 	"github.com/facetclust/facet/internal/cluster"
+	"github.com/facetclust/facet/internal/graph"
 	"github.com/facetclust/facet/internal/matrix"
 )
 
@@ -61,7 +62,7 @@ func kMeans(ctx context.Context, points matrix.Dense) (map[string]any, error) {
 // recall times the search for every point's neighbours, and checks some points against the exact search.
 func recall(ctx context.Context, points matrix.Dense) (map[string]any, error) {
 	start := time.Now()
-	index, err := cluster.NewIndex(ctx, cluster.Euclidean, points, *k+1, *threads)
+	index, err := graph.NewIndex(ctx, graph.Euclidean, points, *k+1, *threads)
 	if err != nil {
 		return nil, err
 	}
@@ -74,16 +75,16 @@ func recall(ctx context.Context, points matrix.Dense) (map[string]any, error) {
 	// So few queries are always searched exactly.
 	checked := rand.New(rand.NewPCG(*seed, 0)).Perm(points.Rows)[:min(2000, points.Rows)]
 	start = time.Now()
-	truth, err := cluster.Nearest(ctx, matrix.Take(points, checked), points, *k+1, *threads)
+	truth, err := graph.Euclidean.Search(ctx, matrix.Take(points, checked), points, *k+1, *threads)
 	exactSeconds := time.Since(start).Seconds() * float64(points.Rows) / float64(len(checked))
 	var hits, wanted float64
-	for i, neighbours := range truth {
+	for i, neighbours := range truth.Rows {
 		for _, j := range neighbours {
 			if j == checked[i] {
 				continue
 			}
 			wanted++
-			if slices.Contains(found[checked[i]], j) {
+			if slices.Contains(found.Rows[checked[i]], j) {
 				hits++
 			}
 		}

@@ -7,10 +7,10 @@ import (
 	"context"
 	"math"
 
-	"github.com/facetclust/facet/internal/balance"
-	"github.com/facetclust/facet/internal/cluster"
+	"github.com/facetclust/facet/internal/graph"
 	"github.com/facetclust/facet/internal/matrix"
 	"github.com/facetclust/facet/internal/method"
+	"github.com/facetclust/facet/internal/prepare"
 )
 
 const (
@@ -33,14 +33,14 @@ type Views struct {
 // Sample draws rows of the job, balances them, and finds their neighbours in each view.
 func Sample(ctx context.Context, job method.Job) (*Views, error) {
 	random := job.Random()
-	rows := method.Sample(random.Perm(job.Samples()), maxSamples, random)
+	rows := matrix.Sample(random.Perm(job.Samples()), maxSamples, random)
 	s := &Views{job: job.Only(rows), rows: rows}
-	balancer, err := balance.Learn(ctx, s.job, components)
-	if err != nil {
-		return nil, err
-	}
-	if s.balanced, err = balancer.Apply(ctx, s.job); err != nil {
-		return nil, err
+	for _, view := range s.job.Views {
+		balanced, err := prepare.Balancing{Components: components}.Balance(ctx, view, job.Seed, job.Threads)
+		if err != nil {
+			return nil, err
+		}
+		s.balanced = append(s.balanced, balanced)
 	}
 	return s, s.findNeighbours(ctx)
 }
@@ -50,12 +50,12 @@ func (s *Views) findNeighbours(ctx context.Context) error {
 	count := min(maxNeighbours, int(math.Sqrt(float64(len(s.rows)))))
 	for v, view := range s.job.Views {
 		present := view.Rows()
-		found, err := cluster.Others(ctx, matrix.Take(s.balanced[v], present), count, s.job.Threads)
+		found, err := graph.Others(ctx, matrix.Take(s.balanced[v], present), count, s.job.Threads)
 		if err != nil {
 			return err
 		}
 		nearest := make([][]int, len(s.rows))
-		for i, others := range found {
+		for i, others := range found.Rows {
 			for _, j := range others {
 				nearest[present[i]] = append(nearest[present[i]], present[j])
 			}

@@ -89,7 +89,7 @@ func TestImportanceFollowsAgreementAndPresence(t *testing.T) {
 
 func TestChooseKDoesNotCutUpFlatBlobsOfOneView(t *testing.T) {
 	points := view(900, 2, blobs(2))
-	if got, candidates, err := sample(t, points).ChooseK(t.Context(), points.Values.(matrix.Dense), 2, 10); got != 2 || err != nil {
+	if got, candidates, err := sample(t, points).ChooseK(t.Context(), points.Values.(matrix.Dense), 2, 10, nil); got != 2 || err != nil {
 		t.Errorf("got %d from %v and %v, want 2", got, candidates, err)
 	}
 }
@@ -97,7 +97,7 @@ func TestChooseKDoesNotCutUpFlatBlobsOfOneView(t *testing.T) {
 func TestChooseKCountsBlobs(t *testing.T) {
 	for _, want := range []int{2, 5, 9} {
 		points := view(300, 18, blobs(want))
-		got, candidates, err := sample(t, points).ChooseK(t.Context(), points.Values.(matrix.Dense), 2, 12)
+		got, candidates, err := sample(t, points).ChooseK(t.Context(), points.Values.(matrix.Dense), 2, 12, nil)
 		if got != want || len(candidates) != 11 || err != nil {
 			t.Errorf("got %d from %v and %v, want %d", got, candidates, err, want)
 		}

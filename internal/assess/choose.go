@@ -2,11 +2,14 @@ package assess
 
 import (
 	"context"
+	"fmt"
 	"math"
 
 	"github.com/facetclust/facet/internal/cluster"
+	"github.com/facetclust/facet/internal/graph"
 	"github.com/facetclust/facet/internal/matrix"
 	"github.com/facetclust/facet/internal/method"
+	"github.com/facetclust/facet/internal/partition"
 )
 
 // MaxK is the most clusters that a sample has enough rows to tell apart.
@@ -28,55 +31,74 @@ type Candidate struct {
 // for each. The embedding has a row for each sample of the whole job, and most
 // exceeds neither their number nor MaxK.
 //
-// Each k is tried by spectral clustering of the embedding, and scored by
-// two measures that err in opposite ways. Separation, the silhouette in the
+// Each k is tried by the given partitioner or, if that is nil, by spectral clustering. It is
+// scored by two measures that err in opposite ways. Separation, the silhouette in the embedding's
 // spectral coordinates, favours a few coarse groups. Modularity in the views favours
 // many, but only those that the views share.
-func (s *Views) ChooseK(ctx context.Context, embedding matrix.Dense, least, most int) (int, []Candidate, error) {
-	report := func(done int) {
-		s.job.Progress(method.Progress{Stage: "choose k", Epoch: done, Epochs: most - least + 1})
-	}
-	report(0)
-	// Too many links would drown the clusters of small data, or of a high k.
-	links := max(min(graphLinks, len(s.rows)/8, 2*len(s.rows)/most), 1)
-	graph, err := cluster.NewGraph(ctx, matrix.Take(embedding, s.rows), links, s.job.Threads)
-	if err != nil {
-		return 0, nil, err
-	}
-	_, vectors, err := graph.Spectrum(ctx, most, s.job.Random(), s.job.Threads)
-	if err != nil {
-		return 0, nil, err
-	}
+func (s *Views) ChooseK(ctx context.Context, embedding matrix.Dense, least, most int, p *partition.Partitioner) (int, []Candidate, error) {
 	var candidates []Candidate
-	var best Candidate
-	for k := least; k <= most; k++ {
-		candidate, err := s.try(ctx, cluster.Coordinates(vectors, k))
-		if err != nil {
-			return 0, nil, err
-		}
-		if k == least || candidate.Score > best.Score {
-			best = candidate
-		}
-		candidates = append(candidates, candidate)
-		report(len(candidates))
+	report := func() {
+		s.job.Progress(method.Progress{Stage: "choose k", Epoch: len(candidates), Epochs: most - least + 1})
 	}
-	return best.K, candidates, nil
+	report()
+	spectrum, err := s.spectrum(ctx, embedding, most)
+	if err != nil {
+		return 0, nil, err
+	}
+	score := func(clusters []int, k int) (float64, error) {
+		candidate, err := s.judge(ctx, spectrum.Coordinates(k), clusters)
+		if err == nil {
+			candidates = append(candidates, candidate)
+			report()
+		}
+		return candidate.Score, err
+	}
+	tried := partition.Range{Least: least, Most: most, Rows: s.rows, Score: score}
+	var k int
+	if p != nil {
+		k, err = p.Choose(ctx, embedding, tried, s.job.PartitionOptions())
+	} else {
+		k, err = tried.Best(func(k int) ([]int, error) { return s.cut(ctx, spectrum.Coordinates(k)) })
+	}
+	return k, candidates, err
 }
 
-// try makes as many clusters as there are spectral coordinates.
-func (s *Views) try(ctx context.Context, coordinates matrix.Dense) (Candidate, error) {
-	k := coordinates.Cols
-	centres, err := cluster.KMeans(ctx, coordinates, k, cluster.KMeansOptions{Restarts: restarts, Seed: s.job.Seed, Threads: s.job.Threads})
+// spectrum has enough eigenvectors of the sample's graph for the most clusters.
+func (s *Views) spectrum(ctx context.Context, embedding matrix.Dense, most int) (graph.Spectrum, error) {
+	// Too many links would drown the clusters of small data, or of a high k.
+	links := max(min(graphLinks, len(s.rows)/8, 2*len(s.rows)/most), 1)
+	g, err := graph.OfPoints(ctx, matrix.Take(embedding, s.rows), links, s.job.Threads)
 	if err != nil {
-		return Candidate{}, err
+		return graph.Spectrum{}, err
+	}
+	spectrum, err := g.Spectrum(ctx, most, s.job.Random(), s.job.Threads)
+	if doubt := spectrum.Err(); doubt != nil && s.job.Warn != nil {
+		s.job.Warn(fmt.Sprintf("%v, so the choice of k may be off: compare it with another seed's", doubt))
+	}
+	return spectrum, err
+}
+
+// cut makes as many clusters as there are spectral coordinates.
+func (s *Views) cut(ctx context.Context, coordinates matrix.Dense) ([]int, error) {
+	centres, err := cluster.KMeans(ctx, coordinates, coordinates.Cols, cluster.KMeansOptions{Restarts: restarts, Seed: s.job.Seed, Threads: s.job.Threads})
+	if err != nil {
+		return nil, err
 	}
 	clusters, _ := cluster.Assign(coordinates, centres)
-	c := Candidate{K: k, Separation: cluster.Silhouette(coordinates, clusters, k)}
+	return clusters, nil
+}
+
+// judge takes as many clusters as there are spectral coordinates.
+func (s *Views) judge(ctx context.Context, coordinates matrix.Dense, clusters []int) (c Candidate, err error) {
+	c.K = coordinates.Cols
+	if c.Separation, err = cluster.MeanSilhouette(ctx, coordinates, clusters, c.K, s.job.Threads); err != nil {
+		return Candidate{}, err
+	}
 	var links float64
 	for _, nearest := range s.nearest {
-		a := agree(nearest, clusters, k)
-		links += a.links
-		c.Modularity += a.within - a.byChance
+		cohesion := graph.CohesionOf(nearest, clusters, c.K)
+		links += cohesion.Links
+		c.Modularity += cohesion.Within - cohesion.ByChance
 	}
 	c.Modularity /= max(links, 1)
 	c.Score = math.Pow(max(c.Separation, 0), 2) * c.Modularity

@@ -6,11 +6,9 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/facetclust/facet/internal/balance"
-	"github.com/facetclust/facet/internal/cluster"
+	"github.com/facetclust/facet/internal/graph"
 	"github.com/facetclust/facet/internal/linear"
 	"github.com/facetclust/facet/internal/matrix"
-	"github.com/facetclust/facet/internal/method"
 )
 
 const (
@@ -56,33 +54,33 @@ func (s *Views) HasClusters(ctx context.Context) (bool, error) {
 // separation is how many times better connected a Gaussian cloud is than the given rows of views.
 func (s *Views) separation(ctx context.Context, views []matrix.Dense, rows []int, parts int) (float64, error) {
 	random := s.job.Random()
-	rows = method.Sample(rows, maxTested, random)
+	rows = matrix.Sample(rows, maxTested, random)
 	observed := make([]matrix.Dense, len(views))
 	for v, view := range views {
 		observed[v] = matrix.Take(view, rows)
 	}
-	ofData, err := s.connectivity(ctx, balance.Join(observed), parts, random)
+	ofData, err := s.connectivity(ctx, matrix.Join(observed), parts, random)
 	if err != nil {
 		return 0, err
 	}
-	ofCloud, err := s.connectivity(ctx, balance.Join(gaussianLike(observed, random)), parts, random)
+	ofCloud, err := s.connectivity(ctx, matrix.Join(gaussianLike(observed, random)), parts, random)
 	return ofCloud / max(ofData, roundingError), err
 }
 
 // connectivity sums the smallest eigenvalues of the Laplacian of the points' neighbour graph,
 // one for each part. It is near 0 if that many groups have few links between them.
 func (s *Views) connectivity(ctx context.Context, points matrix.Dense, parts int, random *rand.Rand) (float64, error) {
-	graph, err := cluster.NewGraph(ctx, points, min(maxLinks, int(math.Sqrt(float64(points.Rows)))), s.job.Threads)
+	g, err := graph.OfPoints(ctx, points, min(maxLinks, int(math.Sqrt(float64(points.Rows)))), s.job.Threads)
 	if err != nil {
 		return 0, err
 	}
-	values, _, err := graph.Spectrum(ctx, parts, random, s.job.Threads)
+	spectrum, err := g.Spectrum(ctx, parts, random, s.job.Threads)
 	if err != nil {
 		return 0, err
 	}
 	// The first is 0 in any graph.
 	var sum float64
-	for _, value := range values[1:] {
+	for _, value := range spectrum.Values[1:] {
 		sum += 1 - value
 	}
 	return sum, nil

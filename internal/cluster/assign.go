@@ -38,7 +38,7 @@ func eachContenders(points, centres matrix.Dense, visit func(i int, contenders [
 	}
 	m := linear.NewMultiplier(1)
 	defer m.Close()
-	bias, reach := euclideanBias(c.points), slices.Max(c.squares)
+	bias, reach := linear.EuclideanBias(c.points), slices.Max(c.squares)
 	// Twice the most that a score can be off, for each unit of squared length.
 	rounding := float32(points.Cols+4) * 0x1p-22
 	memory := matrix.New(min(blockRows, points.Rows), points.Cols)
@@ -47,7 +47,7 @@ func eachContenders(points, centres matrix.Dense, visit func(i int, contenders [
 		block := memory.Slice(0, min(blockRows, points.Rows-from))
 		c.enter(block, points.Slice(from, from+block.Rows))
 		scores := m.Scores(block, c.points, bias)
-		for i, square := range squaredLengths(block) {
+		for i, square := range linear.SquaredLengths(block) {
 			floor := secondLargest(scores.Row(i)) - rounding*(square+reach)
 			contenders = contenders[:0]
 			for centre, score := range scores.Row(i) {

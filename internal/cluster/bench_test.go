@@ -10,12 +10,3 @@ func BenchmarkKMeans(b *testing.B) {
 		}
 	}
 }
-
-func BenchmarkNearest(b *testing.B) {
-	points := blobs(100_000, 64, 0.3, 0, 1)
-	for b.Loop() {
-		if _, err := Nearest(b.Context(), points, points.Slice(0, 5000), 10, 2); err != nil {
-			b.Fatal(err)
-		}
-	}
-}

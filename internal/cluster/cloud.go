@@ -1,9 +1,10 @@
 package cluster
 
 import (
-	"errors"
 	"math"
 
+	"github.com/facetclust/facet/fault"
+	"github.com/facetclust/facet/internal/linear"
 	"github.com/facetclust/facet/internal/matrix"
 )
 
@@ -34,12 +35,12 @@ func newCloud(points matrix.Dense) (*cloud, error) {
 		}
 	}
 	if math.IsNaN(squares) || math.IsInf(squares, 0) {
-		return nil, errors.New("cannot cluster values that are not finite")
+		return nil, fault.Input.Errorf("cannot cluster values that are not finite")
 	}
 	c.radius = max(math.Sqrt(squares/float64(points.Rows)), math.SmallestNonzeroFloat32)
 	c.points = matrix.New(points.Dims())
 	c.enter(c.points, points)
-	c.squares = squaredLengths(c.points)
+	c.squares = linear.SquaredLengths(c.points)
 	return c, nil
 }
 
@@ -63,4 +64,14 @@ func (c *cloud) restore(centres matrix.Dense) matrix.Dense {
 		}
 	}
 	return centres
+}
+
+// Centred returns the points moved to a mean of 0 and a mean squared length of 1, and
+// the factor by which that shrank their distances.
+func Centred(points matrix.Dense) (centred matrix.Dense, radius float64, err error) {
+	c, err := newCloud(points)
+	if err != nil {
+		return matrix.Dense{}, 0, err
+	}
+	return c.points, c.radius, nil
 }

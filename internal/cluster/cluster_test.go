@@ -6,7 +6,6 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
-	"sort"
 	"strings"
 	"testing"
 
@@ -94,9 +93,6 @@ func TestErrors(t *testing.T) {
 	if _, err := KMeans(cancelled, points, 2, KMeansOptions{}); !errors.Is(err, context.Canceled) {
 		t.Errorf("cancelled k-means gave %v", err)
 	}
-	if _, err := Neighbours(cancelled, points, points, 1, 1); !errors.Is(err, context.Canceled) {
-		t.Errorf("a cancelled search gave %v", err)
-	}
 	points.Data[3] = float32(math.Inf(1))
 	for k, want := range map[int]string{5: "5 clusters of 4 samples", 2: "not finite"} {
 		if _, err := KMeans(t.Context(), points, k, KMeansOptions{}); err == nil || !strings.Contains(err.Error(), want) {
@@ -110,34 +106,6 @@ func TestAssignConfidence(t *testing.T) {
 	clusters, confidence := Assign(matrix.Dense{Rows: 4, Cols: 1, Data: []float32{0, 4, 2.5, 20}}, centres)
 	if !slices.Equal(clusters, []int{0, 1, 0, 2}) || !slices.Equal(confidence, []float32{1, 0.75, 0, 0}) {
 		t.Errorf("got clusters %v with confidence %v", clusters, confidence)
-	}
-}
-
-func TestNeighboursMatchAFullSort(t *testing.T) {
-	random := rand.New(rand.NewPCG(3, 4))
-	// Small integers make exact products, with many ties.
-	points := matrix.New(scannedRows+9, 3)
-	for i := range points.Data {
-		points.Data[i] = float32(random.IntN(9) - 4)
-	}
-	for _, count := range []int{3, points.Rows + 1} {
-		got, err := Neighbours(t.Context(), points, points, count, 2)
-		if err != nil {
-			t.Fatal(err)
-		}
-		for i := range points.Rows {
-			rows, products := make([]int, points.Rows), make([]float32, points.Rows)
-			for j := range rows {
-				rows[j] = j
-				for c, x := range points.Row(i) {
-					products[j] += x * points.Row(j)[c]
-				}
-			}
-			sort.SliceStable(rows, func(a, b int) bool { return products[rows[a]] > products[rows[b]] })
-			if want := rows[:min(count, len(rows))]; !slices.Equal(got[i], want) {
-				t.Fatalf("row %d has neighbours %v, want %v", i, got[i], want)
-			}
-		}
 	}
 }
 
@@ -216,4 +184,24 @@ func TestAssignTellsApartCentresThatProductsCannot(t *testing.T) {
 	if clusters, _ := Assign(points, centres); !slices.Equal(clusters, []int{4, 3, 2, 1, 0}) {
 		t.Errorf("got clusters %v", clusters)
 	}
+}
+
+func TestSilhouetteByHand(t *testing.T) {
+	points := matrix.Dense{Rows: 3, Cols: 1, Data: []float32{0, 1, 5}}
+	const want = (4.0/5 + 3.0/4) / 3
+	// The third point is alone, and cluster 1 is empty.
+	if got, err := MeanSilhouette(t.Context(), points, []int{0, 0, 2}, 3, 2); err != nil || math.Abs(got-want) > 1e-6 {
+		t.Errorf("got %v, want %v", got, want)
+	}
+	if got, err := MeanSilhouette(t.Context(), points, []int{0, 0, 0}, 2, 1); err != nil || got != 0 {
+		t.Errorf("one cluster has a silhouette of %v", got)
+	}
+}
+
+func normal(rows, cols int, seed uint64) matrix.Dense {
+	random, points := rand.New(rand.NewPCG(seed, 0)), matrix.New(rows, cols)
+	for i := range points.Data {
+		points.Data[i] = float32(random.NormFloat64())
+	}
+	return points
 }

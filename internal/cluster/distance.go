@@ -1,7 +1,10 @@
 package cluster
 
 import (
+	"context"
+
 	"github.com/facetclust/facet/internal/kernel"
+	"github.com/facetclust/facet/internal/linear"
 	"github.com/facetclust/facet/internal/matrix"
 )
 
@@ -20,21 +23,21 @@ func SquaredDistance(a, b []float32) float64 {
 	return sum
 }
 
-func squaredLengths(m matrix.Dense) []float32 {
-	lengths := make([]float32, m.Rows)
-	for i := range lengths {
-		var sum float32
-		for _, x := range m.Row(i) {
-			sum += x * x
+// EachSquaredDistances visits each point, on any of the team's threads, with its squared
+// distances to all the points. They come from inner products, so the points should lie around the origin.
+func EachSquaredDistances(ctx context.Context, team linear.Team, points matrix.Dense, visit func(i int, squares []float32)) error {
+	lengths := linear.SquaredLengths(points)
+	return team.EachBlock(ctx, points.Rows, blockRows, func(m *linear.Multiplier, from, to int) {
+		products := m.Scores(points.Slice(from, to), points, nil)
+		for i := from; i < to; i++ {
+			squares := products.Row(i - from)
+			for j, product := range squares {
+				if squares[j] = lengths[i] + lengths[j] - 2*product; squares[j] < 0 {
+					squares[j] = 0
+				}
+			}
+			squares[i] = 0
+			visit(i, squares)
 		}
-		lengths[i] = sum
-	}
-	return lengths
-}
-
-// euclideanBias returns −|c|²/2 for each row c, since the nearest c to q has the largest q·c − |c|²/2.
-func euclideanBias(m matrix.Dense) []float32 {
-	bias := squaredLengths(m)
-	kernels.Affine(bias, bias, -0.5, 0)
-	return bias
+	})
 }

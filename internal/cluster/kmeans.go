@@ -1,12 +1,12 @@
-// Package cluster holds the classical algorithms that the methods share: k-means, nearest
-// neighbours and their graph's spectrum, the silhouette, and the matching of two labellings.
+// Package cluster holds the classical algorithms that the methods share: k-means, the
+// silhouette, and the matching of two labellings.
 package cluster
 
 import (
 	"context"
-	"fmt"
 	"math/rand/v2"
 
+	"github.com/facetclust/facet/fault"
 	"github.com/facetclust/facet/internal/linear"
 	"github.com/facetclust/facet/internal/matrix"
 )
@@ -27,7 +27,7 @@ type KMeansOptions struct {
 // number of threads. With fewer than k distinct points, some centres coincide.
 func KMeans(ctx context.Context, points matrix.Dense, k int, options KMeansOptions) (matrix.Dense, error) {
 	if k < 1 || k > points.Rows {
-		return matrix.Dense{}, fmt.Errorf("cannot make %d clusters of %d samples: choose k from 1 to %[2]d", k, points.Rows)
+		return matrix.Dense{}, fault.Input.Errorf("cannot make %d clusters of %d samples: choose k from 1 to %[2]d", k, points.Rows)
 	}
 	c, err := newCloud(points)
 	if err != nil {
@@ -51,6 +51,18 @@ func KMeans(ctx context.Context, points matrix.Dense, k int, options KMeansOptio
 		return matrix.Dense{}, err
 	}
 	return c.restore(centres[argMin(inertias)]), nil
+}
+
+// RoughCentres moves the first k points through a few iterations of Lloyd's algorithm.
+// It serves where centres need only spread over points that are in random order.
+func RoughCentres(ctx context.Context, team linear.Team, points matrix.Dense, k, iterations int) (matrix.Dense, error) {
+	c, err := newCloud(points)
+	if err != nil {
+		return matrix.Dense{}, err
+	}
+	centres := matrix.Collect(c.points.Slice(0, k))
+	search{c, team}.lloyd(ctx, centres, iterations)
+	return c.restore(centres), ctx.Err()
 }
 
 // search is one restart of k-means. Once its context is done it returns early,

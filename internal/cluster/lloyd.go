@@ -54,7 +54,7 @@ func (s search) lloyd(ctx context.Context, centres matrix.Dense, iterations int)
 // reassign takes each cluster's loss from its points' leads, and finds the nearest
 // centre and the lead anew for those that have none left.
 func (s search) reassign(ctx context.Context, centres matrix.Dense, nearest []int, leads, losses []float32) {
-	bias := euclideanBias(centres)
+	bias := linear.EuclideanBias(centres)
 	s.eachBlock(ctx, lloydRows, func(m *linear.Multiplier, from, to int) {
 		doubtful := make([]int, 0, lloydRows)
 		for i := from; i < to; i++ {

@@ -56,7 +56,7 @@ func (s search) seed(ctx context.Context, k int, random *rand.Rand) matrix.Dense
 // try returns the inertia with each candidate as one more centre, and sets the
 // candidate's row of with to the points' closeness then.
 func (s search) try(ctx context.Context, candidates matrix.Dense, closeness []float32, with matrix.Dense) []float64 {
-	squares := squaredLengths(candidates)
+	squares := linear.SquaredLengths(candidates)
 	sums := matrix.New((s.points.Rows+seedRows-1)/seedRows, candidates.Rows)
 	s.eachBlock(ctx, seedRows, func(m *linear.Multiplier, from, to int) {
 		// The candidates are on the left, where so few fill a tile.

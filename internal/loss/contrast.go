@@ -1,9 +1,9 @@
 package loss
 
 import (
-	"fmt"
 	"math"
 
+	"github.com/facetclust/facet/fault"
 	"github.com/facetclust/facet/internal/matrix"
 	"github.com/facetclust/facet/internal/tensor"
 )
@@ -34,7 +34,8 @@ const maxClusters = 4096
 // CheckClusters refuses more clusters than a Contrast can compare.
 func CheckClusters(k int) error {
 	if k > maxClusters {
-		return fmt.Errorf("this method compares every two clusters, so it takes at most %d, not %d; ask for fewer, or use --method gcfagg", maxClusters, k)
+		return fault.Limit.Errorf("this method compares every two clusters, so it takes at most %d, not %d; ask for fewer, or use %v",
+			maxClusters, k, fault.Field("Config.Method").Is("gcfagg"))
 	}
 	return nil
 }

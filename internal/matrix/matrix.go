@@ -54,3 +54,6 @@ func (m Sparse) CopyRow(dst []float32, i int) {
 		dst[m.Columns[p]] += m.Values[p]
 	}
 }
+
+// RowOf returns a matrix with the given values as its one row.
+func RowOf(values ...float32) Dense { return Dense{Rows: 1, Cols: len(values), Data: values} }

@@ -1,5 +1,10 @@
 package matrix
 
+import (
+	"math/rand/v2"
+	"slices"
+)
+
 // Pick returns the given rows of source without copying them, so that a sparse one stays sparse.
 func Pick(source Source, rows []int) Source { return picked{source, rows} }
 
@@ -25,4 +30,29 @@ func Collect(source Source) Dense {
 		source.CopyRow(all.Row(i), i)
 	}
 	return all
+}
+
+// Sample returns at most limit of rows, drawn at random, in rising order. It may reorder rows.
+func Sample(rows []int, limit int, random *rand.Rand) []int {
+	if len(rows) > limit {
+		random.Shuffle(len(rows), func(i, j int) { rows[i], rows[j] = rows[j], rows[i] })
+		rows = rows[:limit]
+	}
+	slices.Sort(rows)
+	return rows
+}
+
+// Join puts matrices side by side.
+func Join(parts []Dense) Dense {
+	joined := Dense{Rows: parts[0].Rows}
+	for _, part := range parts {
+		joined.Cols += part.Cols
+	}
+	joined.Data = make([]float32, 0, joined.Rows*joined.Cols)
+	for i := range joined.Rows {
+		for _, part := range parts {
+			joined.Data = append(joined.Data, part.Row(i)...)
+		}
+	}
+	return joined
 }

@@ -4,6 +4,8 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/facetclust/facet/internal/linear"
+	"github.com/facetclust/facet/internal/matrix"
 	"github.com/facetclust/facet/internal/nn"
 	"github.com/facetclust/facet/internal/tensor"
 )
@@ -31,6 +33,26 @@ func (j Job) Complete() []int {
 	return rows
 }
 
+// Sources returns the values of each view.
+func (j Job) Sources() []matrix.Source {
+	sources := make([]matrix.Source, len(j.Views))
+	for v, view := range j.Views {
+		sources[v] = view.Values
+	}
+	return sources
+}
+
+// Presence has a row a sample and a column a view, with 1 where the sample has the view.
+func (j Job) Presence() matrix.Dense {
+	m := matrix.New(j.Samples(), len(j.Views))
+	for v, view := range j.Views {
+		for _, row := range view.Rows() {
+			m.Row(row)[v] = 1
+		}
+	}
+	return m
+}
+
 // Tables puts the views on an engine's device.
 func (j Job) Tables(engine *tensor.Engine) []*tensor.Table {
 	tables := make([]*tensor.Table, len(j.Views))
@@ -41,16 +63,16 @@ func (j Job) Tables(engine *tensor.Engine) []*tensor.Table {
 }
 
 // Random returns a new generator, in the state that the job's seed decides.
-func (j Job) Random() *rand.Rand { return rand.New(rand.NewPCG(j.Seed, 0x6661636574)) }
+func (j Job) Random() *rand.Rand { return linear.NewRandom(j.Seed) }
 
 // Trainer returns a trainer with a new optimizer, which reports to the job.
 func (j Job) Trainer(engine *tensor.Engine, random *rand.Rand, rate float64) *nn.Trainer {
 	return &nn.Trainer{Adam: nn.NewAdam(engine, rate), Random: random, Progress: j.Progress, Journal: j.Journal}
 }
 
-// Offer says that from now on finish makes a model of the weights as they are, so
+// AllowTracking says that from now on finish makes a state of the weights as they are, so
 // that clusters can be tracked during training. It must not affect the training.
-func (j Job) Offer(finish func() (State, error)) {
+func (j Job) AllowTracking(finish func() (State, error)) {
 	if j.Tracker != nil {
 		j.Tracker(finish)
 	}

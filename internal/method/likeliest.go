@@ -4,12 +4,13 @@ import (
 	"slices"
 
 	"github.com/facetclust/facet/internal/matrix"
+	"github.com/facetclust/facet/internal/partition"
 )
 
 // Likeliest places each row in the cluster to which it gives the highest
-// probability, the first among equals. The caller adds the embedding.
-func Likeliest(probabilities matrix.Dense) Prediction {
-	p := Prediction{Clusters: make([]int, probabilities.Rows), Confidence: make([]float32, probabilities.Rows)}
+// probability, the first among equals.
+func Likeliest(probabilities matrix.Dense) partition.Placement {
+	p := partition.Placement{Clusters: make([]int, probabilities.Rows), Confidence: make([]float32, probabilities.Rows)}
 	for i := range probabilities.Rows {
 		row := probabilities.Row(i)
 		highest := slices.Max(row)

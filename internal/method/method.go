@@ -8,7 +8,8 @@ import (
 	"github.com/facetclust/facet/internal/backend"
 	"github.com/facetclust/facet/internal/matrix"
 	"github.com/facetclust/facet/internal/nn"
-	"github.com/facetclust/facet/internal/scale"
+	"github.com/facetclust/facet/internal/partition"
+	"github.com/facetclust/facet/internal/prepare"
 )
 
 // Method is a way to cluster. It holds no state: Fit returns all that it learns.
@@ -18,10 +19,15 @@ type Method interface {
 	// for package setting. The preset is one of Info's or "", and missing says
 	// whether any sample lacks a view.
 	Settings(preset string, missing bool) any
+	// Fit trains on the job. It reads job.K only if the method has no partitioner.
 	Fit(ctx context.Context, job Job) (State, error)
-	// Predict places the job's samples. A fit's own labels come from it too.
-	Predict(ctx context.Context, job Job, state State) (Prediction, error)
+	// Compile prepares a state for use on the job's device. Of the job's views it reads only the widths.
+	Compile(ctx context.Context, job Job, state State) (Predictor, error)
 }
+
+// Predictor embeds the samples of a job that differs from the compiled one only in its rows. A
+// fit's own labels come from it too. It can be called any number of times, but not concurrently.
+type Predictor func(ctx context.Context, job Job) (Prediction, error)
 
 // MissingRule is implemented by the settings of a method that takes missing views under only some of them.
 type MissingRule interface {
@@ -39,29 +45,19 @@ type Info struct {
 	MinViews, MaxViews int
 	// MissingViews says whether samples may lack a view.
 	MissingViews bool
-	// Scaling is what "auto" scaling means for this method.
-	Scaling Scaling
-	Presets []Preset
+	// Scaling is what "auto" scaling means for this method: one of package prepare's.
+	Scaling string
+	// Partition divides the method's embedding, unless the user names another. It is nil
+	// if the network itself assigns the clusters, and so needs k before it can train.
+	Partition *partition.Partitioner
+	// SpectralEmbedding says that a spectral partition's coordinates replace the embedding that users get.
+	SpectralEmbedding bool
+	Presets           []Preset
 	// Revision counts the changes to the method's results since the first release, and
 	// ChoiceRevision those that show only where the fit chooses k. Raise one with each such
 	// change, whichever stage it is in, so that no study mixes results from before and after.
 	Revision, ChoiceRevision int
 }
-
-// MCMVCSource cites the paper that two families of methods come from.
-const MCMVCSource = `Geng, Han and Chen, "View-labels Are Indispensable: A Multifacet Complementarity Study of Multi-view Clustering"`
-
-// Scaling names a way to scale a view, as the user would.
-type Scaling string
-
-// The scalings that methods and presets ask for.
-const (
-	ScaleNone       = Scaling(scale.None)
-	ScaleMinMax     = Scaling(scale.MinMax)
-	ScaleMinMaxView = Scaling(scale.MinMaxView)
-	// ScaleNonNegative is ScaleMinMax for a view with negative values, and ScaleNone otherwise.
-	ScaleNonNegative = Scaling(scale.NonNegative)
-)
 
 // Preset is a paper's choice of views and scaling for one data set.
 type Preset struct {
@@ -73,21 +69,19 @@ type Preset struct {
 	Stack       [][]string
 	StackLabels []string
 	// Scaling applies to every view that ScalingOf does not name. "" is the method's own.
-	Scaling   Scaling
-	ScalingOf map[string]Scaling
+	Scaling   string
+	ScalingOf map[string]string
 }
 
-// View is one scaled view. The rows of absent samples are zeros.
-type View struct {
-	Values matrix.Source
-	// Present has an element for every sample.
-	Present []bool
-}
+// View is one scaled view, with its kind and its observed values. The rows of absent samples are zeros.
+type View = prepare.View
 
-// Job is the input of Fit and Predict. Every sample has at least one view.
+// Job is the input of Fit and of a Predictor. Every sample has at least one view.
 type Job struct {
 	Views []View
-	K     int
+	// Balancing holds the rest of each view's transform, if the Settings are Balanced.
+	Balancing []prepare.Transform
+	K         int
 	// Settings is what Method.Settings returned, with the user's changes.
 	Settings any
 	Seed     uint64
@@ -96,9 +90,11 @@ type Job struct {
 	Threads int
 	// Progress is called as a stage starts, with Epoch 0, and after each epoch. It is never nil.
 	Progress func(Progress)
+	// Warn, which may be nil, is told of each reason to doubt the clusters.
+	Warn func(string)
 	// Journal lets training stop and resume. It may be nil.
 	Journal *nn.Journal
-	// Tracker, which may be nil, receives what Offer is given.
+	// Tracker, which may be nil, receives what AllowTracking is given.
 	Tracker func(finish func() (State, error))
 }
 
@@ -108,9 +104,11 @@ type Progress = nn.Progress
 // State is all that a method has learned, as named matrices.
 type State map[string]matrix.Dense
 
-// Prediction places samples in clusters, which count from 0 in no particular order.
+// Prediction has a row or an element for each sample.
 type Prediction struct {
-	Clusters   []int
-	Confidence []float32
-	Embedding  matrix.Dense
+	Embedding matrix.Dense
+	// A Predictor leaves Placement empty if the method has a partitioner.
+	partition.Placement
+	// Uninformed lists the samples of which the embedding knows nothing. Their clusters are guesses, and get no confidence.
+	Uninformed []int
 }

@@ -27,6 +27,3 @@ func (p Presets[Values]) Find(name string, defaults Values) Values {
 	}
 	return defaults
 }
-
-// CaltechViews returns the views of the benchmarks Caltech-2V to Caltech-5V, which share one file.
-func CaltechViews(count int) []string { return []string{"X1", "X2", "X5", "X4", "X3"}[:count] }

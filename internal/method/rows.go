@@ -2,8 +2,6 @@ package method
 
 import (
 	"errors"
-	"math/rand/v2"
-	"slices"
 
 	"github.com/facetclust/facet/internal/matrix"
 	"github.com/facetclust/facet/internal/nn"
@@ -16,10 +14,7 @@ const chunkRows = 1 << 14
 func (j Job) Only(rows []int) Job {
 	views := make([]View, len(j.Views))
 	for v, view := range j.Views {
-		views[v] = View{Values: matrix.Pick(view.Values, rows), Present: make([]bool, len(rows))}
-		for i, row := range rows {
-			views[v].Present[i] = view.Present[row]
-		}
+		views[v] = view.Only(rows)
 	}
 	j.Views = views
 	return j
@@ -51,25 +46,4 @@ func (j Job) InChunks(compute func(chunk Job) (matrix.Dense, error)) (matrix.Den
 		copy(all.Data[from*all.Cols:], part.Data)
 	}
 	return all, nil
-}
-
-// Rows lists the samples that have the view.
-func (v View) Rows() []int {
-	var rows []int
-	for row, present := range v.Present {
-		if present {
-			rows = append(rows, row)
-		}
-	}
-	return rows
-}
-
-// Sample returns at most limit of rows, drawn at random, in rising order. It may reorder rows.
-func Sample(rows []int, limit int, random *rand.Rand) []int {
-	if len(rows) > limit {
-		random.Shuffle(len(rows), func(i, j int) { rows[i], rows[j] = rows[j], rows[i] })
-		rows = rows[:limit]
-	}
-	slices.Sort(rows)
-	return rows
 }

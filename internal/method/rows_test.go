@@ -17,7 +17,7 @@ func longJob() (Job, matrix.Dense) {
 	for i := range present {
 		points.Row(i)[0], points.Row(i)[1], present[i] = random.Float32(), random.Float32(), i%3 > 0
 	}
-	return Job{Views: []View{{points, present}}, K: 2, Threads: 2}, points
+	return Job{Views: []View{{Values: points, Present: present}}, K: 2, Threads: 2}, points
 }
 
 func TestChunksCoverEverySampleInOrder(t *testing.T) {
@@ -38,23 +38,5 @@ func TestChunksCoverEverySampleInOrder(t *testing.T) {
 	})
 	if err == nil || !strings.Contains(err.Error(), "sample 16386 is") {
 		t.Errorf("got the error %v", err)
-	}
-}
-
-func TestALaterChunkIsPlacedAsItWouldBeAlone(t *testing.T) {
-	job, points := longJob()
-	state := State{centresName: points.Slice(0, 2)}
-	state.keepLandmarks(points.Slice(0, 20), points.Slice(20, 40))
-	all, err := state.PlaceByLandmarks(t.Context(), job, points, 3)
-	if err != nil {
-		t.Fatal(err)
-	}
-	coordinates, err := state.Interpolate(t.Context(), job, points.Slice(chunkRows, points.Rows), 3)
-	if err != nil {
-		t.Fatal(err)
-	}
-	alone, err := state.NearestCentres(job, coordinates)
-	if err != nil || !slices.Equal(all.Clusters[chunkRows:], alone.Clusters) || !slices.Equal(all.Confidence[chunkRows:], alone.Confidence) {
-		t.Errorf("got %v among all, and %v and %v alone", all.Confidence[chunkRows:], alone.Confidence, err)
 	}
 }

@@ -4,6 +4,7 @@ package modelfile
 
 import (
 	"bufio"
+	"cmp"
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/hex"
@@ -18,6 +19,7 @@ import (
 
 	"github.com/nlpodyssey/safetensors"
 
+	"github.com/facetclust/facet/fault"
 	"github.com/facetclust/facet/internal/matrix"
 )
 
@@ -33,8 +35,8 @@ type Kind struct {
 
 // The kinds.
 var (
-	Model      = Kind{"model", "use the model.safetensors of a fit", "facet_format", 1}
-	Checkpoint = Kind{"checkpoint", "remove it, and fit again", "facet_checkpoint", 1}
+	Model      = Kind{"model", "use the model.safetensors of a fit", "facet_format", 2}
+	Checkpoint = Kind{"checkpoint", "remove it, and fit again", "facet_checkpoint", 2}
 )
 
 const checksumKey = "sha256"
@@ -48,15 +50,17 @@ const (
 
 // Damaged returns the error about a file that was once of this kind.
 func (k Kind) Damaged(cause error) error {
-	return fmt.Errorf("the %s file is damaged (copy it again, or fit again): %w", k.noun, cause)
+	return fault.Stored.Errorf("the %s file is damaged (copy it again, or fit again): %w", k.noun, cause)
 }
 
 func (k Kind) foreign(what string) error {
-	return fmt.Errorf("%s: %s", what, k.remedy)
+	return fault.Stored.Errorf("%s: %s", what, k.remedy)
 }
 
 // File is the content of a file.
 type File struct {
+	// Version is the format of the content. For Write, 0 means the latest.
+	Version  int
 	Metadata map[string]string
 	Matrices map[string]matrix.Dense
 }
@@ -73,6 +77,7 @@ func (k Kind) Write(w io.Writer, f File) error {
 	for name, m := range f.Matrices {
 		matrices[name] = Lazy{m.Rows, m.Cols, func(dst []float32) { copy(dst, m.Data) }}
 	}
+	k.version = cmp.Or(f.Version, k.version)
 	return k.WriteLazily(w, f.Metadata, matrices)
 }
 
@@ -139,7 +144,8 @@ func (k Kind) Read(r io.Reader) (File, error) {
 		return File{}, k.foreign(fmt.Sprintf("not a %s file, or one that was cut short (%v)", k.noun, err))
 	}
 	metadata := header.Metadata()
-	if err := k.checkVersion(metadata[k.versionKey]); err != nil {
+	version, err := k.parseVersion(metadata[k.versionKey])
+	if err != nil {
 		return File{}, err
 	}
 	recorded := metadata[checksumKey]
@@ -163,22 +169,22 @@ func (k Kind) Read(r io.Reader) (File, error) {
 		return File{}, k.Damaged(errors.New("its checksum does not match"))
 	}
 
-	f := File{Metadata: metadata, Matrices: make(map[string]matrix.Dense, len(tensors))}
+	f := File{Version: version, Metadata: metadata, Matrices: make(map[string]matrix.Dense, len(tensors))}
 	for name, tensor := range tensors {
 		f.Matrices[name] = decode(tensor)
 	}
 	return f, nil
 }
 
-func (k Kind) checkVersion(text string) error {
+func (k Kind) parseVersion(text string) (int, error) {
 	found, err := strconv.Atoi(text)
 	if err != nil || found < 1 {
-		return k.foreign("a safetensors file that Facet did not write as a " + k.noun)
+		return 0, k.foreign("a safetensors file that Facet did not write as a " + k.noun)
 	}
 	if found > k.version {
-		return fmt.Errorf("the %s has format %d, and this Facet reads up to %d: install a newer Facet", k.noun, found, k.version)
+		return 0, fault.Stored.Errorf("the %s has format %d, and this Facet reads up to %d: install a newer Facet", k.noun, found, k.version)
 	}
-	return nil
+	return found, nil
 }
 
 func decode(tensor safetensors.TensorView) matrix.Dense {

@@ -1,76 +1,150 @@
 package nn
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
 	"strconv"
 
+	"github.com/facetclust/facet/fault"
 	"github.com/facetclust/facet/internal/matrix"
 	"github.com/facetclust/facet/internal/tensor"
 )
 
-// chunkRows is how many rows inference takes at once. A short chunk is padded, as
-// a device's rounding may depend on the shape, and a row's result must not.
-const chunkRows = 256
+// Inference takes at most chunkRows at once, and pads fewer to a power of sizeStep, so that few
+// programs are compiled. A device sums in the same order at any size, so a row's result is its own.
+const (
+	chunkRows = 256
+	sizeStep  = 4
+)
 
-// NotFiniteError is Evaluate's error for a row whose output is infinite or NaN.
+// NotFiniteError is an Evaluator's error for a row whose output is infinite or NaN.
 type NotFiniteError struct {
 	Row int
 	// ID is for a caller to fill in, since methods never see ids.
 	ID string
 }
 
-func (e *NotFiniteError) Error() string {
+func (e *NotFiniteError) Error() string { return e.Unwrap().Error() }
+
+// Unwrap gives the error its kind and its options.
+func (e *NotFiniteError) Unwrap() error {
 	sample := strconv.Itoa(e.Row + 1)
 	if e.ID != "" {
 		sample = strconv.Quote(e.ID)
 	}
-	return "the network's output for sample " + sample + " is not finite; look for extreme values there, or fit with --scale minmax or a lower learning-rate setting"
+	return fault.Input.Errorf("the network's output for sample %s is not finite; look for extreme values there, or fit with %v or a lower learning-rate setting",
+		sample, fault.Field("Config.Scale").Is("minmax"))
 }
 
-// Evaluate runs a network in inference mode on every row of the tables, a chunk at
-// a time. It returns a matrix, with a row a sample, for each tensor of trace.
-func Evaluate(ctx context.Context, engine *tensor.Engine, tables []*tensor.Table, trace func(batch []*tensor.Tensor) []*tensor.Tensor) ([]matrix.Dense, error) {
-	if err := engine.Err(); err != nil {
-		return nil, err
-	}
-	samples := tables[0].Rows
-	g, index := engine.NewGraph(tensor.Inference), engine.NewIndex(chunkRows)
-	g.Exact = true // A model must place a sample alike on every CPU, with or without bfloat16.
-	var chunks []*tensor.Variable
-	var results []matrix.Dense
-	for _, output := range trace(Batch(g, tables, index)) {
-		chunk := engine.NewVariable(chunkRows, output.Cols())
-		defer chunk.Free()
-		g.Store(chunk, output)
-		chunks, results = append(chunks, chunk), append(results, matrix.New(samples, output.Cols()))
-	}
-	program := g.Compile()
-	defer program.Free()
+// Trace builds a network's outputs from a batch, which has a tensor for each input.
+type Trace func(batch []*tensor.Tensor) []*tensor.Tensor
 
-	rows := make([]int, 0, chunkRows)
+// Evaluator runs a network in inference mode. It compiles a program for each size of
+// batch when it first needs it, and keeps that for later calls.
+type Evaluator struct {
+	engine *tensor.Engine
+	trace  Trace
+	passes map[int]*pass
+}
+
+// pass is the program for one size of batch.
+type pass struct {
+	program         *tensor.Program
+	inputs, outputs []*tensor.Variable
+	// staging holds one input on its way to the device.
+	staging []float32
+}
+
+// NewEvaluator returns an evaluator whose memory lasts until Free, or until the device is closed.
+func NewEvaluator(engine *tensor.Engine, trace Trace) *Evaluator {
+	return &Evaluator{engine, trace, map[int]*pass{}}
+}
+
+// Evaluate runs a network once on every row of the tables.
+func Evaluate(ctx context.Context, engine *tensor.Engine, tables []*tensor.Table, trace Trace) ([]matrix.Dense, error) {
+	inputs := make([]matrix.Source, len(tables))
+	for i, table := range tables {
+		inputs[i] = table.Source
+	}
+	e := NewEvaluator(engine, trace)
+	defer e.Free()
+	return e.Run(ctx, inputs)
+}
+
+// Run returns a matrix, with a row a sample, for each tensor of the trace. The inputs have
+// one row or more, and the same widths in every call.
+func (e *Evaluator) Run(ctx context.Context, inputs []matrix.Source) (results []matrix.Dense, err error) {
+	samples, _ := inputs[0].Dims()
 	for start := 0; start < samples; start += chunkRows {
-		if err := ctx.Err(); err != nil {
+		if err := cmp.Or(e.engine.Err(), ctx.Err()); err != nil {
 			return nil, err
 		}
-		rows = rows[:0]
-		for row := start; row < min(start+chunkRows, samples); row++ {
-			rows = append(rows, row)
-		}
-		index.Set(rows)
-		if err := program.Run(); err != nil {
+		rows := min(chunkRows, samples-start)
+		p := e.passFor(rows, inputs)
+		if err := p.run(inputs, start, rows); err != nil {
 			return nil, err
 		}
-		for i, result := range results {
-			values := result.Data[start*result.Cols:][:len(rows)*result.Cols]
-			chunks[i].Get(values)
+		for i, output := range p.outputs {
+			if start == 0 {
+				results = append(results, matrix.New(samples, output.Cols))
+			}
+			values := results[i].Slice(start, start+rows).Data
+			output.Get(values)
 			if at := slices.IndexFunc(values, notFinite); at >= 0 {
-				return nil, &NotFiniteError{Row: start + at/result.Cols}
+				return nil, &NotFiniteError{Row: start + at/output.Cols}
 			}
 		}
 	}
-	return results, engine.Err()
+	return results, e.engine.Err()
+}
+
+func (e *Evaluator) passFor(rows int, inputs []matrix.Source) *pass {
+	size := 1
+	for size < rows {
+		size *= sizeStep
+	}
+	if p := e.passes[size]; p != nil {
+		return p
+	}
+	p, g := &pass{}, e.engine.NewGraph(tensor.Inference)
+	g.Exact = true // A model must place a sample alike on every CPU, with or without bfloat16.
+	var batch []*tensor.Tensor
+	for _, input := range inputs {
+		_, cols := input.Dims()
+		variable := e.engine.NewVariable(size, cols)
+		p.inputs, batch = append(p.inputs, variable), append(batch, g.Read(variable))
+	}
+	for _, output := range e.trace(batch) {
+		variable := e.engine.NewVariable(size, output.Cols())
+		g.Store(variable, output)
+		p.outputs = append(p.outputs, variable)
+	}
+	p.program, e.passes[size] = g.Compile(), p
+	return p
+}
+
+func (p *pass) run(inputs []matrix.Source, start, rows int) error {
+	for i, variable := range p.inputs {
+		p.staging = slices.Grow(p.staging[:0], rows*variable.Cols)[:rows*variable.Cols]
+		for row := range rows {
+			inputs[i].CopyRow(p.staging[row*variable.Cols:][:variable.Cols], start+row)
+		}
+		variable.Set(p.staging)
+	}
+	return p.program.Run()
+}
+
+// Free gives back the memory of the programs.
+func (e *Evaluator) Free() {
+	for _, p := range e.passes {
+		p.program.Free()
+		for _, variable := range slices.Concat(p.inputs, p.outputs) {
+			variable.Free()
+		}
+	}
+	clear(e.passes)
 }
 
 func notFinite(x float32) bool { return math.IsNaN(float64(x)) || math.IsInf(float64(x), 0) }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/facetclust/facet/fault"
 	"github.com/facetclust/facet/internal/matrix"
 	"github.com/facetclust/facet/internal/tensor"
 )
@@ -118,7 +119,8 @@ func (j *Journal) restore(log *stepLog) error {
 		name := log.prefix + kept.Name
 		m := j.stored[name]
 		if m.Rows != kept.Rows || m.Cols != kept.Cols {
-			return fmt.Errorf("the checkpoint is damaged: its %s is %d×%d, not %d×%d; start again with --force and without --resume", name, m.Rows, m.Cols, kept.Rows, kept.Cols)
+			return fault.Stored.Errorf("the checkpoint is damaged: its %s is %d×%d, not %d×%d; start again with %v and without %v",
+				name, m.Rows, m.Cols, kept.Rows, kept.Cols, fault.Field("Request.Force"), fault.Field("Request.Resume"))
 		}
 		kept.Set(m.Data)
 		delete(j.stored, name)

@@ -1,8 +1,7 @@
 package nn
 
 import (
-	"fmt"
-
+	"github.com/facetclust/facet/fault"
 	"github.com/facetclust/facet/internal/tensor"
 )
 
@@ -68,7 +67,8 @@ func (m *Meter) Read() ([]TermValue, error) {
 	for i := range m.terms {
 		value := m.values[i]
 		if notFinite(value) {
-			return nil, fmt.Errorf("the loss term %q became %v; scale the input (--scale minmax) or lower the learning-rate setting", m.terms[i].Name, value)
+			return nil, fault.Failure.Errorf("the loss term %q became %v; scale the input (%v) or lower the learning-rate setting",
+				m.terms[i].Name, value, fault.Field("Config.Scale").Is("minmax"))
 		}
 		m.terms[i].Value = float64(value)
 	}

@@ -2,11 +2,11 @@
 package nn
 
 import (
-	"fmt"
 	"math/rand/v2"
 	"slices"
 	"strings"
 
+	"github.com/facetclust/facet/fault"
 	"github.com/facetclust/facet/internal/matrix"
 	"github.com/facetclust/facet/internal/tensor"
 )
@@ -38,7 +38,7 @@ func (n *Network) Engine() *tensor.Engine { return n.engine }
 func (n *Network) Variable(name string, rows, cols int, centre, spread float64) *tensor.Variable {
 	stored := n.stored[name]
 	if n.random == nil && (stored.Rows != rows || stored.Cols != cols) {
-		n.engine.Fail(fmt.Errorf("the model is damaged: %s is %d×%d, and its settings need %d×%d; fit it again",
+		n.engine.Fail(fault.Stored.Errorf("the model is damaged: %s is %d×%d, and its settings need %d×%d; fit it again",
 			name, stored.Rows, stored.Cols, rows, cols))
 	}
 	v := n.engine.NewVariable(rows, cols)

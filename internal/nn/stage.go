@@ -2,9 +2,9 @@ package nn
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
+	"github.com/facetclust/facet/fault"
 	"github.com/facetclust/facet/internal/tensor"
 )
 
@@ -35,7 +35,7 @@ func (s Stage) With(name string, epochs int, objective func(batch []*tensor.Tens
 // Train runs a stage.
 func (t *Trainer) Train(ctx context.Context, stage Stage) error {
 	if len(stage.Rows) < 2 {
-		return fmt.Errorf("stage %q needs at least 2 samples that have every view, and there are %d; add some, or leave out the rarest view", stage.Name, len(stage.Rows))
+		return fault.Input.Errorf("stage %q needs at least 2 samples that have every view, and there are %d; add some, or leave out the rarest view", stage.Name, len(stage.Rows))
 	}
 	run := stageRun{Trainer: t, stage: stage, order: slices.Clone(stage.Rows), steps: map[int]batchStep{}}
 	defer run.forgetSteps()

@@ -1,13 +1,12 @@
 package nn
 
 import (
-	"errors"
-
+	"github.com/facetclust/facet/fault"
 	"github.com/facetclust/facet/internal/tensor"
 )
 
 // ErrNoTerms is the error of a loss without a term.
-var ErrNoTerms = errors.New("every term of the loss has weight 0, so there is nothing to train; give one a positive weight")
+var ErrNoTerms = fault.Usage.Errorf("every term of the loss has weight 0, so there is nothing to train; give one a positive weight")
 
 // Step is a compiled training step: a loss, its gradients and Adam's update.
 type Step struct {

@@ -36,7 +36,7 @@ func TestSilhouettesMatchTheExactMean(t *testing.T) {
 		if err := a.measureSilhouettes(t.Context()); err != nil {
 			t.Fatal(err)
 		}
-		if want := cluster.Silhouette(a.embeddingOf(upTo(samples)), a.Result.Clusters, 3); math.Abs(a.Silhouette-want) > tolerance {
+		if want, err := cluster.MeanSilhouette(t.Context(), a.embeddingOf(upTo(samples)), a.Result.Clusters, 3, 1); err != nil || math.Abs(a.Silhouette-want) > tolerance {
 			t.Errorf("of %d samples: got %.4f, want %.4f", samples, a.Silhouette, want)
 		}
 	}
@@ -108,7 +108,7 @@ func TestAViewOfNoiseAgreesWithNothing(t *testing.T) {
 			t.Errorf("got %+v, want %v", pair, want)
 		}
 	}
-	if signal, noise := a.Views[0].Cohesion.kappa(), a.Views[2].Cohesion.kappa(); signal < 0.95 || math.Abs(noise) > 0.1 {
+	if signal, noise := a.Views[0].Cohesion.Kappa(), a.Views[2].Cohesion.Kappa(); signal < 0.95 || math.Abs(noise) > 0.1 {
 		t.Errorf("the views' cohesions are %.2f and %.2f", signal, noise)
 	}
 }
@@ -145,9 +145,9 @@ func TestASmallDistantClusterHoldsTogether(t *testing.T) {
 	a := &analysis{Fit: madeUp(t, blobData(samples, 2, 0, 1), 2, 1), threads: 1}
 	a.Result.Clusters = clusters
 	// The last 98 rows are a sample that misses the small cluster.
-	for first, chance := range map[int]float64{0: (490.0*97 + 2) / (492 * 99), 2: 1} {
+	for first, chance := range map[int]float64{0: (490.0*490 + 2*2) / (492 * 492), 2: 1} {
 		got, err := a.cohesionOf(t.Context(), values.Slice(first, samples), upTo(samples)[first:])
-		if err != nil || got.kappa() != 1 || math.Abs(got.Chance-chance) > 1e-9 {
+		if err != nil || got.Kappa() != 1 || math.Abs(got.Chance()-chance) > 1e-9 {
 			t.Errorf("from row %d: got %+v and %v, want a chance of %v", first, got, err, chance)
 		}
 	}

@@ -57,7 +57,7 @@ func hide(data *dataset.Data, view int, absent func(row int) bool) {
 func madeUp(t testing.TB, data *dataset.Data, k, width int) Fit {
 	t.Helper()
 	n, views := data.Samples(), len(data.Views)
-	result := &facet.Result{Importance: slices.Repeat([]float64{1 / float64(views)}, views)}
+	result := &facet.Result{Model: &facet.Model{}, Importance: slices.Repeat([]float64{1 / float64(views)}, views)}
 	embedding := matrix.Collect(blobs{n, width, k, 3, 99})
 	for i := range n {
 		result.Clusters, result.Confidence = append(result.Clusters, i%k), append(result.Confidence, float32(i%101)/100)
@@ -108,8 +108,9 @@ func fullFit(t testing.TB) Fit {
 		data.IDs[i], data.Labels[i] = markup+data.IDs[i], markup+data.Labels[i]
 	}
 	data.Views[0].Name, data.Views[0].Features = markup, []string{markup, "=1+1", "TNF-α", "{{.}}"}
-	data.Warnings, data.Decisions = []string{markup}, []string{markup}
+	data.Decisions = []string{markup}
 	fit := madeUp(t, data, 3, 8)
+	fit.Run.Warnings = []string{markup}
 	fit.Run.Command, fit.Run.Inputs = []string{"facet", "fit", markup}, []output.Input{{Path: markup}}
 	fit.Run.Candidates = []facet.Candidate{{K: 2, Score: 0.3}, {K: 3, Score: 0.5}, {K: 4, Score: 0.48}}
 	for _, stage := range []string{"pretrain", "train"} {

@@ -38,7 +38,7 @@ func (a *analysis) mapEmbedding(ctx context.Context) error {
 	return nil
 }
 
-func (a *analysis) mapView(ctx context.Context, s specimen) error {
+func (a *analysis) mapView(ctx context.Context, s viewSample) error {
 	var places []tsne.Point
 	strip := a.Views[s.view].Features == 1
 	if strip {
@@ -57,7 +57,7 @@ func (a *analysis) mapView(ctx context.Context, s specimen) error {
 }
 
 // strip spreads a view of one column at random from top to bottom. t-SNE would break a line into false clusters.
-func (a *analysis) strip(s specimen) []tsne.Point {
+func (a *analysis) strip(s viewSample) []tsne.Point {
 	const height = 0.6
 	values := make([]float32, len(s.points))
 	for i, point := range s.points {

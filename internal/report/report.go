@@ -15,6 +15,7 @@ import (
 
 	"github.com/facetclust/facet"
 	"github.com/facetclust/facet/dataset"
+	"github.com/facetclust/facet/fault"
 	"github.com/facetclust/facet/internal/chart"
 	"github.com/facetclust/facet/internal/output"
 )
@@ -45,7 +46,7 @@ type Options struct {
 // Validate checks the fields.
 func (o Options) Validate() error {
 	if o.Figures != "" && !slices.Contains(chart.Formats(), o.Figures) {
-		return fmt.Errorf("--figures must be svg, pdf or png, not %q", o.Figures)
+		return fault.Usage.Errorf("%v must be svg, pdf or png, not %q", fault.Field("Options.Figures"), o.Figures)
 	}
 	return nil
 }
@@ -55,8 +56,8 @@ func (o Options) Validate() error {
 // an error here, and the files are already drawn: only their writer can fail.
 func Files(ctx context.Context, dir string, fit Fit, options Options) (files []output.File, err error) {
 	defer func() {
-		if fault := recover(); fault != nil {
-			files, err = nil, fmt.Errorf("a bug in Facet stopped it: %v", fault)
+		if cause := recover(); cause != nil {
+			files, err = nil, fmt.Errorf("a bug in Facet stopped it: %v", cause)
 		}
 	}()
 	if err := options.Validate(); err != nil {

@@ -44,6 +44,9 @@ func TestAReportLeavesOutWhatTheFitLacks(t *testing.T) {
 	data.IDs, data.Labels = nil, nil
 	r := render(t, fitted(t, data, facet.Config{Method: "kmeans", K: 4}), Options{})
 	r.says(t, "k = 4 was given", "2 views: shape and colour")
+	if want := `title="Prepared by: standardise, pca 12, unit rows">measurements<`; !strings.Contains(r[PageFile], want) {
+		t.Errorf("the page lacks %s", want)
+	}
 	for _, section := range []string{"choice", "labels", "training"} {
 		if strings.Contains(r[PageFile], `id="`+section+`"`) || strings.Contains(r[PageFile], `href="#`+section+`"`) {
 			t.Errorf("the page has, or links to, a section on %s", section)

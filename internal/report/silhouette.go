@@ -2,12 +2,9 @@ package report
 
 import (
 	"context"
-	"math"
 	"slices"
 
 	"github.com/facetclust/facet/internal/cluster"
-	"github.com/facetclust/facet/internal/linear"
-	"github.com/facetclust/facet/internal/matrix"
 )
 
 const (
@@ -23,28 +20,9 @@ func (a *analysis) measureSilhouettes(ctx context.Context) error {
 	for _, s := range strata {
 		rows = append(rows, s.rows...)
 	}
-	points := a.embeddingOf(rows)
-	squares := make([]float32, points.Rows)
-	for i := range squares {
-		squares[i] = float32(linear.Dot(points.Row(i), points.Row(i)))
-	}
-	multiplier := linear.NewMultiplier(a.threads)
-	defer multiplier.Close()
-	const blockRows = 240
-	values := make([]float64, 0, len(rows))
-	for block := range slices.Chunk(points.Data, blockRows*points.Cols) {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-		products := multiplier.ABt(matrix.Dense{Rows: len(block) / points.Cols, Cols: points.Cols, Data: block}, points)
-		for i := range products.Rows {
-			point, distances := len(values), products.Row(i)
-			for j, product := range distances {
-				distances[j] = float32(math.Sqrt(math.Abs(float64(squares[point] + squares[j] - 2*product))))
-			}
-			distances[point] = 0
-			values = append(values, silhouette(distances, strata, a.Result.Clusters[rows[point]]))
-		}
+	values, err := cluster.Silhouettes(ctx, a.embeddingOf(rows), pick(a.Result.Clusters, rows), a.Run.K, a.threads)
+	if err != nil {
+		return err
 	}
 	for c, s := range strata {
 		a.Clusters[c].setSilhouettes(values[:len(s.rows)])
@@ -53,18 +31,6 @@ func (a *analysis) measureSilhouettes(ctx context.Context) error {
 	}
 	a.SilhouetteRows = len(rows)
 	return nil
-}
-
-// silhouette takes one point's distances to the rows of every stratum in turn.
-func silhouette(distances []float32, strata []stratum, own int) float64 {
-	sums, sizes := make([]float64, len(strata)), make([]float64, len(strata))
-	for c, s := range strata {
-		for _, distance := range distances[:len(s.rows)] {
-			sums[c] += float64(distance)
-		}
-		sizes[c], distances = float64(len(s.rows)), distances[len(s.rows):]
-	}
-	return cluster.PointSilhouette(sums, sizes, own)
 }
 
 func (p *profile) setSilhouettes(values []float64) {

@@ -32,7 +32,7 @@ func (a *analysis) Headline() string {
 		return samples + " all fall into one cluster"
 	}
 	// The space after the number does not break.
-	return samples + " fall into " + whole(filled) + "\u00a0" + clarity(a.Cohesion.kappa(), a.Silhouette)
+	return samples + " fall into " + whole(filled) + "\u00a0" + clarity(a.Cohesion.Kappa(), a.Silhouette)
 }
 
 // clarity grades clusters. Training can flatter the silhouette, and few dimensions the neighbours, so both count.
@@ -48,7 +48,7 @@ func clarity(kappa, silhouette float64) string {
 
 // Warnings returns every reason to doubt the clusters, as sentences.
 func (a *analysis) Warnings() []string {
-	warnings := slices.Concat(a.Run.Warnings, a.Data.Warnings)
+	warnings := slices.Clone(a.Run.Warnings)
 	if a.followsMissing {
 		warnings = append(warnings, "the clusters largely follow which views a sample has, so they may show how the data was collected: colour the map by missing views")
 	}
@@ -117,7 +117,7 @@ func (a *analysis) aboutK() string {
 func (a *analysis) aboutClarity() string {
 	weakest := slices.MinFunc(a.Shown(), func(p, q profile) int { return cmp.Compare(p.Silhouette, q.Silhouette) })
 	text := fmt.Sprintf("In the input, %s of a sample's nearest neighbours share its cluster, where chance would give %s. The mean silhouette in the embedding is %s, and cluster %d has the lowest (%s).",
-		percent(a.Cohesion.Share), percent(a.Cohesion.Chance), decimal(a.Silhouette), weakest.Number, decimal(weakest.Silhouette))
+		percent(a.Cohesion.Share()), percent(a.Cohesion.Chance()), decimal(a.Silhouette), weakest.Number, decimal(weakest.Silhouette))
 	switch {
 	case a.Result.Structureless:
 		return "Every method returns k clusters, even from noise, and the map may make them look real. " + text

@@ -133,7 +133,7 @@ func (a *analysis) viewRows() (rows []row) {
 	for _, view := range a.Views {
 		var within any
 		if view.Cohesion != nil {
-			within = view.Cohesion.Share
+			within = view.Cohesion.Share()
 		}
 		rows = append(rows, row{view.Name, view.Features, view.Present, view.Importance, within})
 	}

@@ -5,13 +5,12 @@ import (
 	"math"
 	"slices"
 
-	"github.com/facetclust/facet/internal/balance"
+	"github.com/facetclust/facet/dataset"
 	"github.com/facetclust/facet/internal/cluster"
 	"github.com/facetclust/facet/internal/linear"
 	"github.com/facetclust/facet/internal/matrix"
-	"github.com/facetclust/facet/internal/method"
 	"github.com/facetclust/facet/internal/output"
-	"github.com/facetclust/facet/internal/scale"
+	"github.com/facetclust/facet/internal/prepare"
 )
 
 const (
@@ -35,12 +34,14 @@ const (
 type viewProfile struct {
 	output.View
 	Importance float64
+	Kind       dataset.Kind
+	Transform  string
 	// Cohesion is nil if the view was not looked at alone.
 	Cohesion *cohesion
 }
 
-// specimen is a sample of one view, balanced.
-type specimen struct {
+// viewSample is a sample of one view, balanced.
+type viewSample struct {
 	view int
 	// points are places in the analysis' rows, and values has a row for each.
 	points []int
@@ -52,11 +53,14 @@ func (a *analysis) examineViews(ctx context.Context) error {
 	for v, view := range a.Run.Views {
 		a.Views = append(a.Views, viewProfile{View: view, Importance: a.Result.Importance[v]})
 	}
+	for v, kind := range a.Result.Model.Kinds() {
+		a.Views[v].Kind, a.Views[v].Transform = kind, a.Result.Model.Transforms()[v]
+	}
 	examined := a.viewsByImportance()[:min(len(a.Views), maxExamined)]
 	slices.Sort(examined)
 	limit := a.rowsPerView(examined)
 	var (
-		specimens []specimen
+		samples   []viewSample
 		groupings []grouping
 	)
 	for _, v := range examined {
@@ -68,21 +72,21 @@ func (a *analysis) examineViews(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		s := specimen{v, points, values}
+		s := viewSample{v, points, values}
 		alone, err := a.examine(ctx, s)
 		if err != nil {
 			return err
 		}
-		specimens, groupings = append(specimens, s), append(groupings, alone)
+		samples, groupings = append(samples, s), append(groupings, alone)
 	}
-	if len(specimens) == 0 {
+	if len(samples) == 0 {
 		return nil
 	}
 	if err := a.compare(append(groupings, grouping{len(a.Views), pick(a.Result.Clusters, a.rows)})); err != nil {
 		return err
 	}
 	var err error
-	joined := a.join(specimens, min(limit, len(a.rows)))
+	joined := a.join(samples, min(limit, len(a.rows)))
 	a.Cohesion, err = a.cohesionOf(ctx, joined, a.rows[:joined.Rows])
 	return err
 }
@@ -116,28 +120,20 @@ func (a *analysis) pointsWith(view, limit int) []int {
 
 // balanced scales rows of a view as the fit did, and reduces them to their principal components.
 func (a *analysis) balanced(ctx context.Context, view int, rows []int) (matrix.Dense, error) {
-	values := matrix.Pick(a.Data.Views[view].Values, rows)
-	scaler, err := scale.Learn(scale.Kind(a.Views[view].Scale), values, nil)
+	input := a.Data.Views[view]
+	sample := prepare.View{
+		Values: matrix.Pick(input.Values, rows), Observed: matrix.Pick(input.Observed(), rows),
+		Present: slices.Repeat([]bool{true}, len(rows)), Kind: input.Kind, Declared: input.Kind != "",
+	}
+	scaling, err := prepare.Scale(ctx, sample, a.Views[view].Scale)
 	if err != nil {
 		return matrix.Dense{}, err
 	}
-	job := method.Job{
-		Views: []method.View{{Values: scaler.Apply(values, nil), Present: slices.Repeat([]bool{true}, len(rows))}},
-		Seed:  a.Run.Seed, Threads: a.threads,
-	}
-	balancer, err := balance.Learn(ctx, job, components)
-	if err != nil {
-		return matrix.Dense{}, err
-	}
-	views, err := balancer.Apply(ctx, job)
-	if err != nil {
-		return matrix.Dense{}, err
-	}
-	return views[0], nil
+	return prepare.Balancing{Components: components}.Balance(ctx, scaling.Lazily(sample), a.Run.Seed, a.threads)
 }
 
 // examine adds a view's map and cohesion, and returns the groups that k-means finds in it alone.
-func (a *analysis) examine(ctx context.Context, s specimen) (grouping, error) {
+func (a *analysis) examine(ctx context.Context, s viewSample) (grouping, error) {
 	if err := a.mapView(ctx, s); err != nil {
 		return grouping{}, err
 	}
@@ -160,9 +156,9 @@ func (a *analysis) examine(ctx context.Context, s specimen) (grouping, error) {
 }
 
 // join puts the first count points' views side by side, weighted by importance. An absent view is at its mean, 0.
-func (a *analysis) join(specimens []specimen, count int) matrix.Dense {
-	views := make([]matrix.Dense, len(specimens))
-	for v, s := range specimens {
+func (a *analysis) join(samples []viewSample, count int) matrix.Dense {
+	views := make([]matrix.Dense, len(samples))
+	for v, s := range samples {
 		views[v] = matrix.New(count, s.values.Cols)
 		for i, point := range s.points {
 			if point < count {
@@ -171,5 +167,5 @@ func (a *analysis) join(specimens []specimen, count int) matrix.Dense {
 		}
 		linear.Scale(views[v].Data, math.Sqrt(a.Views[s.view].Importance))
 	}
-	return balance.Join(views)
+	return matrix.Join(views)
 }

@@ -112,12 +112,13 @@ func (x *Index) Set(rows []int) {
 // Table is a data set that batches are gathered from.
 type Table struct {
 	Rows, Cols int
+	Source     matrix.Source
 	handle     backend.Table
 }
 
 // NewTable makes a data set available on the device. It must not change afterwards.
 func (e *Engine) NewTable(source matrix.Source) *Table {
-	t := &Table{}
+	t := &Table{Source: source}
 	t.Rows, t.Cols = source.Dims()
 	if e.err == nil {
 		t.handle, e.err = e.device.Table(source)

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/facetclust/facet/internal/cluster"
+	"github.com/facetclust/facet/internal/graph"
 	"github.com/facetclust/facet/internal/kernel"
 	"github.com/facetclust/facet/internal/matrix"
 )
@@ -20,11 +21,11 @@ type link struct {
 // affinities returns each point's links, which are symmetric.
 func affinities(ctx context.Context, points matrix.Dense, perplexity, threads int) ([][]link, error) {
 	// The customary 3·perplexity neighbours take half as long again, for links that weigh little.
-	nearest, err := cluster.Others(ctx, points, 2*perplexity, threads)
+	found, err := graph.Others(ctx, points, 2*perplexity, threads)
 	if err != nil {
 		return nil, err
 	}
-	pool := kernel.NewPool(threads)
+	nearest, pool := found.Rows, kernel.NewPool(threads)
 	defer pool.Close()
 	conditional := make([][]float64, points.Rows)
 	pool.Run(points.Rows, func(i, _ int) {

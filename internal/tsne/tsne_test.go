@@ -46,7 +46,7 @@ func TestMapSeparatesBlobsAtAnyScale(t *testing.T) {
 		for i, p := range mustMap(t, points, 2) {
 			flat.Row(i)[0], flat.Row(i)[1], classes[i] = p.X, p.Y, i%count
 		}
-		if silhouette := cluster.Silhouette(flat, classes, count); !(silhouette > 0.8) {
+		if silhouette, err := cluster.MeanSilhouette(t.Context(), flat, classes, count, 1); err != nil || !(silhouette > 0.8) {
 			t.Errorf("at a scale of %g, the blobs' silhouette in the map is %.2f", scale, silhouette)
 		}
 	}

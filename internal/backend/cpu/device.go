@@ -3,8 +3,7 @@
 package cpu
 
 import (
-	"fmt"
-
+	"github.com/facetclust/facet/fault"
 	"github.com/facetclust/facet/internal/backend"
 	"github.com/facetclust/facet/internal/kernel"
 	"github.com/facetclust/facet/internal/matrix"
@@ -58,7 +57,7 @@ func NewWith(kernels *kernel.Set, threads int, precision backend.Precision) back
 // alloc refuses what the machine cannot hold, so that a mistyped width is an error and not a crash.
 func (d *device) alloc(size int) ([]float32, error) {
 	if int64(size) > d.room {
-		return nil, fmt.Errorf("the network needs more than the %d MB of memory here; use narrower layers, fewer features or a smaller batch", memory.Total()/1e6)
+		return nil, fault.Limit.Errorf("the network needs more than the %d MB of memory here; use narrower layers, fewer features or a smaller batch", memory.Total()/1e6)
 	}
 	d.room -= int64(size)
 	return kernel.Alloc(size), nil

@@ -11,6 +11,7 @@ import (
 	"github.com/facetclust/facet/internal/enginetest"
 	"github.com/facetclust/facet/internal/matrix"
 	"github.com/facetclust/facet/internal/method"
+	"github.com/facetclust/facet/internal/method/methodtest"
 	"github.com/facetclust/facet/metrics"
 )
 
@@ -51,18 +52,9 @@ func hide(view method.View, chosen func(row int) bool) {
 	}
 }
 
-func fit(t *testing.T, job method.Job) (method.State, method.Prediction) {
-	t.Helper()
-	state, err := Auto.Fit(t.Context(), job)
-	enginetest.Must(t, err)
-	placed, err := Auto.Predict(t.Context(), job, state)
-	enginetest.Must(t, err)
-	return state, placed
-}
-
 func expectClasses(t *testing.T, job method.Job, classes []int) {
 	t.Helper()
-	_, placed := fit(t, job)
+	placed := methodtest.Fit(t, Auto, job)
 	scores, err := metrics.Score(classes, placed.Clusters)
 	enginetest.Must(t, err)
 	if scores.ACC < 0.99 {
@@ -101,10 +93,11 @@ func TestScreenLeavesOutOnlyProvenNoise(t *testing.T) {
 	} {
 		job, _ := blobs(t, []int{100, 100, 100}, test.separations...)
 		hide(job.Views[2], func(row int) bool { return row >= test.lastPresent })
-		state := method.State{}
-		_, err := job.Settings.(*settings).prepare(t.Context(), job, state)
+		job, err := job.LearnBalancing(t.Context())
 		enginetest.Must(t, err)
-		if got := state[usedName].Data; !slices.Equal(got, test.want) {
+		used, err := job.Settings.(*settings).screen(t.Context(), job)
+		enginetest.Must(t, err)
+		if got := used.Data; !slices.Equal(got, test.want) {
 			t.Errorf("%s: the views in use are %v, want %v", name, got, test.want)
 		}
 	}
@@ -115,12 +108,12 @@ func TestSampleWithOnlyNoiseHasNoConfidence(t *testing.T) {
 	for _, view := range job.Views[:2] {
 		hide(view, func(row int) bool { return row == 0 })
 	}
-	state, placed := fit(t, job)
+	placed := methodtest.Fit(t, Auto, job)
 	if got := placed.Confidence[:2]; got[0] != 0 || got[1] < 0.5 {
 		t.Errorf("the confidences are %v, want 0 and then a high one", got)
 	}
-	delete(state, usedName)
-	if _, err := Auto.Predict(t.Context(), job, state); err == nil || !strings.Contains(err.Error(), "damaged") {
+	delete(placed.State, usedName)
+	if _, err := placed.Predict(t, placed.Job); err == nil || !strings.Contains(err.Error(), "damaged") {
 		t.Errorf("a state without its views in use gave %v", err)
 	}
 }
@@ -137,28 +130,17 @@ func TestNearestComparesOnlySharedViews(t *testing.T) {
 	}
 }
 
-func TestFallsApartWantsExactlyKParts(t *testing.T) {
-	for _, test := range []struct {
-		values []float64
-		want   bool
-	}{{[]float64{1, 0.999, 0.9}, true}, {[]float64{1, 0.98, 0.9}, false}, {[]float64{1, 1, 0.99999}, false}} {
-		if got := fallsApart(test.values); got != test.want {
-			t.Errorf("fallsApart(%v) = %v", test.values, got)
-		}
-	}
-}
-
 func TestSamplesPastOneChunkArePlacedAlike(t *testing.T) {
 	job, _ := blobs(t, []int{100, 100}, 2, 2)
 	hide(job.Views[0], func(row int) bool { return row%7 == 0 })
-	state, once := fit(t, job)
+	once := methodtest.Fit(t, Auto, job)
 	const repeats = 90
 	rows := make([]int, repeats*job.Samples())
 	for i := range rows {
 		rows[i] = i % job.Samples()
 	}
-	job.Threads = 3
-	many, err := Auto.Predict(t.Context(), job.Only(rows), state)
+	once.Job.Threads = 3
+	many, err := once.Predict(t, once.Job.Only(rows))
 	enginetest.Must(t, err)
 	if !slices.Equal(many.Clusters, slices.Repeat(once.Clusters, repeats)) ||
 		!slices.Equal(many.Confidence, slices.Repeat(once.Confidence, repeats)) ||

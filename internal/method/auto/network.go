@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/facetclust/facet/internal/linear"
 	"github.com/facetclust/facet/internal/loss"
 	"github.com/facetclust/facet/internal/matrix"
 	"github.com/facetclust/facet/internal/method"
@@ -18,33 +19,40 @@ const encoderName = "encoder"
 // then one with a column for each view, which is 1 where the sample has it.
 type network struct {
 	*settings
-	inputs   inputs
 	engine   *tensor.Engine
 	encoders []nn.MLP
 }
 
-func (s *settings) newNetwork(net *nn.Network, in inputs) network {
-	n := network{settings: s, inputs: in, engine: net.Engine()}
-	for v, width := range in.balancer.Widths() {
-		widths := slices.Concat([]int{width}, s.Hidden, []int{s.Latent})
-		n.encoders = append(n.encoders, net.MLP(fmt.Sprint(encoderName, v), widths, nn.Activation{BatchNorm: true}))
+func (s *settings) newNetwork(net *nn.Network, widths []int) network {
+	n := network{settings: s, engine: net.Engine()}
+	for v, width := range widths {
+		layers := slices.Concat([]int{width}, s.Hidden, []int{s.Latent})
+		n.encoders = append(n.encoders, net.MLP(fmt.Sprint(encoderName, v), layers, nn.Activation{BatchNorm: true}))
 	}
 	return n
 }
 
-// tables puts views on the device, in the order of a batch.
-func (n network) tables(views []view) []*tensor.Table {
-	var tables []*tensor.Table
+// batchOrder returns the matrices that a batch is drawn from.
+func batchOrder(views []view) []matrix.Source {
+	var sources []matrix.Source
 	presence := matrix.New(views[0].Rows, len(views))
 	for v, view := range views {
-		tables = append(tables, n.engine.NewTable(view.Dense))
+		sources = append(sources, view.Dense)
 		for i, present := range view.present {
 			if present {
 				presence.Row(i)[v] = 1
 			}
 		}
 	}
-	return append(tables, n.engine.NewTable(presence))
+	return append(sources, presence)
+}
+
+// tables puts views on the device.
+func (n network) tables(views []view) (tables []*tensor.Table) {
+	for _, source := range batchOrder(views) {
+		tables = append(tables, n.engine.NewTable(source))
+	}
+	return tables
 }
 
 // presence returns the column that is 1 where a sample of the batch has view v.
@@ -78,20 +86,30 @@ func (n network) objective(batch []*tensor.Tensor) (total nn.Loss) {
 	return total
 }
 
-// embed returns each sample's fused code.
-func (n network) embed(ctx context.Context, job method.Job) (matrix.Dense, error) {
-	return job.InChunks(func(chunk method.Job) (matrix.Dense, error) {
-		views, err := n.inputs.of(ctx, chunk)
-		if err != nil {
-			return matrix.Dense{}, err
-		}
-		results, err := nn.Evaluate(ctx, n.engine, n.tables(views), func(batch []*tensor.Tensor) []*tensor.Tensor {
-			_, fused := n.encode(batch)
-			return []*tensor.Tensor{fused}
-		})
-		if err != nil {
-			return matrix.Dense{}, err
-		}
-		return results[0], nil
+// predictor gives each sample's fused code.
+func (n network) predictor(in inputs) method.Predictor {
+	evaluator := nn.NewEvaluator(n.engine, func(batch []*tensor.Tensor) []*tensor.Tensor {
+		_, fused := n.encode(batch)
+		return []*tensor.Tensor{fused}
 	})
+	return func(ctx context.Context, job method.Job) (p method.Prediction, err error) {
+		p.Embedding, err = job.InChunks(func(chunk method.Job) (matrix.Dense, error) {
+			views, err := in.of(ctx, chunk)
+			if err != nil {
+				return matrix.Dense{}, err
+			}
+			results, err := evaluator.Run(ctx, batchOrder(views))
+			if err != nil {
+				return matrix.Dense{}, err
+			}
+			return results[0], nil
+		})
+		for i := range p.Embedding.Rows {
+			// Such a sample has only views that were left out.
+			if linear.Length(p.Embedding.Row(i)) == 0 {
+				p.Uninformed = append(p.Uninformed, i)
+			}
+		}
+		return p, err
+	}
 }

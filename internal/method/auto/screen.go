@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/facetclust/facet/internal/balance"
 	"github.com/facetclust/facet/internal/linear"
 	"github.com/facetclust/facet/internal/matrix"
 	"github.com/facetclust/facet/internal/method"
@@ -24,12 +23,12 @@ const (
 
 // screen marks the views to use. It leaves one out only if it agrees with no other
 // view, though it overlaps one that does. So one or two views are always kept.
-func (s *settings) screen(ctx context.Context, job method.Job, balancer balance.Balancer) (matrix.Dense, error) {
+func (s *settings) screen(ctx context.Context, job method.Job) (matrix.Dense, error) {
 	use := matrix.Dense{Rows: 1, Cols: len(job.Views), Data: slices.Repeat([]float32{1}, len(job.Views))}
 	if !s.Screen || len(job.Views) < 3 {
 		return use, nil
 	}
-	all, err := newInputs(balancer, use.Data)
+	all, err := newInputs(job, use.Data)
 	if err != nil {
 		return matrix.Dense{}, err
 	}

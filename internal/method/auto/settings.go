@@ -1,5 +1,10 @@
 package auto
 
+import (
+	"github.com/facetclust/facet/internal/partition"
+	"github.com/facetclust/facet/internal/prepare"
+)
+
 type settings struct {
 	Components int     `set:"components" min:"1" max:"1024" help:"principal components kept of each view"`
 	Roots      bool    `set:"roots" help:"take the square root of a dense view without negative values"`
@@ -29,4 +34,14 @@ func (auto) Settings(string, bool) any {
 		Epochs: 15, BatchSize: 256, Rate: 5e-3, Temperature: 0.5, Fused: 1, View: 1,
 		Links: 200, Landmarks: 5000, Restarts: 10,
 	}
+}
+
+// Balancing implements method.Balanced.
+func (s *settings) Balancing() prepare.Balancing {
+	return prepare.Balancing{Components: s.Components, Roots: s.Roots, Whitening: s.Whitening}
+}
+
+// Partitioning implements method.Partitioned.
+func (s *settings) Partitioning() partition.Options {
+	return partition.Options{Restarts: s.Restarts, Landmarks: s.Landmarks, DenseLinks: s.Links}
 }

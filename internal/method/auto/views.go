@@ -2,12 +2,11 @@ package auto
 
 import (
 	"context"
-	"errors"
 	"math/rand/v2"
 	"slices"
 
-	"github.com/facetclust/facet/internal/balance"
-	"github.com/facetclust/facet/internal/cluster"
+	"github.com/facetclust/facet/fault"
+	"github.com/facetclust/facet/internal/graph"
 	"github.com/facetclust/facet/internal/linear"
 	"github.com/facetclust/facet/internal/matrix"
 	"github.com/facetclust/facet/internal/method"
@@ -21,50 +20,53 @@ type view struct {
 
 // inputs makes the network's views from a job's. A whole job's would take as
 // much memory as its files, so they are only ever made for a sample or a chunk.
-type inputs struct {
-	// positions lists the job's views that are in use, and balancer has an element for each.
-	positions []int
-	balancer  balance.Balancer
-}
+// It lists the positions of those in use.
+type inputs []int
 
-// newInputs takes a balancer of all the views, and a mark for each that is 1 if it is in use.
-func newInputs(balancer balance.Balancer, marks []float32) (inputs, error) {
-	if len(marks) != len(balancer) || !slices.Contains(marks, 1) {
-		return inputs{}, errors.New("the model is damaged: it does not say which views it uses; fit it again")
+// newInputs takes a mark for each of the job's views, which is 1 if it is in use.
+func newInputs(job method.Job, marks []float32) (inputs, error) {
+	if len(marks) != len(job.Views) || !slices.Contains(marks, 1) {
+		return nil, fault.Stored.Errorf("the model is damaged: it does not say which views it uses; fit it again")
 	}
 	var in inputs
 	for v, mark := range marks {
 		if mark == 1 {
-			in.positions, in.balancer = append(in.positions, v), append(in.balancer, balancer[v])
+			in = append(in, v)
 		}
 	}
 	return in, nil
 }
 
+// widths returns the columns of each view in use.
+func (in inputs) widths(job method.Job) (widths []int) {
+	for _, v := range in {
+		widths = append(widths, job.Balancing[v].Width(job.Views[v].Columns()))
+	}
+	return widths
+}
+
 // of returns the views in use of all the job's samples.
 func (in inputs) of(ctx context.Context, job method.Job) ([]view, error) {
-	all := job.Views
-	job.Views = nil
-	for _, v := range in.positions {
-		job.Views = append(job.Views, all[v])
+	team, views := linear.NewTeam(job.Threads), make([]view, len(in))
+	for i, v := range in {
+		values, err := job.Balancing[v].Apply(ctx, team, job.Views[v])
+		if err != nil {
+			return nil, err
+		}
+		views[i] = view{values, job.Views[v].Present}
 	}
-	values, err := in.balancer.Apply(ctx, job)
-	views := make([]view, len(values))
-	for v := range views {
-		views[v] = view{values[v], job.Views[v].Present}
-	}
-	return views, err
+	return views, nil
 }
 
 // sample returns the views in use of at most limit random samples, of those that have any.
 func (in inputs) sample(ctx context.Context, job method.Job, limit int, random *rand.Rand) ([]view, error) {
 	rows := make([]int, 0, job.Samples())
 	for row := range job.Samples() {
-		if slices.ContainsFunc(in.positions, func(v int) bool { return job.Views[v].Present[row] }) {
+		if slices.ContainsFunc(in, func(v int) bool { return job.Views[v].Present[row] }) {
 			rows = append(rows, row)
 		}
 	}
-	return in.of(ctx, job.Only(method.Sample(rows, limit, random)))
+	return in.of(ctx, job.Only(matrix.Sample(rows, limit, random)))
 }
 
 // countViews returns how many of the views each sample has.
@@ -101,6 +103,6 @@ func nearest(ctx context.Context, views []view, count, threads int) ([][]int, er
 			candidates.Data = append(append(candidates.Data, v.Row(i)...), slack, has)
 		}
 	}
-	lists, err := cluster.Neighbours(ctx, queries, candidates, count+1, threads)
-	return cluster.WithoutSelves(lists, count), err
+	lists, err := graph.InnerProduct.Search(ctx, queries, candidates, count+1, threads)
+	return lists.Others(count).Rows, err
 }

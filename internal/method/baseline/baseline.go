@@ -5,9 +5,10 @@ package baseline
 import (
 	"context"
 
-	"github.com/facetclust/facet/internal/balance"
 	"github.com/facetclust/facet/internal/matrix"
 	"github.com/facetclust/facet/internal/method"
+	"github.com/facetclust/facet/internal/partition"
+	"github.com/facetclust/facet/internal/prepare"
 )
 
 // Shared holds the settings of both methods.
@@ -18,34 +19,29 @@ type Shared struct {
 
 var defaults = Shared{Components: 64, Restarts: 20}
 
-// learnJoining learns to balance views and to fill in absent ones, and returns the job's views joined.
-func (s Shared) learnJoining(ctx context.Context, job method.Job) (method.State, matrix.Dense, error) {
-	job.Progress(method.Progress{Stage: "balance", Epochs: 1})
-	balancer, err := balance.Learn(ctx, job, s.Components)
-	if err != nil {
-		return nil, matrix.Dense{}, err
-	}
+// Balancing implements method.Balanced.
+func (s *Shared) Balancing() prepare.Balancing { return prepare.Balancing{Components: s.Components} }
+
+// Partitioning implements method.Partitioned.
+func (s *Shared) Partitioning() partition.Options { return partition.Options{Restarts: s.Restarts} }
+
+// joining is the embedding of both methods: the balanced views side by side, with absent ones filled in.
+type joining struct{}
+
+func (joining) Fit(ctx context.Context, job method.Job) (method.State, error) {
 	state := method.State{}
-	balancer.Store(state)
-	if err := learnFilling(ctx, job, balancer, state); err != nil {
-		return nil, matrix.Dense{}, err
-	}
-	joined, err := join(ctx, job, state)
-	job.Progress(method.Progress{Stage: "balance", Epoch: 1, Epochs: 1})
-	return state, joined, err
+	return state, learnFilling(ctx, job, state)
 }
 
-// join returns the job's views joined, in the way that learnJoining put in the state.
-func join(ctx context.Context, job method.Job, state method.State) (matrix.Dense, error) {
-	balancer, err := balance.Restore(state, job.Widths())
-	if err != nil {
-		return matrix.Dense{}, err
-	}
-	return job.InChunks(func(chunk method.Job) (matrix.Dense, error) {
-		views, err := balancer.Apply(ctx, chunk)
-		if err != nil {
-			return matrix.Dense{}, err
-		}
-		return fillAndJoin(chunk, views, state)
-	})
+func (joining) Compile(_ context.Context, _ method.Job, state method.State) (method.Predictor, error) {
+	return func(ctx context.Context, job method.Job) (method.Prediction, error) {
+		joined, err := job.InChunks(func(chunk method.Job) (matrix.Dense, error) {
+			views, err := chunk.BalancedViews(ctx)
+			if err != nil {
+				return matrix.Dense{}, err
+			}
+			return fillAndJoin(chunk, views, state)
+		})
+		return method.Prediction{Embedding: joined}, err
+	}, nil
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/facetclust/facet/internal/enginetest"
 	"github.com/facetclust/facet/internal/matrix"
 	"github.com/facetclust/facet/internal/method"
+	"github.com/facetclust/facet/internal/method/methodtest"
 	"github.com/facetclust/facet/internal/synthetic"
 	"github.com/facetclust/facet/metrics"
 )
@@ -26,10 +27,7 @@ func newJob(m method.Method, k int, views ...matrix.Source) method.Job {
 // accuracy fits a job in which sample i is of class i mod k.
 func accuracy(t *testing.T, m method.Method, job method.Job) float64 {
 	t.Helper()
-	state, err := m.Fit(t.Context(), job)
-	enginetest.Must(t, err)
-	prediction, err := m.Predict(t.Context(), job, state)
-	enginetest.Must(t, err)
+	prediction := methodtest.Fit(t, m, job)
 	truth := make([]int, job.Samples())
 	for i := range truth {
 		truth[i] = i % job.K
@@ -74,12 +72,12 @@ func TestSpectralFollowsRingsBeyondItsLandmarks(t *testing.T) {
 func TestAStateWithoutAnyOnePartIsRefused(t *testing.T) {
 	job := exampleJob(Spectral)
 	job.Views[0].Present[0], job.Views[1].Present[1] = false, false
-	state, err := Spectral.Fit(t.Context(), job)
-	enginetest.Must(t, err)
-	for name := range state {
-		damaged := maps.Clone(state)
-		delete(damaged, name)
-		if _, err := Spectral.Predict(t.Context(), job, damaged); err == nil || !strings.Contains(err.Error(), "damaged") {
+	fitted := methodtest.Fit(t, Spectral, job)
+	for name := range fitted.State {
+		damaged := fitted
+		damaged.State = maps.Clone(fitted.State)
+		delete(damaged.State, name)
+		if _, err := damaged.Predict(t, fitted.Job); err == nil || !strings.Contains(err.Error(), "damaged") {
 			t.Errorf("without %s, got %v", name, err)
 		}
 	}

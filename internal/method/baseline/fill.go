@@ -2,13 +2,12 @@ package baseline
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/facetclust/facet/internal/balance"
+	"github.com/facetclust/facet/fault"
 	"github.com/facetclust/facet/internal/linear"
 	"github.com/facetclust/facet/internal/matrix"
 	"github.com/facetclust/facet/internal/method"
@@ -25,10 +24,10 @@ func fillName(from, to int) string { return fmt.Sprintf("fill.%d.%d", from, to) 
 
 // learnFilling regresses each balanced view on each other one, over the samples
 // that have both. It does so for complete data too, since new samples may lack a view.
-func learnFilling(ctx context.Context, job method.Job, balancer balance.Balancer, state method.State) error {
+func learnFilling(ctx context.Context, job method.Job, state method.State) error {
 	random := job.Random()
-	job = job.Only(method.Sample(random.Perm(job.Samples()), maxFillingRows, random))
-	views, err := balancer.Apply(ctx, job)
+	job = job.Only(matrix.Sample(random.Perm(job.Samples()), maxFillingRows, random))
+	views, err := job.BalancedViews(ctx)
 	if err != nil {
 		return err
 	}
@@ -96,7 +95,7 @@ func fillAndJoin(job method.Job, views []matrix.Dense, state method.State) (matr
 				}
 				weights := state[fillName(from, to)]
 				if weights.Rows != inputs.Cols || weights.Cols != targets.Cols {
-					return matrix.Dense{}, errors.New("the model is damaged: it cannot fill in absent views; fit it again")
+					return matrix.Dense{}, fault.Stored.Errorf("the model is damaged: it cannot fill in absent views; fit it again")
 				}
 				for j, x := range inputs.Row(row) {
 					linear.AddScaled(targets.Row(row), x, weights.Row(j))
@@ -105,5 +104,5 @@ func fillAndJoin(job method.Job, views []matrix.Dense, state method.State) (matr
 			linear.Normalise(targets.Row(row))
 		}
 	}
-	return balance.Join(views), nil
+	return matrix.Join(views), nil
 }

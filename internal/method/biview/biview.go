@@ -6,7 +6,10 @@ import (
 	"context"
 
 	"github.com/facetclust/facet/internal/method"
+	"github.com/facetclust/facet/internal/method/paper"
 	"github.com/facetclust/facet/internal/nn"
+	"github.com/facetclust/facet/internal/partition"
+	"github.com/facetclust/facet/internal/prepare"
 	"github.com/facetclust/facet/internal/tensor"
 )
 
@@ -19,14 +22,15 @@ var (
 		"completer", "two views; mutual information between the codes, and prediction of a missing one",
 		`Lin et al., "COMPLETER: Incomplete Multi-view Clustering via Contrastive Prediction"`,
 	}
-	MCMVCM = variant{"mcmvc-m", "two views; COMPLETER with view labels, a variance term and squared distance between the codes", method.MCMVCSource}
-	MCMVCI = variant{"mcmvc-i", "two views; mcmvc-m with InfoNCE in place of the squared distance", method.MCMVCSource}
+	MCMVCM = variant{"mcmvc-m", "two views; COMPLETER with view labels, a variance term and squared distance between the codes", paper.MCMVC}
+	MCMVCI = variant{"mcmvc-i", "two views; mcmvc-m with InfoNCE in place of the squared distance", paper.MCMVC}
 )
 
 func (m variant) Info() method.Info {
 	return method.Info{
 		Name: m.name, Summary: m.summary, Source: m.source,
-		MinViews: 2, MaxViews: 2, MissingViews: true, Scaling: method.ScaleNonNegative, Presets: presets.List(),
+		MinViews: 2, MaxViews: 2, MissingViews: true, Scaling: prepare.NonNegative, Presets: presets.List(),
+		Partition: partition.KMeans, ChoiceRevision: 1,
 	}
 }
 
@@ -35,7 +39,8 @@ func (m variant) Fit(ctx context.Context, job method.Job) (method.State, error) 
 	engine, random := tensor.NewEngine(job.Device), job.Random()
 	net, tables := nn.NewNetwork(engine, random), job.Tables(engine)
 	n := newNetwork(net, s, job.Widths(), m == MCMVCI)
-	job.Offer(func() (method.State, error) { return n.finish(ctx, job, net, tables) })
+	finish := func() (method.State, error) { return net.State("encoder", "predictor") }
+	job.AllowTracking(finish)
 	err := job.Trainer(engine, random, s.Rate).Train(ctx, nn.Stage{
 		Name: "train", Epochs: s.Epochs, Tables: tables, Rows: job.Complete(), BatchSize: s.BatchSize,
 		Objective: n.objective, ChangesAt: []int{s.PredictionStart},
@@ -43,28 +48,10 @@ func (m variant) Fit(ctx context.Context, job method.Job) (method.State, error) 
 	if err != nil {
 		return nil, err
 	}
-	return n.finish(ctx, job, net, tables)
+	return finish()
 }
 
-// finish makes a model of the weights as they are.
-func (n network) finish(ctx context.Context, job method.Job, net *nn.Network, tables []*tensor.Table) (method.State, error) {
-	embedding, err := n.embed(ctx, job, tables)
-	if err != nil {
-		return nil, err
-	}
-	state, err := net.State("encoder", "predictor")
-	if err != nil {
-		return nil, err
-	}
-	return state, method.State(state).FindCentres(ctx, job, embedding, n.Restarts)
-}
-
-func (m variant) Predict(ctx context.Context, job method.Job, state method.State) (method.Prediction, error) {
-	s := job.Settings.(*settings)
-	engine := tensor.NewEngine(job.Device)
-	embedding, err := newCoder(nn.RestoreNetwork(engine, state), s, job.Widths()).embed(ctx, job, job.Tables(engine))
-	if err != nil {
-		return method.Prediction{}, err
-	}
-	return state.NearestCentres(job, embedding)
+func (variant) Compile(_ context.Context, job method.Job, state method.State) (method.Predictor, error) {
+	net := nn.RestoreNetwork(tensor.NewEngine(job.Device), state)
+	return newCoder(net, job.Settings.(*settings), job.Widths()).predictor(), nil
 }

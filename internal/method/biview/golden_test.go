@@ -29,9 +29,9 @@ func TestGolden(t *testing.T) {
 				golden.CheckPass(t, net, objective)
 
 				// Each sample lacks one view in turn, so that all four codes reach the embedding.
-				tables := []*tensor.Table{engine.NewTable(golden.Inputs[0]), engine.NewTable(golden.Inputs[1])}
+				predict := n.predictor()
 				for kept := range 2 {
-					job := method.Job{Views: []method.View{{Present: make([]bool, 11)}, {Present: make([]bool, 11)}}}
+					job := method.Job{Views: []method.View{{Values: golden.Inputs[0], Present: make([]bool, 11)}, {Values: golden.Inputs[1], Present: make([]bool, 11)}}}
 					want := enginetest.Matrix{}
 					want.Rows, want.Cols = 11, 16
 					halves := [2]enginetest.Matrix{golden.Inference.Predicted[kept], golden.Inference.Predicted[kept]}
@@ -40,9 +40,9 @@ func TestGolden(t *testing.T) {
 						job.Views[kept].Present[row] = true
 						want.Data = append(append(want.Data, halves[0].Row(row)...), halves[1].Row(row)...)
 					}
-					got, err := n.embed(t.Context(), job, tables)
+					got, err := predict(t.Context(), job)
 					enginetest.Must(t, err)
-					enginetest.CheckMatrix(t, "embedding", got, want, enginetest.Tolerance*enginetest.Largest(want))
+					enginetest.CheckMatrix(t, "embedding", got.Embedding, want, enginetest.Tolerance*enginetest.Largest(want))
 				}
 
 				golden.CheckSteps(t, net, objective)

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/facetclust/facet/internal/loss"
-	"github.com/facetclust/facet/internal/matrix"
 	"github.com/facetclust/facet/internal/method"
 	"github.com/facetclust/facet/internal/nn"
 	"github.com/facetclust/facet/internal/tensor"
@@ -51,27 +50,31 @@ func (c coder) predictOther(v int, code *tensor.Tensor) *tensor.Tensor {
 	return c.predictors[v].Apply(code).Softmax()
 }
 
-// embed joins each sample's two codes, with a missing one predicted from the other.
-func (c coder) embed(ctx context.Context, job method.Job, tables []*tensor.Table) (matrix.Dense, error) {
-	missing := len(job.Complete()) < job.Samples()
-	joined, err := nn.Evaluate(ctx, c.engine, tables, func(xs []*tensor.Tensor) []*tensor.Tensor {
+// predictor joins each sample's two codes, with a missing one predicted from the other.
+func (c coder) predictor() method.Predictor {
+	complete := nn.NewEvaluator(c.engine, func(xs []*tensor.Tensor) []*tensor.Tensor { return []*tensor.Tensor{tensor.Join(c.codes(xs)...)} })
+	incomplete := nn.NewEvaluator(c.engine, func(xs []*tensor.Tensor) []*tensor.Tensor {
 		z := c.codes(xs)
-		if !missing {
-			return []*tensor.Tensor{tensor.Join(z...)}
-		}
 		return []*tensor.Tensor{tensor.Join(z...), tensor.Join(c.predictOther(1, z[1]), c.predictOther(0, z[0]))}
 	})
-	if err != nil {
-		return matrix.Dense{}, err
-	}
-	for v, view := range job.Views {
-		for row, present := range view.Present {
-			if !present {
-				copy(joined[0].Row(row)[v*c.Latent:][:c.Latent], joined[1].Row(row)[v*c.Latent:])
+	return func(ctx context.Context, job method.Job) (method.Prediction, error) {
+		evaluator := complete
+		if len(job.Complete()) < job.Samples() {
+			evaluator = incomplete
+		}
+		joined, err := evaluator.Run(ctx, job.Sources())
+		if err != nil {
+			return method.Prediction{}, err
+		}
+		for v, view := range job.Views {
+			for row, present := range view.Present {
+				if !present {
+					copy(joined[0].Row(row)[v*c.Latent:][:c.Latent], joined[1].Row(row)[v*c.Latent:])
+				}
 			}
 		}
+		return method.Prediction{Embedding: joined[0]}, nil
 	}
-	return joined[0], nil
 }
 
 // network is all that trains.

@@ -1,9 +1,10 @@
 package biview
 
 import (
-	"fmt"
-
+	"github.com/facetclust/facet/fault"
 	"github.com/facetclust/facet/internal/method"
+	"github.com/facetclust/facet/internal/partition"
+	"github.com/facetclust/facet/internal/prepare"
 )
 
 type settings struct {
@@ -27,6 +28,9 @@ type settings struct {
 	PredictionStart int     `set:"prediction-start" min:"1" help:"the first epoch with the prediction term"`
 }
 
+// Partitioning implements method.Partitioned.
+func (s *settings) Partitioning() partition.Options { return partition.Options{Restarts: s.Restarts} }
+
 // predicts says whether training reaches the predictors.
 func (s *settings) predicts() bool { return s.Prediction > 0 && s.PredictionStart <= s.Epochs }
 
@@ -35,11 +39,11 @@ func (s *settings) RefuseMissing() error {
 	if s.predicts() {
 		return nil
 	}
-	remedy := "--set prediction=0.2"
+	const why = "only a model trained with the prediction term can place them"
 	if s.Prediction > 0 {
-		remedy = fmt.Sprintf("--set prediction-start=N, no later than the last epoch (%d)", s.Epochs)
+		return fault.Input.Errorf("%s: fit with %v, no later than the last epoch (%d)", why, fault.Field("Config.Settings").Is("prediction-start=N"), s.Epochs)
 	}
-	return fmt.Errorf("only a model trained with the prediction term can place them: fit with %s", remedy)
+	return fault.Input.Errorf("%s: fit with %v", why, fault.Field("Config.Settings").Is("prediction=0.2"))
 }
 
 // cell is one column of a preset: λ1, λ3 and the epochs.
@@ -60,20 +64,20 @@ type tuning struct {
 // presets follow the paper. The first also serves when none is named.
 var presets = method.Presets[tuning]{
 	{
-		Preset: method.Preset{Name: "scene15", Views: []string{"1", "2"}, Scaling: method.ScaleNone},
+		Preset: method.Preset{Name: "scene15", Views: []string{"1", "2"}, Scaling: prepare.None},
 		Values: tuning{128, 1e-3, column{cell{0.1, 0.3, 400}, cell{0.2, 0.1, 500}}, column{cell{0.1, 0.7, 300}, cell{0.1, 0.5, 500}}},
 	},
 	{
-		Preset: method.Preset{Name: "landuse21", Views: []string{"2", "3"}, Scaling: method.ScaleNone},
+		Preset: method.Preset{Name: "landuse21", Views: []string{"2", "3"}, Scaling: prepare.None},
 		Values: tuning{64, 1e-3, column{cell{0.5, 0.2, 1000}, cell{1.1, 1.1, 400}}, column{cell{0.1, 1.0, 700}, cell{0.1, 0.7, 700}}},
 	},
 	{
-		Preset: method.Preset{Name: "caltech101-20", Views: []string{"4", "5"}, Scaling: method.ScaleMinMaxView},
+		Preset: method.Preset{Name: "caltech101-20", Views: []string{"4", "5"}, Scaling: prepare.MinMaxView},
 		Values: tuning{128, 1e-4, column{cell{0.2, 0.2, 500}, cell{0.2, 0.2, 1000}}, column{cell{0.1, 0.2, 500}, cell{0.1, 0.3, 1000}}},
 	},
 	{
 		Preset: method.Preset{
-			Name: "noisy-mnist", Scaling: method.ScaleNone,
+			Name: "noisy-mnist", Scaling: prepare.None,
 			Stack: [][]string{{"XV1", "XTe1"}, {"XV2", "XTe2"}}, StackLabels: []string{"tuneLabel", "testLabel"},
 		},
 		Values: tuning{64, 1e-3, column{cell{0.1, 0.3, 650}, cell{0.3, 0.4, 300}}, column{cell{0.1, 1.0, 500}, cell{0.1, 1.0, 200}}},

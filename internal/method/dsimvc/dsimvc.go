@@ -7,10 +7,11 @@ import (
 	"context"
 
 	"github.com/facetclust/facet/internal/loss"
-	"github.com/facetclust/facet/internal/matrix"
 	"github.com/facetclust/facet/internal/method"
 	"github.com/facetclust/facet/internal/method/autoencoder"
+	"github.com/facetclust/facet/internal/method/paper"
 	"github.com/facetclust/facet/internal/nn"
+	"github.com/facetclust/facet/internal/prepare"
 	"github.com/facetclust/facet/internal/tensor"
 )
 
@@ -25,14 +26,14 @@ var (
 	}
 	DSIMVCPlusPlus = variant{
 		"dsimvc++", "dsimvc, with each view compared with gcfagg's consensus",
-		`Yan et al., "GCFAgg: Global and Cross-view Feature Aggregation for Multi-view Clustering"`,
+		paper.GCFAgg,
 	}
 )
 
 func (m variant) Info() method.Info {
 	return method.Info{
 		Name: m.name, Summary: m.summary, Source: m.source,
-		MinViews: 2, MissingViews: true, Scaling: method.ScaleMinMax, Presets: presets.List(),
+		MinViews: 2, MissingViews: true, Scaling: prepare.MinMax, Presets: presets.List(),
 	}
 }
 
@@ -60,24 +61,23 @@ func (t training) run(ctx context.Context, n network, finish func() (method.Stat
 		return err
 	}
 	if len(t.complete.Rows) == t.job.Samples() {
-		t.job.Offer(finish)
+		t.job.AllowTracking(finish)
 		return t.trainComplete(ctx, n)
 	}
 	features, err := t.firstFeatures(ctx)
 	if err != nil {
 		return err
 	}
-	t.job.Offer(finish)
+	t.job.AllowTracking(finish)
 	return t.trainSafely(ctx, n, newTrust(nn.NewNetwork(t.engine, t.random), t.job.K, t.TrustHidden), features)
 }
 
-// Predict averages over the views that a sample really has.
-func (variant) Predict(ctx context.Context, job method.Job, state method.State) (method.Prediction, error) {
+// Compile averages over the views that a sample really has.
+func (variant) Compile(_ context.Context, job method.Job, state method.State) (method.Predictor, error) {
 	engine := tensor.NewEngine(job.Device)
 	c := newCoder(nn.RestoreNetwork(engine, state), job)
-	tables := append(job.Tables(engine), engine.NewTable(presence(job)))
-	results, err := nn.Evaluate(ctx, engine, tables, func(batch []*tensor.Tensor) []*tensor.Tensor {
-		xs, present := batch[:len(job.Views)], batch[len(job.Views)]
+	evaluator := nn.NewEvaluator(engine, func(batch []*tensor.Tensor) []*tensor.Tensor {
+		xs, present := batch[:len(batch)-1], batch[len(batch)-1]
 		shares := present.Div(present.RowSums())
 		var qs, hs []*tensor.Tensor
 		for v, z := range c.encoders.Codes(xs) {
@@ -86,23 +86,11 @@ func (variant) Predict(ctx context.Context, job method.Job, state method.State) 
 		}
 		return []*tensor.Tensor{autoencoder.Sum(qs), autoencoder.Sum(hs)}
 	})
-	if err != nil {
-		return method.Prediction{}, err
-	}
-	prediction := method.Likeliest(results[0])
-	prediction.Embedding = results[1]
-	return prediction, nil
-}
-
-// presence has a row a sample and a column a view, with 1 where the sample has the view.
-func presence(job method.Job) matrix.Dense {
-	m := matrix.New(job.Samples(), len(job.Views))
-	for v, view := range job.Views {
-		for row, present := range view.Present {
-			if present {
-				m.Row(row)[v] = 1
-			}
+	return func(ctx context.Context, job method.Job) (method.Prediction, error) {
+		results, err := evaluator.Run(ctx, append(job.Sources(), job.Presence()))
+		if err != nil {
+			return method.Prediction{}, err
 		}
-	}
-	return m
+		return method.Prediction{Placement: method.Likeliest(results[0]), Embedding: results[1]}, nil
+	}, nil
 }

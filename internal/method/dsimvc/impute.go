@@ -4,11 +4,11 @@ import (
 	"context"
 	"slices"
 
-	"github.com/facetclust/facet/internal/cluster"
+	"github.com/facetclust/facet/internal/graph"
+	"github.com/facetclust/facet/internal/linear"
 	"github.com/facetclust/facet/internal/matrix"
 	"github.com/facetclust/facet/internal/method"
 	"github.com/facetclust/facet/internal/nn"
-	"github.com/facetclust/facet/internal/scale"
 	"github.com/facetclust/facet/internal/tensor"
 )
 
@@ -29,7 +29,7 @@ type imputer struct {
 // pool is the samples that have both of two views, and an index of their features in the second.
 type pool struct {
 	samples []int
-	index   *cluster.Index
+	index   *graph.Index
 }
 
 func newImputer(job method.Job, neighbours int, features []matrix.Dense) *imputer {
@@ -81,7 +81,7 @@ func (m *imputer) search(ctx context.Context, samples []int, missing, by int) er
 		return err
 	}
 	for i, sample := range asking {
-		donors, found := &m.donors[sample][missing], nearest[i]
+		donors, found := &m.donors[sample][missing], nearest.Rows[i]
 		if len(*donors) > 0 {
 			found = found[:1]
 		}
@@ -97,7 +97,7 @@ func (m *imputer) pool(ctx context.Context, missing, by int) (p pool, err error)
 		return known, nil
 	}
 	p.samples = slices.DeleteFunc(m.job.Views[by].Rows(), func(sample int) bool { return !m.job.Views[missing].Present[sample] })
-	p.index, err = cluster.NewIndex(ctx, cluster.InnerProduct, matrix.Take(m.features[by], p.samples), m.neighbours, m.job.Threads)
+	p.index, err = graph.NewIndex(ctx, graph.InnerProduct, matrix.Take(m.features[by], p.samples), m.neighbours, m.job.Threads)
 	if err == nil {
 		m.pools[[2]int{missing, by}] = p
 	}
@@ -106,20 +106,17 @@ func (m *imputer) pool(ctx context.Context, missing, by int) (p pool, err error)
 
 // follow moves the stored features halfway to the current ones, normalises them,
 // and forgets the donors.
-func (m *imputer) follow(current []matrix.Dense) error {
+func (m *imputer) follow(current []matrix.Dense) {
 	for v, stored := range m.features {
 		for i, x := range current[v].Data {
 			stored.Data[i] = (stored.Data[i] + x) / 2
 		}
-		unit, err := scale.Learn(scale.L2, stored, nil)
-		if err != nil {
-			return err
+		for i := range stored.Rows {
+			linear.Normalise(stored.Row(i))
 		}
-		copy(stored.Data, matrix.Collect(unit.Apply(stored, nil)).Data)
 	}
 	clear(m.donors)
 	clear(m.pools)
-	return nil
 }
 
 // imputedBatch averages donors on the device, so no imputed copy of the data is ever made.

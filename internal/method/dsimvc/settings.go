@@ -4,6 +4,7 @@ import (
 	"github.com/facetclust/facet/internal/loss"
 	"github.com/facetclust/facet/internal/method"
 	"github.com/facetclust/facet/internal/method/autoencoder"
+	"github.com/facetclust/facet/internal/prepare"
 )
 
 // baseSettings is all that DSIMVC has.
@@ -53,7 +54,7 @@ var defaults = tuning{schedule{100, 30, 100}, schedule{100, 30, 100}}
 var presets = method.Presets[tuning]{
 	{Preset: method.Preset{Name: "mnist-usps"}, Values: tuning{schedule{100, 80, 200}, schedule{100, 80, 200}}},
 	{Preset: method.Preset{Name: "fashion"}, Values: tuning{schedule{200, 100, 300}, schedule{100, 80, 200}}},
-	{Preset: method.Preset{Name: "ccv", Scaling: method.ScaleNone}, Values: tuning{schedule{100, 30, 300}, schedule{100, 30, 300}}},
+	{Preset: method.Preset{Name: "ccv", Scaling: prepare.None}, Values: tuning{schedule{100, 30, 300}, schedule{100, 30, 300}}},
 }
 
 func (m variant) Settings(preset string, _ bool) any {

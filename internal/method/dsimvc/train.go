@@ -99,9 +99,7 @@ func (t training) trainSafely(ctx context.Context, n network, weights trust, fea
 			if err != nil {
 				return err
 			}
-			if err := imputed.follow(current); err != nil {
-				return err
-			}
+			imputed.follow(current)
 		}
 		// The stored features have moved, so the step must now run to its end.
 		if err := imputed.set(context.WithoutCancel(ctx), drawn); err != nil || !t.LearnTrust {

@@ -5,11 +5,14 @@ package gcfagg
 
 import (
 	"context"
-	"fmt"
 
+	"github.com/facetclust/facet/fault"
 	"github.com/facetclust/facet/internal/matrix"
 	"github.com/facetclust/facet/internal/method"
+	"github.com/facetclust/facet/internal/method/paper"
 	"github.com/facetclust/facet/internal/nn"
+	"github.com/facetclust/facet/internal/partition"
+	"github.com/facetclust/facet/internal/prepare"
 	"github.com/facetclust/facet/internal/tensor"
 )
 
@@ -24,8 +27,9 @@ const contextName = "context"
 func (gcfagg) Info() method.Info {
 	return method.Info{
 		Name: "gcfagg", Summary: "contrast of each view with a consensus, formed by attention across samples",
-		Source:   `Yan et al., "GCFAgg: Global and Cross-view Feature Aggregation for Multi-view Clustering"`,
-		MinViews: 2, Scaling: method.ScaleNone, Presets: presets.List(),
+		Source:   paper.GCFAgg,
+		MinViews: 2, Scaling: prepare.None, Presets: presets.List(),
+		Partition: partition.KMeans, ChoiceRevision: 1,
 	}
 }
 
@@ -39,15 +43,15 @@ func (gcfagg) Fit(ctx context.Context, job method.Job) (method.State, error) {
 	if err := trainer.Train(ctx, stage.With("pretrain", s.PretrainEpochs, n.pretrain)); err != nil {
 		return nil, err
 	}
-	job.Offer(func() (method.State, error) { return n.finish(ctx, job, net, tables) })
+	job.AllowTracking(func() (method.State, error) { return n.finish(ctx, job, net) })
 	if err := trainer.Train(ctx, stage.With("contrast", s.Epochs, n.contrast)); err != nil {
 		return nil, err
 	}
-	return n.finish(ctx, job, net, tables)
+	return n.finish(ctx, job, net)
 }
 
-// finish makes a model of the weights as they are.
-func (n network) finish(ctx context.Context, job method.Job, net *nn.Network, tables []*tensor.Table) (method.State, error) {
+// finish makes a state of the weights as they are.
+func (n network) finish(ctx context.Context, job method.Job, net *nn.Network) (method.State, error) {
 	state, err := net.State("encoder", "feature", "aggregate", "consensus")
 	if err != nil {
 		return nil, err
@@ -58,24 +62,15 @@ func (n network) finish(ctx context.Context, job method.Job, net *nn.Network, ta
 			return nil, err
 		}
 	}
-	embedding, err := n.embed(ctx, tables, state[contextName])
-	if err != nil {
-		return nil, err
-	}
-	return state, method.State(state).FindCentres(ctx, job, embedding, n.Restarts)
+	return state, nil
 }
 
-func (gcfagg) Predict(ctx context.Context, job method.Job, state method.State) (method.Prediction, error) {
+func (gcfagg) Compile(ctx context.Context, job method.Job, state method.State) (method.Predictor, error) {
 	s := job.Settings.(*settings)
 	if z, width := state[contextName], s.Latent*len(job.Views); s.fuses() && (z.Rows == 0 || z.Cols != width) {
-		return method.Prediction{}, fmt.Errorf("the model is damaged: its context is %d×%d, and its settings need rows of %d; fit it again", z.Rows, z.Cols, width)
+		return nil, fault.Stored.Errorf("the model is damaged: its context is %d×%d, and its settings need rows of %d; fit it again", z.Rows, z.Cols, width)
 	}
-	engine := tensor.NewEngine(job.Device)
-	embedding, err := newCoder(nn.RestoreNetwork(engine, state), s, job.Widths()).embed(ctx, job.Tables(engine), state[contextName])
-	if err != nil {
-		return method.Prediction{}, err
-	}
-	return state.NearestCentres(job, embedding)
+	return newCoder(nn.RestoreNetwork(tensor.NewEngine(job.Device), state), s, job.Widths()).predictor(ctx, state[contextName])
 }
 
 // joinedCodes returns Z for some of the job's samples.
@@ -83,20 +78,20 @@ func (c coder) joinedCodes(ctx context.Context, job method.Job, rows []int) (mat
 	return c.evaluate(ctx, job.Only(rows).Tables(c.engine), func(zs []*tensor.Tensor) *tensor.Tensor { return tensor.Join(zs...) })
 }
 
-// embed returns the last level that training reaches: ĥ, the joined h or Z. For ĥ, each
+// predictor embeds in the last level that training reaches: ĥ, the joined h or Z. For ĥ, each
 // sample attends over the fixed rows of attended, never over the samples beside it.
-func (c coder) embed(ctx context.Context, tables []*tensor.Table, attended matrix.Dense) (matrix.Dense, error) {
-	var keysAndValues []matrix.Dense
+func (c coder) predictor(ctx context.Context, attended matrix.Dense) (method.Predictor, error) {
+	var keys, values *tensor.Variable
 	if c.fuses() {
-		var err error
-		keysAndValues, err = nn.Evaluate(ctx, c.engine, []*tensor.Table{c.engine.NewTable(attended)}, func(z []*tensor.Tensor) []*tensor.Tensor {
+		both, err := nn.Evaluate(ctx, c.engine, []*tensor.Table{c.engine.NewTable(attended)}, func(z []*tensor.Tensor) []*tensor.Tensor {
 			return []*tensor.Tensor{c.aggregator.Key.Apply(z[0]), c.aggregator.Value.Apply(z[0])}
 		})
 		if err != nil {
-			return matrix.Dense{}, err
+			return nil, err
 		}
+		keys, values = c.engine.VariableOf(both[0]), c.engine.VariableOf(both[1])
 	}
-	return c.evaluate(ctx, tables, func(zs []*tensor.Tensor) *tensor.Tensor {
+	embed := func(zs []*tensor.Tensor) *tensor.Tensor {
 		if c.Contrast == betweenPairs {
 			return tensor.Join(c.features(zs)...)
 		}
@@ -105,11 +100,18 @@ func (c coder) embed(ctx context.Context, tables []*tensor.Table, attended matri
 			return z
 		}
 		if c.fuses() {
-			keys, values := z.Graph().Constant(keysAndValues[0]), z.Graph().Constant(keysAndValues[1])
-			z = c.aggregator.Fuse(z, c.aggregator.Structure(z, keys), values)
+			z = c.aggregator.Fuse(z, c.aggregator.Structure(z, z.Graph().Read(keys)), z.Graph().Read(values))
 		}
 		return c.consensus(z)
-	})
+	}
+	evaluator := nn.NewEvaluator(c.engine, func(xs []*tensor.Tensor) []*tensor.Tensor { return []*tensor.Tensor{embed(c.encoders.Codes(xs))} })
+	return func(ctx context.Context, job method.Job) (method.Prediction, error) {
+		results, err := evaluator.Run(ctx, job.Sources())
+		if err != nil {
+			return method.Prediction{}, err
+		}
+		return method.Prediction{Embedding: results[0]}, nil
+	}, nil
 }
 
 // evaluate returns a function of the views' codes, for every row of the tables.

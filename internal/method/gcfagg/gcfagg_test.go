@@ -32,9 +32,11 @@ func TestGolden(t *testing.T) {
 		// The golden rows attend over one another, so they are the context.
 		z, err := n.joinedCodes(t.Context(), job, job.Complete()[:golden.Inputs[0].Rows])
 		enginetest.Must(t, err)
-		consensus, err := n.embed(t.Context(), tables, z)
+		predict, err := n.predictor(t.Context(), z)
 		enginetest.Must(t, err)
-		enginetest.CheckMatrix(t, "consensus", consensus, golden.Inference.Consensus, enginetest.Tolerance)
+		consensus, err := predict(t.Context(), job)
+		enginetest.Must(t, err)
+		enginetest.CheckMatrix(t, "consensus", consensus.Embedding, golden.Inference.Consensus, enginetest.Tolerance)
 		structure, err := n.evaluate(t.Context(), tables, func(zs []*tensor.Tensor) *tensor.Tensor {
 			return n.aggregator.Structure(tensor.Join(zs...), n.aggregator.Key.Apply(zs[0].Graph().Constant(z)))
 		})
@@ -81,7 +83,7 @@ func TestAModelWithoutItsContextIsRefused(t *testing.T) {
 		t.Errorf("the context has %d rows, want 100", rows)
 	}
 	delete(state, contextName)
-	if _, err := GCFAgg.Predict(t.Context(), job, state); err == nil || !strings.Contains(err.Error(), "damaged") {
+	if _, err := GCFAgg.Compile(t.Context(), job, state); err == nil || !strings.Contains(err.Error(), "damaged") {
 		t.Errorf("got %v, want an error about a damaged model", err)
 	}
 }

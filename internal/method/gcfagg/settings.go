@@ -3,6 +3,9 @@ package gcfagg
 import (
 	"github.com/facetclust/facet/internal/method"
 	"github.com/facetclust/facet/internal/method/autoencoder"
+	"github.com/facetclust/facet/internal/method/paper"
+	"github.com/facetclust/facet/internal/partition"
+	"github.com/facetclust/facet/internal/prepare"
 )
 
 // The values of the contrast setting.
@@ -29,11 +32,11 @@ type settings struct {
 // presets give the epochs of the contrast stage.
 var presets = method.Presets[int]{
 	{Preset: method.Preset{Name: "prokaryotic"}, Values: 50},
-	{Preset: method.Preset{Name: "hdigit", Scaling: method.ScaleMinMax}, Values: 100},
+	{Preset: method.Preset{Name: "hdigit", Scaling: prepare.MinMax}, Values: 100},
 	{Preset: method.Preset{Name: "cifar10"}, Values: 10},
 	{Preset: method.Preset{Name: "cifar100"}, Values: 200},
-	{Preset: method.Preset{Name: "caltech-4v", Views: method.CaltechViews(4)}, Values: 150},
-	{Preset: method.Preset{Name: "caltech-5v", Views: method.CaltechViews(5)}, Values: 200},
+	{Preset: method.Preset{Name: "caltech-4v", Views: paper.CaltechViews(4)}, Values: 150},
+	{Preset: method.Preset{Name: "caltech-5v", Views: paper.CaltechViews(5)}, Values: 200},
 }
 
 func (gcfagg) Settings(preset string, _ bool) any {
@@ -49,3 +52,6 @@ func (s *settings) fuses() bool { return s.Aggregator && s.Contrast == withConse
 
 // guided says whether the loss uses S.
 func (s *settings) guided() bool { return s.Aggregator && s.Structure && s.Contrast != noContrast }
+
+// Partitioning implements method.Partitioned.
+func (s *settings) Partitioning() partition.Options { return partition.Options{Restarts: s.Restarts} }

@@ -47,10 +47,7 @@ func Job(t *testing.T, m method.Method, changes ...string) method.Job {
 // ExpectClasses fits one of Job's jobs, and checks that the clusters are its classes.
 func ExpectClasses(t *testing.T, m method.Method, job method.Job) method.Prediction {
 	t.Helper()
-	state, err := m.Fit(t.Context(), job)
-	enginetest.Must(t, err)
-	prediction, err := m.Predict(t.Context(), job, state)
-	enginetest.Must(t, err)
+	prediction := Fit(t, m, job).Prediction
 	truth := make([]int, samples)
 	for i := range truth {
 		truth[i] = i % classes

@@ -2,12 +2,13 @@ package multilevel
 
 import (
 	"context"
+	"slices"
 
 	"github.com/facetclust/facet/internal/cluster"
 	"github.com/facetclust/facet/internal/matrix"
 	"github.com/facetclust/facet/internal/method"
 	"github.com/facetclust/facet/internal/nn"
-	"github.com/facetclust/facet/internal/scale"
+	"github.com/facetclust/facet/internal/prepare"
 	"github.com/facetclust/facet/internal/tensor"
 )
 
@@ -59,11 +60,12 @@ func (c coder) group(ctx context.Context, job method.Job, tables []*tensor.Table
 	}
 	groups := matrix.New(len(hs), job.Samples())
 	for v, h := range hs {
-		scaler, err := scale.Learn(scale.MinMax, h, nil)
+		features := prepare.View{Values: h, Present: slices.Repeat([]bool{true}, h.Rows)}
+		scaling, err := prepare.Scale(ctx, features, prepare.MinMax)
 		if err != nil {
 			return matrix.Dense{}, err
 		}
-		points := matrix.Collect(scaler.Apply(h, nil))
+		points := matrix.Collect(scaling.Lazily(features).Values)
 		centres, err := cluster.KMeans(ctx, points, c.k, cluster.KMeansOptions{Restarts: c.Restarts, Seed: job.Seed, Threads: job.Threads})
 		if err != nil {
 			return matrix.Dense{}, err

@@ -9,7 +9,9 @@ import (
 	"github.com/facetclust/facet/internal/loss"
 	"github.com/facetclust/facet/internal/method"
 	"github.com/facetclust/facet/internal/method/autoencoder"
+	"github.com/facetclust/facet/internal/method/paper"
 	"github.com/facetclust/facet/internal/nn"
+	"github.com/facetclust/facet/internal/prepare"
 	"github.com/facetclust/facet/internal/tensor"
 )
 
@@ -27,15 +29,15 @@ var (
 		enhance: true,
 	}
 	MFLVCPlus = variant{
-		name: "mflvc+", summary: "mflvc with view labels", source: method.MCMVCSource,
+		name: "mflvc+", summary: "mflvc with view labels", source: paper.MCMVC,
 		viewLabel: true, enhance: true,
 	}
 	MCMVCPlus = variant{
-		name: "mcmvc+", summary: "mcmvc++ without its last stage", source: method.MCMVCSource,
+		name: "mcmvc+", summary: "mcmvc++ without its last stage", source: paper.MCMVC,
 		variance: true, viewLabel: true,
 	}
 	MCMVCPlusPlus = variant{
-		name: "mcmvc++", summary: "mflvc with view labels and a variance term", source: method.MCMVCSource,
+		name: "mcmvc++", summary: "mflvc with view labels and a variance term", source: paper.MCMVC,
 		variance: true, viewLabel: true, enhance: true,
 	}
 )
@@ -43,7 +45,7 @@ var (
 func (m variant) Info() method.Info {
 	return method.Info{
 		Name: m.name, Summary: m.summary, Source: m.source,
-		MinViews: 2, Scaling: method.ScaleMinMax, Presets: presets.List(),
+		MinViews: 2, Scaling: prepare.MinMax, Presets: presets.List(),
 	}
 }
 
@@ -64,7 +66,7 @@ func (variant) Fit(ctx context.Context, job method.Job) (method.State, error) {
 		return nil, err
 	}
 	finish := func() (method.State, error) { return net.State("encoder", "feature", "assign") }
-	job.Offer(finish)
+	job.AllowTracking(finish)
 	if err := trainer.Train(ctx, stage.With("contrast", s.Epochs, n.contrast)); err != nil {
 		return nil, err
 	}
@@ -76,17 +78,18 @@ func (variant) Fit(ctx context.Context, job method.Job) (method.State, error) {
 	return finish()
 }
 
-func (variant) Predict(ctx context.Context, job method.Job, state method.State) (method.Prediction, error) {
+func (variant) Compile(_ context.Context, job method.Job, state method.State) (method.Predictor, error) {
 	engine := tensor.NewEngine(job.Device)
 	c := newCoder(nn.RestoreNetwork(engine, state), job.Settings.(*settings), job.Widths(), job.K)
-	results, err := nn.Evaluate(ctx, engine, job.Tables(engine), func(xs []*tensor.Tensor) []*tensor.Tensor {
+	evaluator := nn.NewEvaluator(engine, func(xs []*tensor.Tensor) []*tensor.Tensor {
 		zs := c.encoders.Codes(xs)
 		return []*tensor.Tensor{autoencoder.Mean(c.assignments(zs)), tensor.Join(c.features(zs)...)}
 	})
-	if err != nil {
-		return method.Prediction{}, err
-	}
-	prediction := method.Likeliest(results[0])
-	prediction.Embedding = results[1]
-	return prediction, nil
+	return func(ctx context.Context, job method.Job) (method.Prediction, error) {
+		results, err := evaluator.Run(ctx, job.Sources())
+		if err != nil {
+			return method.Prediction{}, err
+		}
+		return method.Prediction{Placement: method.Likeliest(results[0]), Embedding: results[1]}, nil
+	}, nil
 }

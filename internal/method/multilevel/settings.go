@@ -5,6 +5,8 @@ import (
 
 	"github.com/facetclust/facet/internal/method"
 	"github.com/facetclust/facet/internal/method/autoencoder"
+	"github.com/facetclust/facet/internal/method/paper"
+	"github.com/facetclust/facet/internal/prepare"
 )
 
 type settings struct {
@@ -45,7 +47,7 @@ var presets = method.Presets[tuning]{
 	{
 		Preset: method.Preset{
 			Name: "ccv", Views: []string{"STIP", "SIFT", "MFCC"},
-			Scaling: method.ScaleNone, ScalingOf: map[string]method.Scaling{"1": method.ScaleMinMax},
+			Scaling: prepare.None, ScalingOf: map[string]string{"1": prepare.MinMax},
 		},
 		Values: tuning{0.001, 0.2, schedule{5e-4, 0.5, 50}, usual},
 	},
@@ -56,10 +58,10 @@ var presets = method.Presets[tuning]{
 	{Preset: caltech(5), Values: tuning{0.02, 0.03, usual, usual}},
 }
 
-func unscaled(name string) method.Preset { return method.Preset{Name: name, Scaling: method.ScaleNone} }
+func unscaled(name string) method.Preset { return method.Preset{Name: name, Scaling: prepare.None} }
 
 func caltech(views int) method.Preset {
-	return method.Preset{Name: fmt.Sprintf("caltech-%dv", views), Views: method.CaltechViews(views), Scaling: method.ScaleMinMax}
+	return method.Preset{Name: fmt.Sprintf("caltech-%dv", views), Views: paper.CaltechViews(views), Scaling: prepare.MinMax}
 }
 
 func (m variant) Settings(preset string, _ bool) any {

@@ -1,0 +1,100 @@
+package method
+
+import (
+	"context"
+
+	"github.com/facetclust/facet/internal/linear"
+	"github.com/facetclust/facet/internal/matrix"
+	"github.com/facetclust/facet/internal/partition"
+	"github.com/facetclust/facet/internal/prepare"
+)
+
+// The stages around a method's own work: balancing before it, and partitioning after it.
+
+// Balanced is implemented by the settings of a method that reads balanced views.
+type Balanced interface{ Balancing() prepare.Balancing }
+
+// Partitioned is implemented by the settings of a method that steer its partitioner.
+type Partitioned interface{ Partitioning() partition.Options }
+
+// LearnBalancing returns the job with its Balancing, if its settings ask for one.
+func (j Job) LearnBalancing(ctx context.Context) (_ Job, err error) {
+	settings, ok := j.Settings.(Balanced)
+	if !ok {
+		return j, nil
+	}
+	j.Progress(Progress{Stage: "balance", Epochs: 1})
+	j.Balancing = make([]prepare.Transform, len(j.Views))
+	for v, view := range j.Views {
+		if j.Balancing[v], err = settings.Balancing().Learn(ctx, view, j.Seed, j.Threads); err != nil {
+			return Job{}, err
+		}
+	}
+	j.Progress(Progress{Stage: "balance", Epoch: 1, Epochs: 1})
+	return j, nil
+}
+
+// BalancedViews returns the views after the job's Balancing. Absent rows are zeros.
+func (j Job) BalancedViews(ctx context.Context) (views []matrix.Dense, err error) {
+	team, views := linear.NewTeam(j.Threads), make([]matrix.Dense, len(j.Views))
+	for v, view := range j.Views {
+		if views[v], err = j.Balancing[v].Apply(ctx, team, view); err != nil {
+			return nil, err
+		}
+	}
+	return views, nil
+}
+
+// PartitionOptions returns what the job and its settings ask of any partitioner.
+func (j Job) PartitionOptions() (options partition.Options) {
+	if settings, ok := j.Settings.(Partitioned); ok {
+		options = settings.Partitioning()
+	}
+	options.Seed, options.Threads, options.Warn = j.Seed, j.Threads, j.Warn
+	return options
+}
+
+// Partition divides an embedding, and reports that as a stage.
+func (j Job) Partition(ctx context.Context, p *partition.Partitioner, embedding matrix.Dense, goal partition.Goal) (partition.Rule, error) {
+	report := func(done int) {
+		if p.Stage != "" {
+			j.Progress(Progress{Stage: p.Stage, Epoch: done, Epochs: 1})
+		}
+	}
+	report(0)
+	rule, err := p.Partition(ctx, embedding, goal, j.PartitionOptions())
+	if err == nil {
+		report(1)
+	}
+	return rule, err
+}
+
+// Placer completes what a Predictor returned with its clusters. It is not safe for concurrent use.
+type Placer func(ctx context.Context, p Prediction) (Prediction, error)
+
+// NewPlacer prepares a rule for use. Without a rule, the Placer keeps the clusters that the method assigned.
+func NewPlacer(ctx context.Context, info Info, rule partition.Rule, threads int) (_ Placer, err error) {
+	if rule == nil {
+		return func(_ context.Context, p Prediction) (Prediction, error) { return p, nil }, nil
+	}
+	embed := func(_ context.Context, points matrix.Dense) (matrix.Dense, error) { return points, nil }
+	if spectral, ok := rule.(partition.Interpolation); ok && info.SpectralEmbedding {
+		if embed, err = spectral.Interpolator(ctx, threads); err != nil {
+			return nil, err
+		}
+		rule = spectral.Centres
+	}
+	place, err := rule.Placer(ctx, threads)
+	return func(ctx context.Context, p Prediction) (_ Prediction, err error) {
+		if p.Embedding, err = embed(ctx, p.Embedding); err != nil {
+			return Prediction{}, err
+		}
+		if p.Placement, err = place(ctx, p.Embedding); err != nil {
+			return Prediction{}, err
+		}
+		for _, row := range p.Uninformed {
+			p.Confidence[row] = 0
+		}
+		return p, nil
+	}, err
+}

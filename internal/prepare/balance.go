@@ -1,0 +1,76 @@
+package prepare
+
+import (
+	"context"
+
+	"github.com/facetclust/facet/internal/linear"
+	"github.com/facetclust/facet/internal/matrix"
+)
+
+// narrow is the most columns for which a row's length is kept. In few dimensions
+// the length tells clusters apart, and in many it is mostly noise.
+const narrow = 8
+
+// Balancing makes views comparable, whatever their units, widths and sparsity. A view is
+// weighted to suit its kind, reduced to its principal components, and brought to a mean length of 1.
+type Balancing struct {
+	// Components is the most principal components that are kept of a view.
+	Components int
+	// Roots takes the square root of measurements without negative values, before their z-scores.
+	Roots bool
+	// Whitening evens out the components of measurements: at 0 they keep their variances, and at 1
+	// these become nearly equal. A sparse view's are even already, and its weak ones are noise.
+	Whitening float64
+}
+
+// Learn returns the steps that balance a view, which has been scaled already. A kind that is
+// not declared is guessed anew, since a scaling such as z-scores turns counts into measurements.
+func (b Balancing) Learn(ctx context.Context, view View, seed uint64, threads int) (Transform, error) {
+	random := linear.NewRandom(seed)
+	l := &learner{ctx: ctx, view: view, rows: matrix.Sample(view.Rows(), maxLearningRows, random)}
+	k, err := findKind(l.kind())
+	if err != nil {
+		return nil, err
+	}
+	if k.weigh(l, b); l.err != nil {
+		return nil, l.err
+	}
+	multiplier := linear.NewMultiplier(threads)
+	defer multiplier.Close()
+	axes, variances, err := principalAxes(ctx, multiplier, l.view.Values, l.rows, b.Components, random)
+	if err != nil {
+		return nil, err
+	}
+	projection := Step{PCA, axes}
+	if k.whitens && b.Whitening > 0 {
+		projection.Name = WhitenedPCA
+		whiten(axes, variances, b.Whitening)
+	}
+	if axes.Cols > narrow && !k.keepsLengths {
+		return append(l.steps, projection, Step{Name: UnitRows}), nil
+	}
+	return append(l.steps, projection), stretch(ctx, linear.NewTeam(threads), l.view.Values, l.rows, axes)
+}
+
+// Balance learns a balancing of the view, and applies it to the same rows.
+func (b Balancing) Balance(ctx context.Context, view View, seed uint64, threads int) (matrix.Dense, error) {
+	t, err := b.Learn(ctx, view, seed, threads)
+	if err != nil {
+		return matrix.Dense{}, err
+	}
+	return t.Apply(ctx, linear.NewTeam(threads), view)
+}
+
+// stretch scales the axes, in place, until the projected rows have a mean length of 1.
+func stretch(ctx context.Context, team linear.Team, values matrix.Source, rows []int, axes matrix.Dense) error {
+	lengths := make([]float64, len(rows))
+	err := project(ctx, team, values, rows, axes, func(i int, projected []float32) { lengths[i] = linear.Length(projected) })
+	var total float64
+	for _, length := range lengths {
+		total += length
+	}
+	if total > 0 {
+		linear.Scale(axes.Data, float64(len(rows))/total)
+	}
+	return err
+}

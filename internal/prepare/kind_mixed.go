@@ -1,0 +1,24 @@
+package prepare
+
+import "slices"
+
+// flagSpread is the highest standard deviation that a column of 0 and 1 can have.
+const flagSpread = 0.5
+
+// mixed columns get z-scores, but those of 0 and 1 all get the same divisor, so that a rare flag does not outweigh the rest.
+var mixed = kind{
+	weigh: func(l *learner, _ Balancing) {
+		scores, flags := l.summarise().scores(), slices.Repeat([]bool{true}, l.view.Columns())
+		l.eachRow(l.view.WithGaps(), func(row []float32) {
+			for j, x := range row {
+				flags[j] = flags[j] && (isFlag(x) || isGap(x))
+			}
+		})
+		for j, flag := range flags {
+			if flag {
+				scores.Row(1)[j] = flagSpread
+			}
+		}
+		l.add(Standardise, scores)
+	},
+}

@@ -1,0 +1,121 @@
+package prepare
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/facetclust/facet/dataset"
+	"github.com/facetclust/facet/internal/cluster"
+	"github.com/facetclust/facet/internal/enginetest"
+	"github.com/facetclust/facet/internal/linear"
+	"github.com/facetclust/facet/internal/matrix"
+)
+
+// learnOne balances one view of 12 columns, whose values are a function of the column and a normal number.
+func learnOne(t *testing.T, o Balancing, value func(column int, normal float64) float64) Transform {
+	t.Helper()
+	random, values := rand.New(rand.NewPCG(1, 2)), matrix.New(samples, 12)
+	for i := range values.Data {
+		values.Data[i] = float32(value(i%values.Cols, random.NormFloat64()))
+	}
+	o.Components = values.Cols
+	b, err := o.Learn(t.Context(), whole(values), 0, 1)
+	enginetest.Must(t, err)
+	return b
+}
+
+func TestRootsApplyOnlyWithoutNegativeValues(t *testing.T) {
+	squares := learnOne(t, Balancing{Roots: true}, func(_ int, x float64) float64 { return (10 + x) * (10 + x) })
+	if mean := squares[1].Stored.Data[0]; squares[0].Name != Sqrt || math.Abs(float64(mean)-10) > 0.3 {
+		t.Errorf("squares get %q, with a mean root of %v", squares, mean)
+	}
+	if signed := learnOne(t, Balancing{Roots: true}, func(_ int, x float64) float64 { return x }); signed[0].Name != Standardise {
+		t.Errorf("signed values get %q", signed)
+	}
+}
+
+func TestWhiteningRaisesWeakComponents(t *testing.T) {
+	// The columns are near copies of each other, so the last component is tiny.
+	var shared float64
+	copies := func(column int, x float64) float64 {
+		if column == 0 {
+			shared = x
+		}
+		return shared + x/1e4
+	}
+	for _, power := range []float64{0, 0.5, 1} {
+		v, want := learnOne(t, Balancing{Whitening: power}, copies), math.Pow((1+whiteningFloor)/whiteningFloor, power)
+		if got := linear.Length(v[1].Stored.Row(11)) / linear.Length(v[1].Stored.Row(0)); math.Abs(got/want-1) > 0.05 {
+			t.Errorf("at a power of %v the last axis is %v times as long as the first, want %v", power, got, want)
+		}
+	}
+}
+
+// declared takes a view through both halves of a transform.
+func declared(t *testing.T, kind dataset.Kind, view View) (Transform, matrix.Dense) {
+	t.Helper()
+	view.Kind, view.Declared = kind, true
+	scaling, err := Scale(t.Context(), view, None)
+	enginetest.Must(t, err)
+	balancing, err := Balancing{Components: 64, Roots: true, Whitening: 1}.Learn(t.Context(), scaling.Lazily(view), 0, 1)
+	enginetest.Must(t, err)
+	transform := stored(t, slices.Concat(scaling, balancing), view.Columns())
+	values, err := transform.Apply(t.Context(), linear.NewTeam(1), view)
+	enginetest.Must(t, err)
+	return transform, values
+}
+
+func table(rows ...[]float32) matrix.Dense {
+	return matrix.Dense{Rows: len(rows), Cols: len(rows[0]), Data: slices.Concat(rows...)}
+}
+
+// Each case gives the squared distances that its kind promises, from the first row to the others and up to a common factor.
+func TestEachKindMeasuresItsOwnDistance(t *testing.T) {
+	wide := matrix.New(4, 12)
+	wide.Row(1)[0], wide.Row(2)[0], wide.Row(3)[11] = 100, 200, -10
+	for kind, c := range map[dataset.Kind]struct {
+		values matrix.Dense
+		want   []float64
+	}{
+		dataset.Counts:      {table([]float32{1, 3}, []float32{3, 1}, []float32{10, 30}, []float32{300, 100}), []float64{1, 0, 1}},
+		dataset.Binary:      {table([]float32{0, 0}, []float32{0, 1}, []float32{1, 0}, []float32{1, 0}, []float32{1, 0}), []float64{1, 1, 1, 1}},
+		dataset.Categorical: {table([]float32{1, 5}, []float32{2, 5}, []float32{90, 5}, []float32{90, 6}), []float64{1, 1, 2}},
+		dataset.Mixed:       {table([]float32{0, 30}, []float32{1, 30}, []float32{0, 70}, []float32{0, 70}), []float64{1, 1, 1}},
+		dataset.Embedding:   {wide, []float64{1, 4, 0.01}},
+	} {
+		_, got := declared(t, kind, whole(c.values))
+		for i, want := range c.want {
+			if ratio := cluster.SquaredDistance(got.Row(0), got.Row(i+1)) / cluster.SquaredDistance(got.Row(0), got.Row(1)); !(math.Abs(ratio-want) < 1e-4) {
+				t.Errorf("%s: row %d is at %v, want %v", kind, i+1, ratio, want)
+			}
+		}
+	}
+}
+
+func TestAnUnknownCategoryIsTheMeanOfTheKnownOnes(t *testing.T) {
+	view := whole(matrix.Dense{Rows: 5, Cols: 1, Data: []float32{1, 1, 1, 5, 2}})
+	view.Observed = matrix.Dense{Rows: 5, Cols: 1, Data: []float32{1, 1, 1, 5, float32(math.NaN())}}
+	transform, _ := declared(t, dataset.Categorical, view)
+	scaling, _ := transform.Split()
+	expect(t, scaling.Lazily(view.Only([]int{3, 4})).Values, []float32{0, 1, 0.75, 0.25})
+	expect(t, scaling.Lazily(whole(matrix.RowOf(7))).Values, []float32{0.75, 0.25})
+}
+
+func TestValuesThatBelieTheirKindAreRefused(t *testing.T) {
+	values := matrix.New(maxCategories+1, 2)
+	for i := range values.Rows {
+		values.Row(i)[1] = float32(-i)
+	}
+	for kind, want := range map[dataset.Kind]string{
+		dataset.Counts: "column 2 holds -1", dataset.Binary: "column 2 holds -1", dataset.Categorical: "column 2 has more", "ranks": "unknown kind",
+	} {
+		view := whole(values)
+		view.Kind, view.Declared = kind, true
+		if _, err := Scale(t.Context(), view, None); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want an error with %q", kind, err, want)
+		}
+	}
+}

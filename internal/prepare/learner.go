@@ -1,0 +1,99 @@
+package prepare
+
+import (
+	"cmp"
+	"context"
+	"math"
+
+	"github.com/facetclust/facet/internal/matrix"
+)
+
+// learner builds a transform a step at a time. After its first error, what it learns means nothing.
+type learner struct {
+	ctx context.Context //nolint:containedctx // A learner lasts for one call.
+	// view has been through the steps so far, and rows are those of its rows that are learned from.
+	view  View
+	rows  []int
+	steps Transform
+	// summary describes the view as it is now, or is nil.
+	summary *summary
+	err     error
+}
+
+// add appends a step that does not project.
+func (l *learner) add(name string, stored matrix.Dense) {
+	step := Step{name, stored}
+	l.steps, l.view, l.summary = append(l.steps, step), step.lazily(l.view), nil
+}
+
+// eachRow visits the learner's rows of a source, in memory that it reuses.
+func (l *learner) eachRow(source matrix.Source, visit func(row []float32)) {
+	_, cols := source.Dims()
+	row := make([]float32, cols)
+	for _, i := range l.rows {
+		if l.err = cmp.Or(l.err, l.ctx.Err()); l.err != nil {
+			return
+		}
+		source.CopyRow(row, i)
+		visit(row)
+	}
+}
+
+// summary describes the columns of some rows.
+type summary struct {
+	rows     float64
+	negative bool
+	// squares sums the squared distances from the mean.
+	means, squares, nonZeros []float64
+}
+
+// summarise uses Welford's update, which leaves a constant column's squares at exactly 0.
+func (l *learner) summarise() *summary {
+	if l.summary != nil {
+		return l.summary
+	}
+	cols := l.view.Columns()
+	s := summary{means: make([]float64, cols), squares: make([]float64, cols), nonZeros: make([]float64, cols)}
+	l.eachRow(l.view.Values, func(row []float32) {
+		s.rows++
+		share := 1 / s.rows
+		for j, x := range row {
+			step := float64(x) - s.means[j]
+			s.means[j] += step * share
+			s.squares[j] += step * (float64(x) - s.means[j])
+			if x != 0 {
+				s.nonZeros[j]++
+				s.negative = s.negative || x < 0
+			}
+		}
+	})
+	l.summary = &s
+	return l.summary
+}
+
+// zeros returns the share of the values that are 0.
+func (s *summary) zeros() float64 {
+	var nonZeros float64
+	for _, count := range s.nonZeros {
+		nonZeros += count
+	}
+	return 1 - nonZeros/(s.rows*float64(len(s.nonZeros)))
+}
+
+// scores returns what shift needs to give z-scores.
+func (s *summary) scores() matrix.Dense {
+	return shifting(len(s.means), func(j int) (float64, float64) { return s.means[j], math.Sqrt(s.squares[j] / max(s.rows, 1)) })
+}
+
+// shifting returns what shift stores. A column without spread is moved, and not stretched.
+func shifting(columns int, of func(j int) (offset, spread float64)) matrix.Dense {
+	stored := matrix.New(2, columns)
+	for j := range columns {
+		offset, spread := of(j)
+		stored.Row(0)[j], stored.Row(1)[j] = float32(offset), cmp.Or(float32(min(spread, math.MaxFloat32)), 1)
+	}
+	return stored
+}
+
+// centre moves each column to a mean of 0.
+func (l *learner) centre() { l.add(Centre, l.summarise().scores().Slice(0, 1)) }

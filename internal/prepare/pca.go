@@ -1,0 +1,86 @@
+package prepare
+
+import (
+	"context"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/facetclust/facet/internal/linear"
+	"github.com/facetclust/facet/internal/matrix"
+)
+
+const (
+	// maxLearningRows is far more rows than a few dozen components need.
+	maxLearningRows = 20000
+	// blockRows is how many rows of a view are dense at once.
+	blockRows = 240
+	// Randomised PCA follows spareAxes more than it keeps, for powerRounds passes over the rows.
+	spareAxes   = 16
+	powerRounds = 4
+	// whiteningFloor keeps a component that holds only rounding from being raised to the others.
+	whiteningFloor = 0.03
+)
+
+// principalAxes returns the leading eigenvectors of the covariance of centred
+// rows, without ever forming it, and the variance along each.
+func principalAxes(ctx context.Context, multiplier *linear.Multiplier, centred matrix.Source, rows []int, count int, random *rand.Rand) (matrix.Dense, []float64, error) {
+	covariance := func(axes matrix.Dense) (matrix.Dense, error) {
+		sum := matrix.New(axes.Dims())
+		err := eachBlock(ctx, centred, rows, func(block matrix.Dense) {
+			linear.AddScaled(sum.Data, 1/float32(len(rows)), multiplier.AB(multiplier.ABt(axes, block), block).Data)
+		})
+		return sum, err
+	}
+	_, cols := centred.Dims()
+	basis, err := linear.Iterate(covariance, linear.RandomBasis(count+spareAxes, cols, random), powerRounds)
+	if err != nil {
+		return matrix.Dense{}, nil, err
+	}
+	variances, axes, err := multiplier.Ritz(covariance, basis)
+	if err != nil {
+		return matrix.Dense{}, nil, err
+	}
+	// Centred rows span one dimension fewer than their number.
+	count = min(count, cols, max(len(rows)-1, 1))
+	return axes.Slice(0, count), variances[:count], nil
+}
+
+// whiten divides each axis by a power of its standard deviation, relative to the first's.
+func whiten(axes matrix.Dense, variances []float64, power float64) {
+	if variances[0] <= 0 {
+		return
+	}
+	for i, variance := range variances {
+		linear.Scale(axes.Row(i), math.Pow(math.Sqrt(max(variance, 0)/variances[0])+whiteningFloor, -power))
+	}
+}
+
+// eachBlock visits the given rows of values a few at a time, in memory that it reuses.
+func eachBlock(ctx context.Context, values matrix.Source, rows []int, visit func(block matrix.Dense)) error {
+	_, cols := values.Dims()
+	memory := make([]float32, min(blockRows, len(rows))*cols)
+	for some := range slices.Chunk(rows, blockRows) {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		block := matrix.Dense{Rows: len(some), Cols: cols, Data: memory[:len(some)*cols]}
+		for i, row := range some {
+			values.CopyRow(block.Row(i), row)
+		}
+		visit(block)
+	}
+	return nil
+}
+
+// project visits the given rows' products with the axes, by their place in that list, on any of the team's threads.
+func project(ctx context.Context, team linear.Team, values matrix.Source, rows []int, axes matrix.Dense, visit func(i int, projected []float32)) error {
+	// Every thread holds a block, so those of a very wide view have fewer rows.
+	const blockValues, fewestRows = 1 << 21, 12
+	return team.EachBlock(ctx, len(rows), min(blockRows, max(blockValues/axes.Cols, fewestRows)), func(m *linear.Multiplier, from, to int) {
+		projected := m.Scores(m.Gather(values, rows[from:to]), axes, nil)
+		for i := range projected.Rows {
+			visit(from+i, projected.Row(i))
+		}
+	})
+}

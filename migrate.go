@@ -1,0 +1,126 @@
+package facet
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/facetclust/facet/dataset"
+	"github.com/facetclust/facet/internal/matrix"
+	"github.com/facetclust/facet/internal/modelfile"
+	"github.com/facetclust/facet/internal/partition"
+	"github.com/facetclust/facet/internal/prepare"
+)
+
+// upgradeModel rewrites a model of format 1 as one of format 2. Format 1 stored each view's scaling
+// apart, and kept its balancing and the rule for placing samples in the method's state.
+func upgradeModel(file *modelfile.File) error {
+	var (
+		scalings []string
+		numbers  []int
+		settings struct {
+			Whitening  float64
+			Neighbours int
+		}
+	)
+	if err := decodeMetadata(file.Metadata, map[string]any{"scalings": &scalings, numbersKey: &numbers, settingsKey: &settings}); err != nil {
+		return err
+	}
+	take := func(name string) matrix.Dense {
+		defer delete(file.Matrices, name)
+		return file.Matrices[name]
+	}
+	kinds := make([]dataset.Kind, len(scalings))
+	for v, scaling := range scalings {
+		if !slices.Contains(prepare.Scalings(), scaling) {
+			return fmt.Errorf("unknown scaling %q", scaling)
+		}
+		transform := prepare.Transform{{Name: scaling}}
+		if stored := take(fmt.Sprint("scaling/", v)); slices.Contains([]string{prepare.ZScore, prepare.MinMax, prepare.MinMaxView}, scaling) {
+			transform[0].Stored = stored
+		}
+		if prefix := fmt.Sprintf("%sbalance.%d.", statePrefix, v); len(file.Matrices[prefix+"kind"].Data) > 0 {
+			balancing, kind, err := upgradeBalancing(take(prefix + "kind").Data[0], take(prefix+"columns"), take(prefix+"axes"), settings.Whitening > 0)
+			if err != nil {
+				return err
+			}
+			transform, kinds[v] = append(transform, balancing...), kind
+		}
+		transform.Store(file.Matrices, transformPrefix(v))
+	}
+
+	var rule partition.Rule
+	centres, landmarks := partition.Centres{Dense: take(statePrefix + "centres")}, take(statePrefix+"landmarks")
+	if landmarks.Rows > 0 && len(numbers) > 0 {
+		neighbours := 10
+		if file.Metadata[methodKey] == "spectral" {
+			neighbours = settings.Neighbours
+		}
+		file.Metadata[partitionKey], rule = partition.Spectral.Name, partition.Interpolation{
+			Landmarks: landmarks, Coordinates: take(statePrefix + "coordinates"), Centres: centres,
+			Neighbours: partition.NeighboursWithin(landmarks.Rows, len(numbers), neighbours),
+		}
+	} else if centres.Rows > 0 {
+		file.Metadata[partitionKey], rule = partition.KMeans.Name, centres
+	}
+	if rule != nil {
+		addWithPrefix(file.Matrices, rulePrefix, rule.Matrices())
+	}
+	return encodeMetadata(file.Metadata, map[string]any{kindsKey: kinds})
+}
+
+// upgradeBalancing takes the number of a weighting, a row of means above a row of divisors, and the principal axes.
+func upgradeBalancing(weighting float32, columns, axes matrix.Dense, whitened bool) (t prepare.Transform, kind dataset.Kind, err error) {
+	const measurements, histograms, terms, amounts, narrow = 0, 1, 2, 3, 8
+	if columns.Rows != 2 {
+		return nil, "", errors.New("its balancing is misshapen")
+	}
+	projection := prepare.Step{Name: prepare.PCA, Stored: axes}
+	if weighting == terms || weighting == amounts {
+		t = append(t, prepare.Step{Name: prepare.Sqrt})
+	}
+	if weighting == terms {
+		t = append(t, prepare.Step{Name: prepare.IDF, Stored: columns.Slice(1, 2)})
+	}
+	switch weighting {
+	case measurements, amounts:
+		t, kind = append(t, prepare.Step{Name: prepare.Standardise, Stored: columns}), dataset.Measurements
+		if whitened {
+			projection.Name = prepare.WhitenedPCA
+		}
+	case histograms, terms:
+		t, kind = append(t, prepare.Step{Name: prepare.UnitRows}, prepare.Step{Name: prepare.Centre, Stored: columns.Slice(0, 1)}), dataset.Counts
+	default:
+		return nil, "", errors.New("its balancing is of no known kind")
+	}
+	if t = append(t, projection); axes.Cols > narrow {
+		t = append(t, prepare.Step{Name: prepare.UnitRows})
+	}
+	return t, kind, nil
+}
+
+// upgrade brings a checkpoint of format 1 up to date.
+func (c *Checkpoint) upgrade() {
+	choices := c.progress.Identity.Choices
+	if choices == nil {
+		return
+	}
+	choices[kindChoice], choices[partitionChoice], choices[resolutionChoice] = undeclared, ownPartition, "0"
+	// These methods began by training the default one to borrow its k, and now choose their own.
+	if slices.Contains([]string{"gcfagg", "completer", "mcmvc-m", "mcmvc-i"}, choices[methodChoice]) && strings.Contains(choices[kChoice], ":") {
+		c.dropBorrowing()
+	}
+}
+
+// dropBorrowing removes the default method's stages, and its engine, which was the first of two.
+func (c *Checkpoint) dropBorrowing() {
+	borrowed := func(stage string) bool { return strings.HasPrefix(stage, DefaultMethod+" ") }
+	past := &c.progress.Past
+	past.Stages = slices.DeleteFunc(past.Stages, func(s Stage) bool { return borrowed(s.Name) })
+	past.History = slices.DeleteFunc(past.History, func(p Progress) bool { return borrowed(p.Stage) })
+	c.progress.Bookmarks = c.progress.Bookmarks[min(1, len(c.progress.Bookmarks)):]
+	own := withoutPrefix(c.matrices, "1/")
+	clear(c.matrices)
+	addWithPrefix(c.matrices, "0/", own)
+}

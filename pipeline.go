@@ -1,0 +1,104 @@
+package facet
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/facetclust/facet/dataset"
+	"github.com/facetclust/facet/internal/assess"
+	"github.com/facetclust/facet/internal/method"
+)
+
+// fitting is a fit under way. It takes a model through the stages: prepare, embed, partition, judge.
+type fitting struct {
+	data   *dataset.Data
+	config Config
+	model  *Model
+	job    method.Job
+
+	candidates []Candidate
+	// judged is nil until sample is first called.
+	judged *assess.Views
+}
+
+// run trains the model, and fills in the result's clusters and what is known about them.
+func (f *fitting) run(ctx context.Context, r *Result) error {
+	m := f.model
+	if f.config.choosesK() && m.method.Info().Partition == nil {
+		if err := f.borrowK(ctx); err != nil {
+			return err
+		}
+	}
+	embedded, err := f.train(ctx)
+	if err != nil {
+		return err
+	}
+	if f.config.choosesK() && m.k == 0 {
+		if err := f.chooseK(ctx, embedded.Embedding); err != nil {
+			return err
+		}
+	}
+	placed, err := m.partition(ctx, f.job, embedded, f.config.Resolution)
+	if err != nil {
+		return err
+	}
+	m.numbers = numberBySize(placed.Clusters, m.k)
+	r.Prediction, r.Candidates = *m.publish(placed), f.candidates
+	return f.judge(ctx, r)
+}
+
+// train completes the model's transforms, fits its method, and embeds the samples.
+func (f *fitting) train(ctx context.Context) (_ method.Prediction, err error) {
+	m := f.model
+	if f.job, err = f.job.LearnBalancing(ctx); err != nil {
+		return method.Prediction{}, err
+	}
+	for v, balancing := range f.job.Balancing {
+		m.transforms[v] = slices.Concat(m.transforms[v], balancing)
+	}
+	if m.state, err = m.method.Fit(ctx, f.job); err != nil {
+		return method.Prediction{}, err
+	}
+	return m.embed(ctx, f.job)
+}
+
+// embed compiles the model's state for one job.
+func (m *Model) embed(ctx context.Context, job method.Job) (method.Prediction, error) {
+	predict, err := m.method.Compile(ctx, job, m.state)
+	if err != nil {
+		return method.Prediction{}, err
+	}
+	return predict(ctx, job)
+}
+
+// sample returns the rows that clusters are judged on.
+func (f *fitting) sample(ctx context.Context) (_ *assess.Views, err error) {
+	if f.judged == nil {
+		f.judged, err = assess.Sample(ctx, f.job)
+	}
+	return f.judged, err
+}
+
+// judge adds the importances and the warnings.
+func (f *fitting) judge(ctx context.Context, r *Result) error {
+	views, err := f.sample(ctx)
+	if err != nil {
+		return err
+	}
+	k := f.model.k
+	r.Importance = views.Importance(r.Clusters, k)
+	clustered, err := views.HasClusters(ctx)
+	switch last := len(r.Candidates) - 1; {
+	case !clustered:
+		r.Structureless = true
+		r.warn("the data shows no clear clusters: it is hardly easier to split than one cloud of points, so these may be arbitrary")
+	case last > 0 && r.Candidates[last].K == k && k < assess.MaxK:
+		r.warn(fmt.Sprintf("k = %d is the largest that was tried, so there may be more clusters: try -k %[1]d:%d", k, min(4*k, assess.MaxK)))
+	}
+	// The clusters are numbered by size, so the empty ones come last.
+	if filled := slices.Max(r.Clusters) + 1; filled < k {
+		r.warn(fmt.Sprintf("only %d of the %d clusters have samples: try a smaller -k, or more epochs", filled, k))
+	}
+	return err
+}
