@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/facetclust/facet/fault"
 	"github.com/facetclust/facet/internal/memory"
 )
 
@@ -25,7 +26,7 @@ const (
 )
 
 // ErrTooManyVariables refuses a file that is past MaxVariables.
-var ErrTooManyVariables = fmt.Errorf("more than %d arrays; save only the views and the labels", MaxVariables)
+var ErrTooManyVariables = fault.Limit.Errorf("more than %d arrays; save only the views and the labels", MaxVariables)
 
 // MaxInflation is the most bytes that one byte of a deflate stream (gzip, zlib, zip) can yield.
 const MaxInflation = 1032
@@ -40,7 +41,7 @@ const (
 // CheckMatrix refuses a matrix that is past the limits whichever of its axes holds the samples.
 func CheckMatrix(rows, cols int) error {
 	if max(rows, cols) > MaxSamples || min(rows, cols) > MaxFeatures {
-		return fmt.Errorf("%d×%d is past the limit of %d samples by %d features; save a subset",
+		return fault.Limit.Errorf("%d×%d is past the limit of %d samples by %d features; save a subset",
 			rows, cols, MaxSamples, MaxFeatures)
 	}
 	return nil
@@ -50,7 +51,7 @@ func CheckMatrix(rows, cols int) error {
 // a negative length or too many axes, and one whose product overflows.
 func Elements(shape ...int) (int, error) {
 	if len(shape) > MaxAxes {
-		return 0, fmt.Errorf("%d dimensions are past the limit of %d; reshape the array", len(shape), MaxAxes)
+		return 0, fault.Limit.Errorf("%d dimensions are past the limit of %d; reshape the array", len(shape), MaxAxes)
 	}
 	product := 1
 	for _, length := range shape {
@@ -90,10 +91,9 @@ type Budget struct {
 	hollow int64
 }
 
-// NewBudget returns a budget of all the memory that this process may use: the
-// least of the machine's, its control group's and GOMEMLIMIT.
+// NewBudget returns a budget of the memory that this process has left, and at most GOMEMLIMIT.
 func NewBudget() *Budget {
-	return &Budget{left: min(memory.Total(), debug.SetMemoryLimit(-1))}
+	return &Budget{left: min(memory.Available(), debug.SetMemoryLimit(-1))}
 }
 
 // Reserve takes from the budget an array of the given shape, at itemSize bytes
@@ -105,7 +105,7 @@ func (b *Budget) Reserve(itemSize int, shape ...int) (int, error) {
 	}
 	size := float64(count) * float64(itemSize)
 	if size >= float64(b.left) {
-		return 0, fmt.Errorf("%s values need %s of memory and %s is left; save a subset or use a larger machine",
+		return 0, fault.Limit.Errorf("%s values need %s of memory and %s is left; save a subset or use a larger machine",
 			shapeString(shape), sizeString(size), sizeString(float64(b.left)))
 	}
 	b.left -= int64(size)
@@ -124,7 +124,7 @@ func (b *Budget) CheckInflation(deflated, inflated int64) error {
 		b.hollow += inflated
 	}
 	if b.hollow > bombSize {
-		return fmt.Errorf("%s would inflate to %s, like a decompression bomb; save it as a sparse matrix or uncompressed",
+		return fault.Limit.Errorf("%s would inflate to %s, like a decompression bomb; save it as a sparse matrix or uncompressed",
 			sizeString(float64(deflated)), sizeString(float64(inflated)))
 	}
 	return nil
@@ -135,7 +135,19 @@ func (b *Budget) Release(bytes int) { b.left += int64(bytes) }
 
 // Damaged returns the error for a file that contradicts its own format.
 func Damaged(cause string, args ...any) error {
-	return fmt.Errorf("%w; the file is damaged or cut short, so copy or save it again", fmt.Errorf(cause, args...))
+	return fault.Input.Errorf("%w; the file is damaged or cut short, so copy or save it again", fmt.Errorf(cause, args...))
+}
+
+// InFile puts a file's path before a reader's error. An error that has no kind yet is the input's fault.
+func InFile(path string, err error) error {
+	if err == nil {
+		return nil
+	}
+	kind := fault.KindOf(err)
+	if kind == fault.Failure {
+		kind = fault.Input
+	}
+	return kind.Errorf("%s: %w", path, err)
 }
 
 func shapeString(shape []int) string {

@@ -1,10 +1,15 @@
 package format
 
 import (
+	"errors"
+	"io"
+	"io/fs"
 	"math"
 	"runtime/debug"
 	"strings"
 	"testing"
+
+	"github.com/facetclust/facet/fault"
 )
 
 func TestElementsRefusesImpossibleShapes(t *testing.T) {
@@ -58,6 +63,19 @@ func TestBudgetAddsUpReservations(t *testing.T) {
 func TestBudgetIsBoundedByTheMachine(t *testing.T) {
 	if _, err := NewBudget().Reserve(4, MaxSamples, 100*MaxFeatures); err == nil {
 		t.Error("four petabytes were granted")
+	}
+}
+
+func TestErrorsKeepTheirKindBehindThePath(t *testing.T) {
+	for cause, want := range map[error]fault.Kind{
+		errors.New("odd"):            fault.Input,
+		Damaged("short"):             fault.Input,
+		CheckMatrix(1, MaxSamples+1): fault.Limit,
+		&fs.PathError{Err: io.EOF}:   fault.File,
+	} {
+		if err := InFile("a.npy", cause); fault.KindOf(err) != want || err.Error() != "a.npy: "+cause.Error() {
+			t.Errorf("got %q of kind %s, want kind %s", err, fault.KindOf(err), want)
+		}
 	}
 }
 

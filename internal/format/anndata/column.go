@@ -5,6 +5,7 @@ import (
 	"math"
 	"strconv"
 
+	"github.com/facetclust/facet/fault"
 	"github.com/facetclust/facet/internal/format"
 	"github.com/facetclust/facet/internal/format/hdf5"
 )
@@ -129,7 +130,7 @@ func checkVector(a *hdf5.Array) error {
 		return format.Damaged("%s has the shape %v, not that of a column", a.Place(), a.Shape)
 	}
 	if a.Len() > format.MaxSamples {
-		return fmt.Errorf("%s has %d rows, past the limit of %d; save a subset", a.Place(), a.Len(), format.MaxSamples)
+		return fault.Limit.Errorf("%s has %d rows, past the limit of %d; save a subset", a.Place(), a.Len(), format.MaxSamples)
 	}
 	return nil
 }

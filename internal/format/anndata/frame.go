@@ -2,8 +2,8 @@ package anndata
 
 import (
 	"errors"
-	"fmt"
 
+	"github.com/facetclust/facet/fault"
 	"github.com/facetclust/facet/internal/format"
 	"github.com/facetclust/facet/internal/format/hdf5"
 )
@@ -22,7 +22,7 @@ func (r reader) obs(group *hdf5.Object) (Frame, error) {
 		return Frame{}, err
 	}
 	if len(t.columns) > format.MaxVariables {
-		return Frame{}, fmt.Errorf("%d columns of obs are past the limit of %d; save a subset",
+		return Frame{}, fault.Limit.Errorf("%d columns of obs are past the limit of %d; save a subset",
 			len(t.columns), format.MaxVariables)
 	}
 	frame := Frame{IDs: t.index}

@@ -2,9 +2,9 @@ package anndata
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 
+	"github.com/facetclust/facet/fault"
 	"github.com/facetclust/facet/internal/format"
 	"github.com/facetclust/facet/internal/format/hdf5"
 )
@@ -54,7 +54,7 @@ func modalityNames(group *hdf5.Object) ([]string, error) {
 		return nil, err
 	}
 	if len(names) > format.MaxViews {
-		return nil, fmt.Errorf("%d modalities are past the limit of %d; save a subset", len(names), format.MaxViews)
+		return nil, fault.Limit.Errorf("%d modalities are past the limit of %d; save a subset", len(names), format.MaxViews)
 	}
 	order, err := hdf5.ReadAttribute(group, "mod-order", (*hdf5.Array).Strings)
 	if slices.Equal(slices.Sorted(slices.Values(order)), names) {

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/facetclust/facet/fault"
 	"github.com/facetclust/facet/internal/format"
 	"github.com/facetclust/facet/internal/format/packed"
 	"github.com/facetclust/facet/internal/matrix"
@@ -44,7 +45,7 @@ func (a array) isEmpty() bool { return slices.Contains(a.Shape, 0) }
 // readCell reads a cell array that lies within depth others, by calling element for each element in turn.
 func readCell(budget *format.Budget, shape []int, depth int, element func(i int) (array, error)) (array, error) {
 	if depth >= format.MaxNesting {
-		return array{}, fmt.Errorf("cell arrays are nested more than %d deep; save the views in one cell array", format.MaxNesting)
+		return array{}, fault.Limit.Errorf("cell arrays are nested more than %d deep; save the views in one cell array", format.MaxNesting)
 	}
 	if _, _, err := packed.Flatten(shape); err != nil {
 		return array{}, err

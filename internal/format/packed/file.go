@@ -1,9 +1,10 @@
 package packed
 
 import (
-	"fmt"
 	"io"
 	"os"
+
+	"github.com/facetclust/facet/internal/format"
 )
 
 // ReadFile hands the content of a file to read, and adds the file's name to its error.
@@ -19,7 +20,7 @@ func ReadFile[T any](path string, read func(*io.SectionReader) (T, error)) (none
 	}
 	content, err := read(io.NewSectionReader(file, 0, info.Size()))
 	if err != nil {
-		return none, fmt.Errorf("%s: %w", path, err)
+		return none, format.InFile(path, err)
 	}
 	return content, nil
 }

@@ -3,7 +3,6 @@ package packed
 import (
 	"encoding/binary"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -14,6 +13,8 @@ import (
 	"unsafe"
 
 	"golang.org/x/sys/cpu"
+
+	"github.com/facetclust/facet/fault"
 )
 
 const (
@@ -152,15 +153,15 @@ func (m *Mapped) evict() {
 // Err reports whether the rows read so far may differ from the file as it was mapped.
 func (m *Mapped) Err() error {
 	if m.mapping.ended.Load() {
-		return fmt.Errorf("%s: the data has been closed; load it again", m.path)
+		return fault.Usage.Errorf("%s: the data has been closed; load it again", m.path)
 	}
 	// A file that was removed, or replaced by renaming another, lives on unchanged in the mapping.
 	now, err := os.Stat(m.path)
 	if err == nil && os.SameFile(now, m.info) && (now.Size() != m.info.Size() || !now.ModTime().Equal(m.info.ModTime())) {
-		return fmt.Errorf("%s changed while it was in use; run again, and leave the file alone until the end", m.path)
+		return fault.File.Errorf("%s changed while it was in use; run again, and leave the file alone until the end", m.path)
 	}
 	if m.failed.Load() {
-		return fmt.Errorf("%s could not be read to its end while it was in use; check its disk, and run again", m.path)
+		return fault.File.Errorf("%s could not be read to its end while it was in use; check its disk, and run again", m.path)
 	}
 	return nil
 }
