@@ -2,95 +2,148 @@ package xlsx
 
 import (
 	"bytes"
-	"regexp"
-	"strings"
+	"encoding/xml"
+	"fmt"
 
-	"github.com/xuri/excelize/v2"
-
+	"github.com/facetclust/facet/fault"
 	"github.com/facetclust/facet/internal/format"
 	"github.com/facetclust/facet/internal/format/grid"
 )
 
-// storedRow holds a row's cells in one piece, with a zero byte, which XML cannot hold, between them.
+// maxArea bounds a sheet's rows times its columns, so that one stray cell far away does not cost hours.
+const maxArea = 200_000_000
+
+// sheet holds the cells of a sheet as text.
+type sheet struct {
+	*book
+	// rows ends with the last row that is filled, and width is the length of the longest.
+	rows   []storedRow
+	width  int
+	merges []merge
+	// zeros holds, by row, the columns of formulas whose result is 0, and calculated the columns with another result.
+	zeros      map[int][]int
+	calculated map[int]bool
+	// last is the place of the cell that was read last, which the next follows unless it gives its own.
+	last place
+}
+
+// storedRow holds a row's cells in one piece, each ended by a zero byte, which XML cannot hold.
 type storedRow []byte
 
-func readSheet(book *excelize.File, sheet string, options format.TableOptions, budget *format.Budget) (format.Table, error) {
-	stored, width, err := storeRows(book, sheet, budget)
+// split fills cells with the row's, and with empty ones after its end.
+func (r storedRow) split(cells [][]byte) {
+	for j := range cells {
+		cells[j], r, _ = bytes.Cut(r, []byte{0})
+	}
+}
+
+func (b *book) readSheet(part string, options format.TableOptions) (format.Table, error) {
+	s := &sheet{book: b, zeros: map[int][]int{}, calculated: map[int]bool{}, last: place{-1, -1}}
+	if err := b.walk(part, s.visit); err != nil {
+		return format.Table{}, err
+	}
+	s.markPlaceholders()
+	if err := s.settleMerges(); err != nil {
+		return format.Table{}, err
+	}
+	table, err := grid.Read(grid.Source{Rows: s.each, MaxRows: len(s.rows), Unit: "row", Locale: grid.StoredPoint}, options, b.budget)
 	if err != nil {
 		return format.Table{}, err
 	}
-	// A sheet leaves out the empty cells at the end of a row: put them back.
-	rows := func(yield func(grid.Row, error) bool) {
-		cells := make([][]byte, width)
-		for i, row := range stored {
-			for j := range cells {
-				cells[j], row, _ = bytes.Cut(row, []byte{0})
-			}
-			if !yield(grid.Row{Number: i + 1, Cells: cells}, nil) {
-				return
-			}
-		}
-	}
-	return grid.Read(grid.Source{Rows: rows, MaxRows: len(stored), Unit: "row", Locale: grid.StoredPoint}, options, budget)
+	return table, refuseUncalculated(&table)
 }
 
-// formatProbeRows is how far to look for a cell whose format matters. Applying
-// formats doubles the time, so a sheet that has none by then is read without.
-const formatProbeRows = 50
-
-// storeRows decodes the sheet's XML once, and returns its rows up to the last
-// that is filled, and the length of the longest.
-func storeRows(book *excelize.File, sheet string, budget *format.Budget) (stored []storedRow, width int, err error) {
-	raw, err := book.Rows(sheet)
-	if err != nil {
-		return nil, 0, format.Damaged("%w", err)
+func (s *sheet) visit(d *xml.Decoder, element xml.StartElement) error {
+	switch element.Name.Local {
+	case "row":
+		return s.readRow(d, element)
+	case "mergeCell":
+		return s.addMerge(attribute(element, "ref"))
+	case "worksheet", "sheetData", "mergeCells":
+		return nil
 	}
-	defer raw.Close()
-	formatted, err := book.Rows(sheet)
-	if err != nil {
-		return nil, 0, format.Damaged("%w", err)
-	}
-	defer formatted.Close()
+	return d.Skip()
+}
 
-	filled, formatsMatter := 0, false
-	for raw.Next() {
-		cells, err := raw.Columns(excelize.Options{RawCellValue: true})
-		if err == nil && (formatsMatter || len(stored) < formatProbeRows) && formatted.Next() {
-			var shown []string
-			shown, err = formatted.Columns()
-			formatsMatter = preferShown(cells, shown) || formatsMatter
+func (s *sheet) readRow(d *xml.Decoder, element xml.StartElement) error {
+	var row struct {
+		Number int    `xml:"r,attr"`
+		Cells  []cell `xml:"c"`
+	}
+	row.Number = s.last.row + 2
+	if err := d.DecodeElement(&row, &element); err != nil {
+		return err
+	}
+	if row.Number <= s.last.row+1 || row.Number > maxRows {
+		return fmt.Errorf("row %d follows row %d", row.Number, s.last.row+1)
+	}
+	s.last = place{row.Number - 1, -1}
+	var stored storedRow
+	filled := 0
+	for _, c := range row.Cells {
+		if err := s.advance(c.Reference); err != nil {
+			return err
 		}
+		text, err := s.text(c)
 		if err != nil {
-			return nil, 0, format.Damaged("row %d: %w", len(stored)+1, err)
+			return err
 		}
-		for j, cell := range cells {
-			cells[j] = strings.TrimSpace(strings.ReplaceAll(cell, "\x00", ""))
+		if c.Formula != nil {
+			text = s.result(c, text)
 		}
-		row := storedRow(strings.Join(cells, "\x00"))
-		if _, err := budget.Reserve(1, len(row)); err != nil {
-			return nil, 0, err
+		if text == "" {
+			continue
 		}
-		if stored = append(stored, row); len(cells) > 0 {
-			filled, width = len(stored), max(width, len(cells))
+		gap := s.last.column - filled
+		if _, err := s.budget.Reserve(1, gap+len(text)+1); err != nil {
+			return err
 		}
+		stored = append(append(append(stored, make([]byte, gap)...), text...), 0)
+		filled = s.last.column + 1
 	}
-	if err := raw.Error(); err != nil {
-		return nil, 0, format.Damaged("%w", err)
+	if filled == 0 {
+		return nil
 	}
-	return stored[:filled], width, nil
+	s.width = max(s.width, filled)
+	if err := s.extend(row.Number); err != nil {
+		return err
+	}
+	s.rows[s.last.row] = bytes.Clone(stored)
+	return nil
 }
 
-// meaningfulFormat matches dates, times and ids padded with zeros, all of which
-// are stored as plain numbers.
-var meaningfulFormat = regexp.MustCompile(`\d[-/]\d+[-/]\d|\d\.\d+\.\d|\d:\d\d|\pL{3}-\d+$|\d[- ]\pL{3}[- ]\d|\d-\pL{3}$|^0\d+$`)
+// advance moves on to the next cell of a row.
+func (s *sheet) advance(reference string) error {
+	if reference == "" {
+		reference = place{s.last.row, s.last.column + 1}.String()
+	}
+	next, err := parsePlace(reference)
+	if err == nil && next.column <= s.last.column {
+		err = fmt.Errorf("cell %v follows cell %v", next, s.last)
+	}
+	s.last.column = next.column
+	return err
+}
 
-// preferShown replaces the cells whose format carries their meaning by what the
-// sheet shows, and reports whether there were any. Other formats only round.
-func preferShown(cells, shown []string) (replaced bool) {
-	for j := range min(len(cells), len(shown)) {
-		if shown[j] != cells[j] && meaningfulFormat.MatchString(shown[j]) {
-			cells[j], replaced = shown[j], true
+// extend adds blank rows until there are so many.
+func (s *sheet) extend(rows int) error {
+	if rows = max(rows, len(s.rows)); rows*s.width > maxArea {
+		return fault.Limit.Errorf("the cells reach to %v, past the limit of %d million; clear any that lie outside the table, or save it as CSV",
+			place{rows - 1, s.width - 1}, maxArea/1_000_000)
+	}
+	s.rows = append(s.rows, make([]storedRow, rows-len(s.rows))...)
+	return nil
+}
+
+// each yields the rows, all of the same width, with the value of each merged range in all of its cells.
+func (s *sheet) each(yield func(grid.Row, error) bool) {
+	cells := make([][]byte, s.width)
+	spread := spreader{waiting: s.merges}
+	for i, row := range s.rows {
+		row.split(cells)
+		spread.over(i, cells)
+		if !yield(grid.Row{Number: i + 1, Cells: cells}, nil) {
+			return
 		}
 	}
-	return replaced
 }

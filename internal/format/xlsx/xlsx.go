@@ -1,54 +1,50 @@
-// Package xlsx reads Excel workbooks, a table a sheet.
+// Package xlsx reads Excel workbooks, a table a sheet, as ECMA-376 describes them. What a cell
+// means depends on its number format, its formula and the merged ranges, which libraries
+// that stream a sheet do not show. So the sheet's XML is decoded here, in one pass.
 package xlsx
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"os"
-
-	"github.com/xuri/excelize/v2"
 
 	"github.com/facetclust/facet/internal/format"
 	"github.com/facetclust/facet/internal/format/grid"
 )
 
-// maxUnzipped bounds a workbook's XML. It is room for some 50 million cells.
-const maxUnzipped = 2 << 30
-
 // Read returns a table for each sheet that is visible and has data.
 func Read(path string, options format.TableOptions) ([]format.Table, error) {
 	return format.ReadTables(path, func(file *os.File) ([]format.Table, error) {
-		book, err := excelize.OpenReader(file, excelize.Options{UnzipSizeLimit: maxUnzipped})
+		info, err := file.Stat()
 		if err != nil {
-			return nil, fmt.Errorf("cannot open the workbook (%w); save it as .xlsx without a password, or as CSV", err)
+			return nil, err
 		}
-		// The check parses the sheets a second time, so it runs beside the reading.
-		damage := make(chan error)
-		go func() { damage <- checkXML(file, book) }()
-		tables, err := readBook(book, options)
-		return tables, cmp.Or(<-damage, err, book.Close())
+		return read(file, info.Size(), options)
 	})
 }
 
-func readBook(book *excelize.File, options format.TableOptions) ([]format.Table, error) {
+func read(file io.ReaderAt, size int64, options format.TableOptions) ([]format.Table, error) {
+	book, err := openBook(file, size)
+	if err != nil {
+		return nil, err
+	}
 	var tables []format.Table
 	var notes []string
-	budget := format.NewBudget()
-	for _, sheet := range book.GetSheetList() {
-		if visible, err := book.GetSheetVisible(sheet); err == nil && !visible {
-			notes = append(notes, fmt.Sprintf("left out the hidden sheet %q", sheet))
+	for _, sheet := range book.sheets {
+		if sheet.hidden {
+			notes = append(notes, fmt.Sprintf("left out the hidden sheet %q", sheet.name))
 			continue
 		}
-		table, err := readSheet(book, sheet, options, budget)
+		table, err := book.readSheet(sheet.part, options)
 		if errors.Is(err, grid.ErrEmpty) {
-			notes = append(notes, fmt.Sprintf("left out the sheet %q, which has no rows of data", sheet))
+			notes = append(notes, fmt.Sprintf("left out the sheet %q, which has no rows of data", sheet.name))
 			continue
 		}
 		if err != nil {
-			return nil, fmt.Errorf("sheet %q: %w", sheet, err)
+			return nil, fmt.Errorf("sheet %q: %w", sheet.name, err)
 		}
-		table.Sheet = sheet
+		table.Sheet = sheet.name
 		tables = append(tables, table)
 	}
 	if len(tables) == 0 {
