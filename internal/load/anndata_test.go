@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/facetclust/facet/internal/format/anndata"
+	"github.com/facetclust/facet/internal/matrix"
 )
 
 func loadAnnData(t *testing.T, content *anndata.File, options Options) (*Samples, error) {
@@ -13,20 +14,24 @@ func loadAnnData(t *testing.T, content *anndata.File, options Options) (*Samples
 	if err != nil {
 		t.Fatal(err)
 	}
-	if err := l.addAnnData(file{"f.h5mu", "f", ".h5mu", true}, content); err != nil {
+	if err := l.addAnnData(file{"f.h5mu", "f", ".h5mu", true}, content, ""); err != nil {
 		return nil, err
 	}
 	return l.assemble(t.Context())
 }
 
+func onlyX(values matrix.Source, features ...string) []*anndata.Matrix {
+	return []*anndata.Matrix{{Path: anndata.X, Columns: len(features), Features: features, Values: values}}
+}
+
 func TestModalities(t *testing.T) {
 	d, err := loadAnnData(t, &anndata.File{
-		Obs: anndata.Frame{IDs: []string{"1", "0"}, Columns: []anndata.Column{
+		Shared: anndata.Modality{Obs: anndata.Frame{IDs: []string{"1", "0"}, Columns: []anndata.Column{
 			{Name: "batch", Values: []string{"x", "z"}}, {Name: "cell_type", Values: []string{"B", "T"}},
-		}},
+		}}},
 		Modalities: []anndata.Modality{
-			{Name: "rna", X: features("", 2, 2).Numbers, Obs: anndata.Frame{IDs: []string{"0", "1"}}, Features: []string{"g", "h"}},
-			{Name: "adt", X: column(9), Obs: anndata.Frame{IDs: []string{"0"}}, Features: []string{"m"}},
+			{Name: "rna", Matrices: onlyX(features("", 2, 2).Numbers, "g", "h"), Obs: anndata.Frame{IDs: []string{"0", "1"}}},
+			{Name: "adt", Matrices: onlyX(column(9), "m"), Obs: anndata.Frame{IDs: []string{"0"}}},
 			{Name: "airr", Obs: anndata.Frame{IDs: []string{"0"}}},
 		},
 	}, Options{Drop: []string{"rna:h"}})
@@ -39,7 +44,7 @@ func TestModalities(t *testing.T) {
 // twoCells is an AnnData of one feature, with the columns uid and label.
 func twoCells(secondID, feature, secondLabel string) *anndata.File {
 	return &anndata.File{Modalities: []anndata.Modality{{
-		X: features("", 2, 1).Numbers, Features: []string{feature},
+		Matrices: onlyX(features("", 2, 1).Numbers, feature),
 		Obs: anndata.Frame{IDs: []string{"a", secondID}, Columns: []anndata.Column{
 			{Name: "uid", Values: []string{"u", "v"}}, {Name: "label", Values: []string{"B", secondLabel}},
 		}},

@@ -3,22 +3,24 @@ package load
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/facetclust/facet/fault"
 	"github.com/facetclust/facet/internal/format"
 	"github.com/facetclust/facet/internal/format/delimited"
 	"github.com/facetclust/facet/internal/format/matlab"
+	"github.com/facetclust/facet/internal/format/mtx"
 	"github.com/facetclust/facet/internal/format/npy"
 	"github.com/facetclust/facet/internal/format/parquet"
+	"github.com/facetclust/facet/internal/format/tenx"
 	"github.com/facetclust/facet/internal/format/xlsx"
 )
 
-// file is one input.
+// file is one input. It may lie in a folder, or in several files.
 type file struct {
 	path string
 	// name is the file's name less its extension, which is in lower case and less any .gz.
@@ -35,33 +37,92 @@ func (f file) nameOf(part string) string {
 	return f.name + "." + part
 }
 
-// describeFiles checks that the paths are different files, and gives them different names.
-func describeFiles(paths []string) ([]file, error) {
-	files := make([]file, len(paths))
+// opener is an input, with the way to read it.
+type opener struct {
+	file
+	read func(*loader, file) error
+}
+
+// open reads the files into l.input.
+func (l *loader) open(ctx context.Context, paths []string) error {
+	openers, err := findInputs(paths)
+	if err != nil {
+		return err
+	}
+	for _, o := range openers {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		l.paths = append(l.paths, o.path)
+		if err := o.read(l, o.file); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// findInputs gathers the paths that belong together, and gives the inputs different names.
+func findInputs(paths []string) (openers []opener, _ error) {
+	if err := checkPaths(paths); err != nil {
+		return nil, err
+	}
+	// An input of several files takes the place of the first. A 10x matrix reads its lists itself.
+	joint, taken := make(map[string]opener), make(map[string]bool)
+	for path, parts := range parquet.DataSets(paths) {
+		joint[parts[0]] = parquetOpener(path, folderName(path), parts)
+		for _, part := range parts {
+			taken[filepath.Clean(part)] = true
+		}
+	}
+	for _, path := range paths {
+		if files, ok := tenx.Beside(path); ok {
+			joint[path] = tenxOpener(path, files)
+			taken[filepath.Clean(files.Barcodes)], taken[filepath.Clean(files.Features)] = files.Barcodes != "", files.Features != ""
+		}
+	}
 	uses := make(map[string]int)
-	for i, path := range paths {
+	for _, path := range paths {
+		o, isJoint := joint[path]
+		if !isJoint && taken[filepath.Clean(path)] {
+			continue
+		}
+		if !isJoint {
+			var err error
+			if o, err = openerOf(path); err != nil {
+				return nil, err
+			}
+		}
+		openers = append(openers, o)
+		uses[o.name]++
+	}
+	// Label files may be among the inputs, so the views are counted later.
+	if len(openers) > 2*format.MaxViews {
+		return nil, fault.Limit.Errorf("%d files are past the limit of %d views; give fewer", len(openers), format.MaxViews)
+	}
+	for i, o := range openers {
+		if openers[i].alone = len(openers) == 1; uses[o.name] > 1 {
+			openers[i].name = filepath.ToSlash(o.path)
+		}
+	}
+	return openers, nil
+}
+
+// checkPaths checks that the paths exist, and are different files.
+func checkPaths(paths []string) error {
+	bySize := make(map[int64][]fs.FileInfo)
+	for _, path := range paths {
 		info, err := os.Stat(path)
 		switch {
 		case errors.Is(err, fs.ErrNotExist):
-			return nil, fmt.Errorf("%s: %w; check the path", path, fs.ErrNotExist)
+			return fault.File.Errorf("%s: %w; check the path", path, fs.ErrNotExist)
 		case err != nil:
-			return nil, err
-		case info.IsDir():
-			return nil, fmt.Errorf("%s is a folder: name the files in it, as in %s", path, filepath.Join(path, "*.csv"))
-		case slices.ContainsFunc(paths[:i], func(earlier string) bool { return sameFile(earlier, path) }):
-			return nil, fmt.Errorf("%s is given twice: give each view once", path)
+			return err
+		case slices.ContainsFunc(bySize[info.Size()], func(earlier fs.FileInfo) bool { return os.SameFile(earlier, info) }):
+			return fault.Usage.Errorf("%s is given twice: give each view once", path)
 		}
-		base := strings.TrimSuffix(filepath.Base(path), ".gz")
-		extension := filepath.Ext(base)
-		files[i] = file{path, strings.TrimSuffix(base, extension), strings.ToLower(extension), len(paths) == 1}
-		uses[files[i].name]++
+		bySize[info.Size()] = append(bySize[info.Size()], info)
 	}
-	for i, f := range files {
-		if uses[f.name] > 1 {
-			files[i].name = filepath.ToSlash(f.path)
-		}
-	}
-	return files, nil
+	return nil
 }
 
 func sameFile(a, b string) bool {
@@ -70,44 +131,56 @@ func sameFile(a, b string) bool {
 	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
 }
 
-// open reads the files into l.input.
-func (l *loader) open(ctx context.Context, paths []string) error {
-	// Label files may be among the inputs, so the views are counted later.
-	if len(paths) > 2*format.MaxViews {
-		return fmt.Errorf("%d files are past the limit of %d views; give fewer", len(paths), format.MaxViews)
-	}
-	files, err := describeFiles(paths)
-	if err != nil {
-		return err
-	}
-	for _, f := range files {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-		l.paths = append(l.paths, f.path)
-		if err := l.read(f); err != nil {
-			return err
-		}
-	}
-	return nil
+// readable names the formats to save other data in.
+const readable = "CSV, xlsx, Parquet, npy, npz, mat, mtx, h5ad or h5mu"
+
+// refused lists the extensions of formats that are not read, and that would make no sense as text.
+var refused = []string{
+	".xls", ".xlsb", ".ods", ".rds", ".rda", ".rdata", ".h5seurat", ".loom", ".pkl", ".pickle", ".pt", ".json", ".feather", ".arrow",
+	".zip", ".tar", ".tgz", ".bz2", ".xz", ".zst",
 }
 
-// read adds what a file holds to the input.
-func (l *loader) read(f file) error {
-	switch f.extension {
-	case ".mat":
-		return l.readVariables(f, matlab.Read)
-	case ".npy", ".npz":
-		return l.readVariables(f, npy.Read)
-	case ".h5ad", ".h5mu":
-		return l.readAnnData(f)
-	case ".xlsx", ".xlsm":
-		return l.readTables(f, xlsx.Read)
-	case ".parquet", ".pq":
-		return l.readTables(f, parquet.Read)
-	case ".xls", ".ods", ".rds", ".rda", ".rdata", ".pkl", ".pickle", ".pt", ".h5", ".hdf5", ".loom", ".mtx", ".json", ".feather",
-		".zip", ".bz2", ".xz", ".zst":
-		return fmt.Errorf("%s: %s files are not read; save the data as CSV, xlsx, Parquet, npy, npz, mat, h5ad or h5mu", f.path, f.extension)
+// openerOf picks the reader of a path by its extension.
+func openerOf(path string) (opener, error) {
+	if isZarr(path) {
+		return opener{}, fault.Input.Errorf("%s is a Zarr store, which is not read; in Python, save it with anndata.read_zarr(…).write_h5ad(…), "+
+			"or as MuData with write_h5mu", path)
 	}
-	return l.readTables(f, delimited.Read)
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return folderOpener(path)
+	}
+	if stem, isParquet := parquet.Stem(path); isParquet {
+		return parquetOpener(path, stem, []string{path}), nil
+	}
+	base := strings.TrimSuffix(filepath.Base(path), ".gz")
+	extension := filepath.Ext(base)
+	o := opener{file: file{path: path, name: strings.TrimSuffix(base, extension), extension: strings.ToLower(extension)}}
+	switch o.extension {
+	case ".mat":
+		o.read = variablesBy(matlab.Read)
+	case ".npy", ".npz":
+		o.read = variablesBy(npy.Read)
+	case ".mtx":
+		o.read = variablesBy(mtx.Read)
+	case ".h5ad", ".h5mu":
+		o.read = (*loader).readAnnData
+	case ".h5", ".hdf5":
+		o.read = (*loader).readHDF5
+	case ".xlsx", ".xlsm":
+		o.read = tablesBy(xlsx.Read)
+	default:
+		if slices.Contains(refused, o.extension) {
+			return o, fault.Input.Errorf("%s: %s files are not read; save the data as %s", path, o.extension, readable)
+		}
+		o.read = tablesBy(delimited.Read)
+	}
+	return o, nil
+}
+
+func variablesBy(read func(string) ([]format.Variable, error)) func(*loader, file) error {
+	return func(l *loader, f file) error { return l.readVariables(f, read) }
+}
+
+func tablesBy(read func(string, format.TableOptions) ([]format.Table, error)) func(*loader, file) error {
+	return func(l *loader, f file) error { return l.readTables(f, read) }
 }

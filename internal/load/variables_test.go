@@ -78,7 +78,9 @@ func orderAsModel(d *Samples, model []Schema) error {
 
 // summary gives each view's present samples and columns, and the number of classes.
 func summary(d *Samples) string {
-	views := collect(d.Views, func(v View) string { return fmt.Sprintf("%s:%d×%d", v.Name, len(positions(d.count(), v.has)), width(v.Values)) })
+	views := collect(d.Views, func(v View) string {
+		return fmt.Sprintf("%s:%d×%d", v.Name, len(positions(d.count(), v.has)), width(v.Values))
+	})
 	return fmt.Sprintf("%s k=%d", strings.Join(views, " "), d.classes())
 }
 

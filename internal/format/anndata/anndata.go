@@ -1,6 +1,5 @@
-// Package anndata reads AnnData (.h5ad) and MuData (.h5mu) files: the matrix X,
-// the names of its rows and columns, and the annotations of its rows. Layers,
-// embeddings and raw counts are left unread.
+// Package anndata reads AnnData (.h5ad) and MuData (.h5mu) files: the annotations of the samples,
+// and those of the matrices in X, layers, raw and obsm that the caller picks.
 package anndata
 
 import (
@@ -17,21 +16,40 @@ import (
 type File struct {
 	// Modalities has one element for AnnData. For MuData they are in the order saved.
 	Modalities []Modality
-	// Obs annotates the samples of all modalities. It is empty for AnnData.
-	Obs Frame
+	// Shared is what MuData holds for the samples of all modalities: obs and obsm. It is empty for AnnData.
+	Shared Modality
 }
 
-// Modality is one matrix of samples by features, with its annotations.
+// Modality is a set of samples, with their matrices and annotations.
 type Modality struct {
-	// Name is the modality's name in a MuData file, and "" for AnnData.
+	// Name is the modality's name in a MuData file, and "" otherwise.
 	Name string
-	// X is a matrix.Dense or a matrix.Sparse, or nil if it was saved without one.
-	X matrix.Source
-	// Obs names and annotates the rows of X.
+	// Obs names and annotates the rows of the matrices.
 	Obs Frame
-	// Features names the columns of X.
-	Features []string
+	// Matrices holds X, the layers, raw and the members of obsm, in that order, as far as they exist.
+	Matrices []*Matrix
+	// Others names what else there is, such as "obsp/distances" and "uns/pca".
+	Others []string
 }
+
+// Matrix has a row for each sample.
+type Matrix struct {
+	// Path is X, Raw, "layers/NAME" or "obsm/NAME".
+	Path string
+	// Columns counts the columns. Features names them and Types gives their feature_types; either may be nil.
+	Columns         int
+	Features, Types []string
+	// Values is a matrix.Dense or a matrix.Sparse, or nil if the matrix was not picked.
+	Values matrix.Source
+
+	read func() (matrix.Source, error)
+}
+
+// The paths of a modality's main matrix, and of the one that it had before its features were filtered.
+const (
+	X   = "X"
+	Raw = "raw/X"
+)
 
 // Frame is a table of annotations with one row a sample.
 type Frame struct {
@@ -48,10 +66,33 @@ type Column struct {
 	Err error
 }
 
-// Read reads an AnnData or a MuData file, whichever it is. Errors name the file.
-func Read(path string) (*File, error) { return packed.ReadFile(path, read) }
+// ErrForeign is the error for an HDF5 file of another kind.
+var ErrForeign = errors.New(`this HDF5 file is neither AnnData nor MuData: it has no "obs" and no "mod"; ` +
+	"save the data with anndata's write_h5ad")
 
-func read(content *io.SectionReader) (*File, error) {
+// Picker returns the matrices of a file whose values are to be read. The others cost no memory, and cannot spoil the file.
+type Picker func(*File) []*Matrix
+
+// Read reads an AnnData or a MuData file, whichever it is. Errors name the file.
+func Read(path string, pick Picker) (*File, error) {
+	return packed.ReadFile(path, func(content *io.SectionReader) (*File, error) { return read(content, pick) })
+}
+
+func read(content *io.SectionReader, pick Picker) (*File, error) {
+	file, err := list(content)
+	if err != nil {
+		return nil, err
+	}
+	for _, m := range pick(file) {
+		if m.Values, err = m.read(); err != nil {
+			return nil, err
+		}
+	}
+	return file, nil
+}
+
+// list reads all but the values of the matrices.
+func list(content *io.SectionReader) (*File, error) {
 	file, err := hdf5.Open(content, content.Size())
 	if err != nil {
 		return nil, err
@@ -65,30 +106,16 @@ func read(content *io.SectionReader) (*File, error) {
 	case slices.Contains(names, "mod"):
 		return r.muData(file.Root())
 	case slices.Contains(names, "obs"):
-		m, err := r.modality(file.Root())
+		m, err := r.modality(file.Root(), "")
 		if err != nil {
 			return nil, err
 		}
 		return &File{Modalities: []Modality{m}}, nil
 	default:
-		return nil, errors.New(`this HDF5 file is neither AnnData nor MuData: it has no "obs" and no "mod"; ` +
-			"save the data with anndata's write_h5ad")
+		return nil, ErrForeign
 	}
 }
 
 type reader struct {
 	file *hdf5.File
-}
-
-func (r reader) modality(group *hdf5.Object) (Modality, error) {
-	obs, err := r.obs(group)
-	if err != nil {
-		return Modality{}, err
-	}
-	features, err := r.table(group, "var")
-	if err != nil {
-		return Modality{}, err
-	}
-	x, err := r.matrix(group, len(obs.IDs), len(features.index))
-	return Modality{X: x, Obs: obs, Features: features.index}, err
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"compress/gzip"
 	"encoding/binary"
+	"fmt"
 	"hash/crc32"
 	"io"
 	"math/rand/v2"
@@ -38,8 +39,20 @@ func fixture(t testing.TB, name string) []byte {
 	return data
 }
 
+// readBytes reads the values of every X.
 func readBytes(data []byte) (*File, error) {
-	return read(io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data))))
+	return read(section(data), func(file *File) (picked []*Matrix) {
+		for _, m := range file.Modalities {
+			if len(m.Matrices) > 0 && m.Matrices[0].Path == X {
+				picked = append(picked, m.Matrices[0])
+			}
+		}
+		return picked
+	})
+}
+
+func section(data []byte) *io.SectionReader {
+	return io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data)))
 }
 
 func mustRead(t *testing.T, data []byte) *File {
@@ -75,10 +88,10 @@ func TestEveryLayoutGivesTheSameData(t *testing.T) {
 	for _, name := range []string{"dense", "csr", "csc", "anndata_0_7", "anndata_0_6"} {
 		t.Run(name, func(t *testing.T) {
 			m := mustRead(t, fixture(t, name+".h5ad")).Modalities[0]
-			equal(t, "X", flatten(m.X), wantX)
+			equal(t, "X", flatten(m.Matrices[0].Values), wantX)
 			equal(t, "obs", m.Obs, wantObs)
-			equal(t, "var", m.Features, wantGenes)
-			_, sparse := m.X.(matrix.Sparse)
+			equal(t, "var", m.Matrices[0].Features, wantGenes)
+			_, sparse := m.Matrices[0].Values.(matrix.Sparse)
 			equal(t, "sparseness", sparse, name != "dense")
 		})
 	}
@@ -86,7 +99,7 @@ func TestEveryLayoutGivesTheSameData(t *testing.T) {
 
 func TestColumnsOfEveryKind(t *testing.T) {
 	m := mustRead(t, fixture(t, "columns.h5ad")).Modalities[0]
-	equal(t, "X", m.X, nil)
+	equal(t, "the number of matrices", len(m.Matrices), 0)
 	equal(t, "the index", m.Obs.IDs, wantObs.IDs)
 	last := len(m.Obs.Columns) - 1
 	equal(t, "the columns", m.Obs.Columns[:last], []Column{
@@ -107,10 +120,40 @@ func TestModalitiesKeepTheirOrderAndSamples(t *testing.T) {
 	equal(t, "the number of modalities", len(file.Modalities), 2)
 	rna, adt := file.Modalities[0], file.Modalities[1]
 	equal(t, "the names", []string{rna.Name, adt.Name}, []string{"rna", "adt"})
-	equal(t, "rna", flatten(rna.X), wantX)
-	equal(t, "adt", flatten(adt.X), []float32{0, 4, 0, 1.5})
+	equal(t, "rna", flatten(rna.Matrices[0].Values), wantX)
+	equal(t, "adt", flatten(adt.Matrices[0].Values), []float32{0, 4, 0, 1.5})
 	equal(t, "adt's samples", adt.Obs.IDs, []string{"d", "007"})
-	equal(t, "the shared obs", file.Obs, wantObs)
+	equal(t, "the shared obs", file.Shared.Obs, wantObs)
+}
+
+// describe reads every matrix of a modality, or says why it cannot.
+func describe(m Modality) (lines []string) {
+	for _, x := range m.Matrices {
+		if values, err := x.read(); err != nil {
+			lines = append(lines, strings.TrimPrefix(strings.Split(err.Error(), ";")[0], "/mod/rna"))
+		} else {
+			lines = append(lines, fmt.Sprint(x.Path, x.Features, x.Types, flatten(values)))
+		}
+	}
+	return append(lines, m.Others...)
+}
+
+func TestLayersRawAndObsm(t *testing.T) {
+	const columns = "[g1 g2 g3] [Gene Expression Antibody Capture Gene Expression] "
+	for _, name := range []string{"extras.h5ad", "extras.h5mu"} {
+		equal(t, name, describe(mustRead(t, fixture(t, name)).Modalities[0]), []string{
+			"X" + columns + "[0 1.5 0 0 0 0 -2 0 3 0 4 5]",
+			"layers/counts" + columns + "[0 3 0 0 0 0 -4 0 6 0 8 10]",
+			"raw/X[r1 r2] [] [0 4.5 0 0 -6 0 0 12]",
+			"obsm/X_pca[] [] [0 0.75 0 0 -1 0 0 2]",
+			"obsm/hits[] [] [1.5 0 0 0 0 3 4 5]",
+			"/obsm/images is not a matrix of samples by features",
+			"obsm/protein[z a] [] [1 5 2 6 3 7 4 8]",
+			"/obsm/words/kind does not hold numbers",
+			"obsp/distances", "uns/note",
+		})
+	}
+	equal(t, "what MuData shares", describe(mustRead(t, fixture(t, "extras.h5mu")).Shared), []string{"obsm/X_mofa[] [] [0 0 -0.5 0]"})
 }
 
 func wantError(t *testing.T, err error, cause string) {
@@ -128,7 +171,7 @@ func TestInconsistentFilesAreRefused(t *testing.T) {
 		"newer_matrix.h5ad":    `/X is saved as "csr_matrix 0.2.0"`,
 		"transposed.h5ad":      "/X has the shape [3 4], but obs has 4 rows and var has 3",
 		"bad_offsets.h5ad":     "/X: the sparse matrix's offsets do not fit",
-		"bad_column.h5ad":      "/X has an entry in column 4 of 3",
+		"bad_column.h5ad":      "/X: the sparse matrix has an entry in column 4 of 3",
 		"bad_row.h5ad":         "/X: an entry at row 5",
 		"few_values.h5ad":      "/X has 1 values and 5 indices",
 	} {
@@ -143,7 +186,7 @@ func TestBadColumnDoesNotSpoilTheFile(t *testing.T) {
 		"short_column.h5ad": "2 values for 4 samples",
 	} {
 		m := mustRead(t, fixture(t, name)).Modalities[0]
-		equal(t, "X", flatten(m.X), wantX)
+		equal(t, "X", flatten(m.Matrices[0].Values), wantX)
 		wantError(t, m.Obs.Columns[0].Err, cause)
 	}
 }
@@ -168,9 +211,9 @@ func TestPublicFilesMatchAnndata(t *testing.T) {
 	} {
 		var got []uint32
 		for _, m := range publicFile(t, name).Modalities {
-			data, err := binary.Append(nil, binary.LittleEndian, flatten(m.X))
+			data, err := binary.Append(nil, binary.LittleEndian, flatten(m.Matrices[0].Values))
 			check(t, err)
-			names := strings.Join(slices.Concat(m.Obs.IDs, m.Features), "\n")
+			names := strings.Join(slices.Concat(m.Obs.IDs, m.Matrices[0].Features), "\n")
 			got = append(got, crc32.ChecksumIEEE(append(data, names...)))
 		}
 		equal(t, name, got, want)
@@ -179,18 +222,22 @@ func TestPublicFilesMatchAnndata(t *testing.T) {
 	equal(t, types.Name, crc32.ChecksumIEEE([]byte(strings.Join(types.Values, "\n"))), uint32(0xdbf0b842))
 }
 
-var fuzzSeeds = []string{"csr.h5ad", "csc.h5ad", "columns.h5ad", "anndata_0_7.h5ad", "anndata_0_6.h5ad", "two.h5mu"}
+var fuzzSeeds = []string{"csr.h5ad", "csc.h5ad", "columns.h5ad", "anndata_0_7.h5ad", "anndata_0_6.h5ad", "two.h5mu", "extras.h5ad"}
 
 // readsConsistently requires that whatever is accepted has parts that agree.
 func readsConsistently(t *testing.T, data []byte) {
 	t.Helper()
-	file, err := readBytes(data)
+	file, err := list(section(data))
 	if err != nil {
 		return
 	}
-	for _, m := range file.Modalities {
-		if m.X != nil {
-			equal(t, "the size of X", len(flatten(m.X)), len(m.Obs.IDs)*len(m.Features))
+	for _, m := range append(file.Modalities, file.Shared) {
+		for _, x := range m.Matrices {
+			if values, err := x.read(); err == nil {
+				rows, cols := values.Dims()
+				equal(t, "the size of "+x.Path, []int{rows, cols}, []int{len(m.Obs.IDs), x.Columns})
+				flatten(values)
+			}
 		}
 		for _, column := range m.Obs.Columns {
 			if column.Err == nil {

@@ -72,7 +72,12 @@ func (r reader) values(o *hdf5.Object) ([]string, error) {
 	case encoding != "nullable-integer" && encoding != "nullable-boolean" && encoding != "nullable-string-array":
 		return nil, unsupportedEncoding(o, encoding, "text, numbers or categories")
 	}
-	values, err := readMember(o, "values", r.text)
+	return readMasked(o, r.text, "")
+}
+
+// readMasked reads the group of a nullable array, with null for its missing elements.
+func readMasked[T any](o *hdf5.Object, read func(*hdf5.Array) ([]T, error), null T) ([]T, error) {
+	values, err := readMember(o, "values", read)
 	if err != nil {
 		return nil, err
 	}
@@ -85,7 +90,7 @@ func (r reader) values(o *hdf5.Object) ([]string, error) {
 	}
 	for i, missing := range mask {
 		if missing != 0 {
-			values[i] = ""
+			values[i] = null
 		}
 	}
 	return values, nil

@@ -37,9 +37,9 @@ func (r reader) obs(group *hdf5.Object) (Frame, error) {
 	return frame, nil
 }
 
-// table opens the data frame that is a member of group.
+// table opens the data frame at a path from a group.
 func (r reader) table(group *hdf5.Object, name string) (t table, err error) {
-	frame, err := group.Child(name)
+	frame, err := member(group, name)
 	if err != nil {
 		return t, err
 	}

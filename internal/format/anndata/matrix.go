@@ -1,7 +1,6 @@
 package anndata
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 
@@ -11,17 +10,10 @@ import (
 	"github.com/facetclust/facet/internal/matrix"
 )
 
-// matrix reads a group's X, whose size its obs and var have given. It returns nil if there is none.
-func (r reader) matrix(group *hdf5.Object, rows, cols int) (matrix.Source, error) {
-	x, err := group.Child("X")
-	if errors.Is(err, hdf5.ErrNotFound) {
-		return nil, nil
-	}
-	if err != nil {
-		return nil, err
-	}
+// numbers reads a dense or a sparse matrix, whose size obs and var have given.
+func (r reader) numbers(x *hdf5.Object, rows, cols int) (matrix.Source, error) {
 	encoding, err := encodingOf(x)
-	if err != nil || encoding == "null" {
+	if err != nil {
 		return nil, err
 	}
 	if err := format.CheckMatrix(rows, cols); err != nil {
@@ -40,7 +32,8 @@ func (r reader) matrix(group *hdf5.Object, rows, cols int) (matrix.Source, error
 }
 
 func checkShape(x *hdf5.Object, shape []int, rows, cols int) error {
-	if !slices.Equal(shape, []int{rows, cols}) {
+	isColumn := cols == 1 && slices.Equal(shape, []int{rows})
+	if !isColumn && !slices.Equal(shape, []int{rows, cols}) {
 		return format.Damaged("%s has the shape %v, but obs has %d rows and var has %d", x.Path, shape, rows, cols)
 	}
 	return nil
@@ -95,16 +88,11 @@ func compressedRows(x *hdf5.Object, rows, cols int) (matrix.Sparse, error) {
 	if err != nil {
 		return matrix.Sparse{}, err
 	}
-	if err := packed.CheckOffsets(starts, rows, len(values)); err != nil {
+	m, err := packed.Rows(rows, cols, starts, columns, values)
+	if err != nil {
 		return matrix.Sparse{}, fmt.Errorf("%s: %w", x.Path, err)
 	}
-	columns, values = columns[:starts[rows]], values[:starts[rows]]
-	for _, column := range columns {
-		if column < 0 || int(column) >= cols {
-			return matrix.Sparse{}, format.Damaged("%s has an entry in column %d of %d", x.Path, int(column)+1, cols)
-		}
-	}
-	return matrix.Sparse{Rows: rows, Cols: cols, Starts: starts, Columns: columns, Values: values}, nil
+	return m, nil
 }
 
 func (r reader) compressedColumns(x *hdf5.Object, rows, cols int) (matrix.Sparse, error) {

@@ -34,17 +34,16 @@ func (r reader) muData(root *hdf5.Object) (*File, error) {
 		if err != nil {
 			return nil, err
 		}
-		m, err := r.modality(child)
+		m, err := r.modality(child, name)
 		if err != nil {
 			return nil, err
 		}
-		m.Name = name
 		result.Modalities = append(result.Modalities, m)
 	}
-	if result.Obs, err = r.obs(root); err != nil {
+	if result.Shared.Obs, err = r.obs(root); err != nil {
 		return nil, err
 	}
-	return result, nil
+	return result, r.addExtras(&result.Shared, root, features{})
 }
 
 // modalityNames follows the saved order, unless it is out of step with the group.

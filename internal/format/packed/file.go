@@ -4,6 +4,8 @@ import (
 	"io"
 	"os"
 
+	"github.com/klauspost/compress/gzip"
+
 	"github.com/facetclust/facet/internal/format"
 )
 
@@ -23,4 +25,17 @@ func ReadFile[T any](path string, read func(*io.SectionReader) (T, error)) (none
 		return none, format.InFile(path, err)
 	}
 	return content, nil
+}
+
+// Unzip returns the content of a file that may be gzipped, and the most bytes that it can have.
+func Unzip(content *io.SectionReader) (_ io.Reader, size int64, _ error) {
+	var magic [2]byte
+	if _, err := content.ReadAt(magic[:], 0); err != nil || string(magic[:]) != "\x1f\x8b" {
+		return content, content.Size(), nil //nolint:nilerr // A file this short is not gzipped.
+	}
+	unzipped, err := gzip.NewReader(content)
+	if err != nil {
+		return nil, 0, format.Damaged("%w", err)
+	}
+	return unzipped, content.Size() * format.MaxInflation, nil
 }

@@ -19,7 +19,7 @@ func Compressed(budget *format.Budget, shape []int, layout Layout, starts, indic
 	if layout == ColumnMajor {
 		lines = shape[1]
 	}
-	if err := CheckOffsets(starts, lines, min(len(indices), len(values))); err != nil {
+	if err := checkOffsets(starts, lines, min(len(indices), len(values))); err != nil {
 		return matrix.Sparse{}, err
 	}
 	return gather(budget, shape, values[:starts[lines]], func(yield func(row, col int) bool) {
@@ -37,8 +37,22 @@ func Compressed(budget *format.Budget, shape []int, layout Layout, starts, indic
 	})
 }
 
-// CheckOffsets checks that starts cuts the first of some entries into the given number of lines.
-func CheckOffsets(starts []int, lines, entries int) error {
+// Rows checks compressed sparse rows, and makes a matrix of them without a copy.
+func Rows(rows, cols int, starts []int, columns []int32, values []float32) (matrix.Sparse, error) {
+	if err := checkOffsets(starts, rows, min(len(columns), len(values))); err != nil {
+		return matrix.Sparse{}, err
+	}
+	columns, values = columns[:starts[rows]], values[:starts[rows]]
+	for _, column := range columns {
+		if column < 0 || int(column) >= cols {
+			return matrix.Sparse{}, format.Damaged("the sparse matrix has an entry in column %d of %d", int(column)+1, cols)
+		}
+	}
+	return matrix.Sparse{Rows: rows, Cols: cols, Starts: starts, Columns: columns, Values: values}, nil
+}
+
+// checkOffsets checks that starts cuts the first of some entries into the given number of lines.
+func checkOffsets(starts []int, lines, entries int) error {
 	if len(starts) != lines+1 || starts[0] != 0 || !slices.IsSorted(starts) || starts[lines] > entries {
 		return format.Damaged("the sparse matrix's offsets do not fit its size and its entries")
 	}
@@ -46,7 +60,7 @@ func CheckOffsets(starts []int, lines, entries int) error {
 }
 
 // Coordinates makes a matrix from the row, the column and the value of each entry.
-func Coordinates(budget *format.Budget, shape, rows, cols []int, values []float32) (matrix.Sparse, error) {
+func Coordinates[T int | int32](budget *format.Budget, shape []int, rows, cols []T, values []float32) (matrix.Sparse, error) {
 	if err := checkSparseShape(shape); err != nil {
 		return matrix.Sparse{}, err
 	}
@@ -56,7 +70,7 @@ func Coordinates(budget *format.Budget, shape, rows, cols []int, values []float3
 	}
 	return gather(budget, shape, values, func(yield func(row, col int) bool) {
 		for i, row := range rows {
-			if !yield(row, cols[i]) {
+			if !yield(int(row), int(cols[i])) {
 				return
 			}
 		}

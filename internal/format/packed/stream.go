@@ -1,5 +1,5 @@
 // Package packed turns numbers that lie back to back in a file into matrices.
-// It is what the MATLAB, NumPy and AnnData readers have in common.
+// It is what the readers of arrays have in common.
 package packed
 
 import (

@@ -5,6 +5,7 @@ import (
 	"encoding/hex"
 	"math"
 	"math/big"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -22,11 +23,13 @@ type decoder struct {
 	number     func(parquet.Value) float64
 	text       func(parquet.Value) string
 	fractional bool
+	// temporal marks dates, times and durations, and null the type of a column that has no value.
+	temporal, null bool
 }
 
 func (d decoder) float32(value parquet.Value) float32 {
 	if value.IsNull() {
-		return float32(math.NaN())
+		return nan
 	}
 	return float32(d.number(value))
 }
@@ -44,17 +47,19 @@ func newDecoder(t parquet.Type) decoder {
 			return float64(float16.Frombits(binary.LittleEndian.Uint16(v.ByteArray())).Float32())
 		})
 	case *schema.DateType:
-		return decoder{text: func(v parquet.Value) string {
+		return decoder{temporal: true, text: func(v parquet.Value) string {
 			return time.Unix(0, 0).UTC().AddDate(0, 0, int(v.Int32())).Format(time.DateOnly)
 		}}
 	case *schema.TimestampType:
-		return timestamps(logical.Unit)
+		return timestamps(logical.Unit, timestampLayout)
 	case *schema.TimeType:
-		return decoder{text: parquet.Value.String}
+		return timestamps(logical.Unit, time.TimeOnly+fraction)
 	case *schema.UUIDType:
 		return decoder{text: func(v parquet.Value) string { return uuid.UUID(v.ByteArray()).String() }}
 	case *schema.NullType:
-		return floats(32, func(parquet.Value) float64 { return math.NaN() })
+		d := floats(32, func(parquet.Value) float64 { return math.NaN() })
+		d.null = true
+		return d
 	case *schema.IntType:
 		if !logical.IsSigned && t.Kind() == parquet.Int32 {
 			return integers(func(v parquet.Value) uint64 { return uint64(v.Uint32()) }, strconv.FormatUint)
@@ -73,6 +78,8 @@ func physical(kind parquet.Kind) decoder {
 		return integers(func(v parquet.Value) int64 { return int64(v.Int32()) }, strconv.FormatInt)
 	case parquet.Int64:
 		return integers(parquet.Value.Int64, strconv.FormatInt)
+	case parquet.Int96:
+		return decoder{temporal: true, text: julianText}
 	case parquet.Float:
 		return floats(32, func(v parquet.Value) float64 { return float64(v.Float()) })
 	case parquet.Double:
@@ -126,10 +133,32 @@ func decimals(scale int32) decoder {
 	return d
 }
 
-func timestamps(unit schema.TimeUnit) decoder {
+const (
+	fraction        = ".999999999"
+	timestampLayout = time.DateTime + fraction
+)
+
+func timestamps(unit schema.TimeUnit, layout string) decoder {
 	perSecond := int64(time.Second / unit.Value.Duration())
-	return decoder{text: func(v parquet.Value) string {
+	return decoder{temporal: true, text: func(v parquet.Value) string {
 		ticks := v.Int64()
-		return time.Unix(ticks/perSecond, ticks%perSecond*(1e9/perSecond)).UTC().Format("2006-01-02 15:04:05.999999999")
+		return time.Unix(ticks/perSecond, ticks%perSecond*(1e9/perSecond)).UTC().Format(layout)
 	}}
+}
+
+// julianText reads the timestamps of Spark and Hive: nanoseconds into a day, and its Julian number.
+func julianText(v parquet.Value) string {
+	const unixEpoch = 2_440_588
+	words := v.Int96()
+	return time.Unix((int64(words[2])-unixEpoch)*24*60*60, int64(words[1])<<32|int64(words[0])).UTC().Format(timestampLayout)
+}
+
+// trimMidnights writes timestamps that are all at midnight as dates, as pandas does in a CSV file.
+func trimMidnights(cells []string) {
+	const midnight = " 00:00:00"
+	if !slices.ContainsFunc(cells, func(cell string) bool { return cell != "" && !strings.HasSuffix(cell, midnight) }) {
+		for i, cell := range cells {
+			cells[i] = strings.TrimSuffix(cell, midnight)
+		}
+	}
 }

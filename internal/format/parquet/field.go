@@ -1,149 +1,169 @@
 package parquet
 
 import (
-	"errors"
 	"fmt"
-	"io"
-	"iter"
-	"slices"
+	"math"
 
 	"github.com/parquet-go/parquet-go"
 
+	"github.com/facetclust/facet/fault"
 	"github.com/facetclust/facet/internal/format"
 )
 
-// field is a column of the file: a value a row, or a list of numbers a row.
+// shape is what a column holds in each row. Its text fits "the column holds".
+type shape string
+
+const (
+	nulls   shape = "nothing"
+	numbers shape = "numbers"
+	words   shape = "text"
+	times   shape = format.Dates
+	vectors shape = "lists of numbers"
+	nested  shape = "nested values"
+)
+
+// Ragged is format.Column.Unusable for lists of numbers that differ in length. Its NonNumber says where.
+const Ragged = "lists of different lengths"
+
+var errLongList = fault.Limit.Errorf("its lists are past the limit of %d features; save a subset", format.MaxFeatures)
+
+// field is a column of one file.
 type field struct {
-	name string
+	shape shape
+	// leaf holds the values.
 	leaf *parquet.Column
 	decoder
-	isList bool
-	// length is the number of values in a row.
-	length int
+	// spark is set for Spark's vectors.
+	spark *sparkVector
 }
 
-// findFields returns the file's columns, those of the index first.
-func findFields(file *parquet.File, index []string) ([]field, error) {
-	var first, rest []field
-	for _, column := range file.Root().Columns() {
-		f, err := newField(column)
-		if err != nil {
-			return nil, fmt.Errorf("column %q: %w", column.Name(), err)
-		}
-		if !slices.Contains(index, f.name) {
-			rest = append(rest, f)
-			continue
-		}
-		if f.name == "__index_level_0__" { // what pandas calls an index without a name
-			f.name = ""
-		}
-		first = append(first, f)
+func newField(column *parquet.Column, isDuration bool) field {
+	if spark := asSparkVector(column); spark != nil {
+		return field{shape: vectors, leaf: spark.values, decoder: newDecoder(spark.values.Type()), spark: spark}
 	}
-	return append(first, rest...), nil
+	leaf := onlyLeaf(column)
+	if leaf == nil {
+		return field{shape: nested}
+	}
+	f := field{shape: numbers, leaf: leaf, decoder: newDecoder(leaf.Type())}
+	switch depth := leaf.MaxRepetitionLevel(); {
+	case f.null:
+		f.shape = nulls
+	case depth == 1 && f.number != nil:
+		f.shape = vectors
+	case depth > 0:
+		f.shape = nested
+	case f.temporal || isDuration:
+		f.shape = times
+	case f.number == nil:
+		f.shape = words
+	}
+	return f
 }
 
-var errNested = errors.New("only plain values and lists of numbers are read; flatten the column or save the table without it")
-
-func newField(column *parquet.Column) (field, error) {
-	leaf := column
-	for len(leaf.Columns()) == 1 {
-		leaf = leaf.Columns()[0]
+// onlyLeaf returns the values of a column that has no branches, or nil.
+func onlyLeaf(column *parquet.Column) *parquet.Column {
+	for column != nil && len(column.Columns()) == 1 {
+		column = column.Columns()[0]
 	}
-	if !leaf.Leaf() {
-		return field{}, errNested
-	}
-	f := field{name: column.Name(), leaf: leaf, decoder: newDecoder(leaf.Type()), length: 1}
-	if f.isList = leaf.MaxRepetitionLevel() > 0; !f.isList {
-		return f, nil
-	}
-	if leaf.MaxRepetitionLevel() > 1 || f.number == nil {
-		return field{}, errNested
-	}
-	// The first list that is not null or empty sets the length.
-	present := false
-	for value, err := range values(leaf) {
-		switch {
-		case err != nil:
-			return field{}, err
-		case value.RepetitionLevel() > 0:
-			if f.length++; f.length > format.MaxFeatures {
-				return field{}, fmt.Errorf("its lists are past the limit of %d features; save a subset", format.MaxFeatures)
-			}
-		case present || f.length > 1:
-			return f, nil
-		default:
-			present = !value.IsNull()
-		}
-	}
-	return f, nil
-}
-
-// each calls visit for every element of every row. A null list is a list of nulls.
-func (f field) each(rows int, visit func(row, element int, value parquet.Value)) error {
-	row, length, null := -1, f.length, false
-	endRow := func() error {
-		for ; null && length < f.length; length++ {
-			visit(row, length, parquet.NullValue())
-		}
-		if length != f.length {
-			return fmt.Errorf("column %q: the list in row %d has %d values where the first has %d; make them all as long",
-				f.name, row+1, length, f.length)
-		}
+	if column == nil || !column.Leaf() {
 		return nil
 	}
-	for value, err := range values(f.leaf) {
-		if err != nil {
-			return fmt.Errorf("column %q: %w", f.name, err)
-		}
-		if value.RepetitionLevel() == 0 {
-			if err := endRow(); err != nil {
-				return err
-			}
-			if row, length = row+1, 0; row == rows {
-				break
-			}
-		}
-		if length < f.length {
-			visit(row, length, value)
-		}
-		null = length == 0 && value.IsNull()
-		length++
-	}
-	if row != rows-1 {
-		return format.Damaged("column %q does not have the %d rows that the file promises", f.name, rows)
-	}
-	return endRow()
+	return column
 }
 
-// values yields the values of a column. One is valid until the next.
-func values(leaf *parquet.Column) iter.Seq2[parquet.Value, error] {
-	return func(yield func(parquet.Value, error) bool) {
-		pages := leaf.Pages()
-		defer pages.Close()
-		batch := make([]parquet.Value, 256)
-		for {
-			page, err := pages.ReadPage()
-			if errors.Is(err, io.EOF) {
-				return
-			}
-			var reader parquet.ValueReader
-			if err == nil {
-				reader = page.Values()
-			}
-			for err == nil {
-				var n int
-				n, err = reader.ReadValues(batch)
-				for _, value := range batch[:n] {
-					if !yield(value, nil) {
-						return
-					}
-				}
-			}
-			if !errors.Is(err, io.EOF) {
-				yield(parquet.Value{}, format.Damaged("%w", err))
-				return
-			}
-			parquet.Release(page)
-		}
+// eachLength calls visit with the length of each row's vector, or 0 if it has none.
+func (f field) eachLength(rows int, visit func(row, length int)) error {
+	sizes, err := f.spark.sparseSizes(rows)
+	if err != nil {
+		return err
 	}
+	return eachRow(f.leaf, rows, func(row int, values []parquet.Value) error {
+		if sizes != nil && sizes[row] > 0 {
+			visit(row, sizes[row])
+		} else {
+			visit(row, len(values))
+		}
+		return nil
+	})
+}
+
+// fillVectors writes each row's vector into the place that into gives for it. A row without one is left as it is.
+func (f field) fillVectors(rows int, into func(row int) []float32) error {
+	sizes, err := f.spark.sparseSizes(rows)
+	if err != nil {
+		return err
+	}
+	counts := make([]int, len(sizes))
+	err = eachRow(f.leaf, rows, func(row int, values []parquet.Value) error {
+		vector := into(row)
+		if len(values) > len(vector) {
+			return format.Damaged("row %d has more values than its size", row+1)
+		}
+		for j, value := range values {
+			vector[j] = f.float32(value)
+		}
+		if sizes != nil {
+			counts[row] = len(values)
+		}
+		return nil
+	})
+	if err != nil || sizes == nil {
+		return err
+	}
+	// The values of a sparse vector now lie at its start. Move them to their places.
+	var entries []float32
+	return eachRow(f.spark.indices, rows, func(row int, indices []parquet.Value) error {
+		if sizes[row] == 0 {
+			return nil
+		}
+		vector := into(row)
+		entries = append(entries[:0], vector[:counts[row]]...)
+		clear(vector)
+		if len(indices) != len(entries) {
+			return format.Damaged("row %d has %d values and %d indices", row+1, len(entries), len(indices))
+		}
+		for i, index := range indices {
+			if index.Int32() < 0 || int(index.Int32()) >= len(vector) {
+				return format.Damaged("row %d has an index outside its vector", row+1)
+			}
+			vector[index.Int32()] = entries[i]
+		}
+		return nil
+	})
+}
+
+// sparkVector is how Spark ML stores a vector. Only a sparse one has a size and indices.
+type sparkVector struct{ size, indices, values *parquet.Column }
+
+func asSparkVector(column *parquet.Column) *sparkVector {
+	v := &sparkVector{onlyLeaf(column.Column("size")), onlyLeaf(column.Column("indices")), onlyLeaf(column.Column("values"))}
+	if len(column.Columns()) != 4 || column.Column("type") == nil || v.size == nil || v.indices == nil || v.values == nil ||
+		v.size.MaxRepetitionLevel() != 0 || v.values.MaxRepetitionLevel() != 1 || newDecoder(v.values.Type()).number == nil {
+		return nil
+	}
+	return v
+}
+
+// sparseSizes returns the size of each row's vector if it is sparse, and 0 otherwise. It returns nil for a nil v.
+func (v *sparkVector) sparseSizes(rows int) ([]int, error) {
+	if v == nil {
+		return nil, nil
+	}
+	sizes := make([]int, rows)
+	return sizes, eachRow(v.size, rows, func(row int, values []parquet.Value) error {
+		if sizes[row] = max(int(values[0].Int32()), 0); sizes[row] > format.MaxFeatures {
+			return errLongList
+		}
+		return nil
+	})
+}
+
+var nan = float32(math.NaN())
+
+func inColumn(name string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("column %q: %w", name, err)
 }

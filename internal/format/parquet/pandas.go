@@ -2,6 +2,8 @@ package parquet
 
 import (
 	"encoding/json"
+	"regexp"
+	"slices"
 
 	"github.com/parquet-go/parquet-go"
 )
@@ -15,22 +17,30 @@ type index struct {
 
 // rangeIndex is an index of evenly spaced integers, which has no column.
 type rangeIndex struct {
-	Name        string
-	Start, Step int64
+	Name              string
+	Start, Stop, Step int64
 }
 
-func (i index) exists() bool { return len(i.columns) > 0 || i.counter != nil }
+// fits reports whether the range has so many entries. A program that filters
+// the rows keeps the range as it was, and it then names the wrong samples.
+func (r rangeIndex) fits(rows int) bool {
+	last := r.Start + int64(rows-1)*r.Step
+	return r.Step > 0 && last < r.Stop && last+r.Step >= r.Stop || r.Step < 0 && last > r.Stop && last+r.Step <= r.Stop
+}
 
-// pandasIndex reads the metadata that pandas writes. Its default index, the
-// unnamed 0, 1, 2, names nothing and is left out.
+// isDefault reports whether the range is the unnamed 0, 1, 2, which names nothing.
+func (r rangeIndex) isDefault() bool { return r.Name == "" && r.Start == 0 && r.Step == 1 }
+
+// unnamedLevel matches what pandas and Dask call a level that has no name.
+var unnamedLevel = regexp.MustCompile(`^__(index_level_\d+|null_dask_index)__$`)
+
+// pandasIndex reads the metadata that pandas writes.
 func pandasIndex(file *parquet.File) (found index) {
 	var metadata struct {
 		Levels []json.RawMessage `json:"index_columns"`
 	}
 	text, _ := file.Lookup("pandas")
-	if json.Unmarshal([]byte(text), &metadata) != nil {
-		return index{}
-	}
+	_ = json.Unmarshal([]byte(text), &metadata) // Without it there are no levels.
 	for _, level := range metadata.Levels {
 		var name string
 		var counter rangeIndex
@@ -39,8 +49,14 @@ func pandasIndex(file *parquet.File) (found index) {
 			if file.Root().Column(name) != nil {
 				found.columns = append(found.columns, name)
 			}
-		} else if json.Unmarshal(level, &counter) == nil && counter != (rangeIndex{Step: 1}) {
+		} else if json.Unmarshal(level, &counter) == nil {
 			found.counter = &counter
+		}
+	}
+	// Another may keep the column and drop the metadata.
+	for _, column := range file.Root().Columns() {
+		if name := column.Name(); unnamedLevel.MatchString(name) && !slices.Contains(found.columns, name) {
+			found.columns = append(found.columns, name)
 		}
 	}
 	return found

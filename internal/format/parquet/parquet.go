@@ -1,8 +1,7 @@
-// Package parquet reads Parquet files, with the index that pandas stores in them.
+// Package parquet reads a table from a Parquet file or from a data set in parts, with the index that pandas stores.
 package parquet
 
 import (
-	"os"
 	"slices"
 	"strconv"
 
@@ -13,128 +12,196 @@ import (
 	"github.com/facetclust/facet/internal/matrix"
 )
 
-// Read returns the one table of a Parquet file. The index of pandas comes
-// first, and a column of lists, such as embeddings, becomes a column an
-// element. The file states its names and types, so options.Header and
-// options.Decimal do not apply.
-func Read(path string, options format.TableOptions) ([]format.Table, error) {
-	return format.ReadTables(path, func(file *os.File) ([]format.Table, error) {
-		table, err := read(file, options)
-		return []format.Table{table}, err
-	})
+// Options says how to read a table. The files state their names and types, so
+// that of the general options only Verbatim and TextRows apply.
+type Options struct {
+	format.TableOptions
+	// Skip, if not nil, picks columns of lists that are not to be read.
+	Skip func(name string) bool
 }
 
-func read(osFile *os.File, options format.TableOptions) (table format.Table, err error) {
-	// The library indexes by what the file says, and panics on some damaged ones.
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = format.Damaged("%v", cause)
-		}
-	}()
-	info, err := osFile.Stat()
+// Read returns the table whose rows are those of the files, in turn. The index of pandas comes first,
+// and the keys of Hive partitions last. A column of lists of numbers becomes a group, with a column an element.
+func Read(paths []string, options Options) (format.Table, error) {
+	return read(filesAt(paths), options)
+}
+
+func read(parts []*part, options Options) (format.Table, error) {
+	o, err := survey(parts, func(name string) bool { return options.Skip != nil && options.Skip(name) })
 	if err != nil {
-		return table, err
+		return format.Table{}, err
 	}
-	file, err := parquet.OpenFile(osFile, info.Size(), parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
-	if err != nil {
-		return table, format.Damaged("%w", err)
+	if len(o.columns) == 0 {
+		return format.Table{}, format.InFile(parts[0].path, grid.ErrEmpty)
 	}
-	rows := int(file.NumRows())
-	if rows == 0 || len(file.Root().Columns()) == 0 {
-		return table, grid.ErrEmpty
+	b := builder{outline: o, parts: slices.DeleteFunc(parts, func(p *part) bool { return p.rows == 0 }), options: options}
+	if err := b.allocate(); err != nil {
+		return format.Table{}, format.InFile(o.first.path, err)
 	}
-	index := pandasIndex(file)
-	fields, err := findFields(file, index.columns)
-	if err != nil {
-		return table, err
-	}
-	width := 0
-	if index.counter != nil {
-		width++
-	}
-	for _, field := range fields {
-		if field.number != nil {
-			width += field.length
+	for _, p := range b.parts {
+		if err := p.open(func(file *parquet.File) error { return b.fill(p, file) }); err != nil {
+			return format.Table{}, err
 		}
 	}
-	if err := format.CheckMatrix(rows, width); err != nil {
-		return table, err
+	for j, c := range o.columns {
+		b.describe(j, c)
 	}
-	b := builder{options: options, budget: format.NewBudget()}
-	if _, err := b.budget.Reserve(4, rows, width); err != nil {
-		return table, err
-	}
-	b.Table = format.Table{HasHeader: true, HasIndex: index.exists(), Numbers: matrix.New(rows, width)}
-	if index.counter != nil {
-		b.addCounter(index.counter)
-	}
-	for _, field := range fields {
-		if err := b.addField(field); err != nil {
-			return table, err
-		}
-	}
+	b.joinLevels()
+	b.addKeys()
 	b.setRowsAside()
 	return b.Table, nil
 }
 
-// builder fills a table a column at a time.
+// builder fills a table a part at a time.
 type builder struct {
 	format.Table
-	options format.TableOptions
-	budget  *format.Budget
-	// filled counts the columns of Numbers that are taken.
-	filled int
+	*outline
+	parts   []*part
+	options Options
 }
 
-// addCounter adds, as the first column, an index that is stored as its start and step.
-func (b *builder) addCounter(counter *rangeIndex) {
-	text := make([]string, b.Numbers.Rows)
-	for i := range text {
-		id := counter.Start + int64(i)*counter.Step
-		text[i], b.Numbers.Row(i)[0] = strconv.FormatInt(id, 10), float32(id)
-	}
-	b.Columns, b.filled = []format.Column{{Name: counter.Name, Text: text}}, 1
+// isFurtherLevel reports whether column j is a level of the index other than the first.
+func (b *builder) isFurtherLevel(j int) bool {
+	return j > 0 && b.level(b.columns[j]) < len(b.first.index.columns)
 }
 
-func (b *builder) addField(f field) error {
-	column := format.Column{Name: f.name, Number: -1}
-	position := len(b.Columns)
-	afterRowNumbers := position == 1 && b.HasIndex && b.Columns[0].Number >= 0
-	isID := position == 0 && b.HasIndex || (position == 0 || afterRowNumbers) && !f.fractional
-	isAsked := b.options.Verbatim != nil && b.options.Verbatim(position, f.name)
-	if !f.isList && (f.number == nil || isID || isAsked) {
-		const stringSize = 32 // a string's header and a few letters
-		rows, err := b.budget.Reserve(stringSize, b.Numbers.Rows)
-		if err != nil {
-			return err
-		}
-		column.Text = make([]string, rows)
+// width returns how many columns of the matrix column j takes.
+func (b *builder) width(j int) int {
+	switch c := b.columns[j]; {
+	case c.shape == vectors && c.misfit == nil:
+		return c.length
+	case (c.shape == numbers || c.shape == nulls) && !b.isFurtherLevel(j):
+		return 1
 	}
-	err := f.each(b.Numbers.Rows, func(row, element int, value parquet.Value) {
-		if f.number != nil {
-			b.Numbers.Row(row)[b.filled+element] = f.float32(value)
+	return 0
+}
+
+// allocate gives each column its place in the matrix, and room for its text if that is needed.
+func (b *builder) allocate() error {
+	const stringSize, columnSize = 32, 160 // a string's header and a few letters; a format.Column and its name
+	budget := format.NewBudget()
+	if _, err := budget.Reserve(stringSize, b.rows, 1+len(b.first.keys)); err != nil {
+		return err
+	}
+	name, counter := b.counter()
+	b.HasHeader, b.HasIndex = true, counter != nil || len(b.first.index.columns) > 0
+	if counter != nil {
+		b.Columns = []format.Column{{Name: name, Text: make([]string, b.rows)}}
+	}
+	width := len(b.Columns)
+	startsWithNumbers := counter != nil || b.columns[0].shape == numbers
+	for j, c := range b.columns {
+		if c.number = -1; b.width(j) > 0 {
+			c.number, width = width, width+b.width(j)
 		}
-		if column.Text != nil && !value.IsNull() {
-			column.Text[row] = f.text(value)
+		position := len(b.Columns) + j
+		mayBeIDs := position == 0 && b.HasIndex || !c.fractional && (position == 0 || position == 1 && b.HasIndex && startsWithNumbers)
+		isAsked := b.options.Verbatim != nil && b.options.Verbatim(position, c.name)
+		if c.shape != vectors && c.shape != nested && (c.number < 0 || mayBeIDs || isAsked) {
+			if _, err := budget.Reserve(stringSize, b.rows); err != nil {
+				return err
+			}
+			c.text = make([]string, b.rows)
 		}
-	})
+	}
+	if err := format.CheckMatrix(b.rows, width); err != nil {
+		return err
+	}
+	if _, err := budget.Reserve(1, 4*b.rows+columnSize, width); err != nil {
+		return err
+	}
+	b.Numbers = matrix.New(b.rows, width)
+	for i := range b.Numbers.Data {
+		b.Numbers.Data[i] = nan
+	}
+	for i, id := range counter {
+		b.Columns[0].Text[i], b.Numbers.Row(i)[0] = strconv.FormatInt(id, 10), float32(id)
+	}
+	return nil
+}
+
+// fill reads the rows of one part.
+func (b *builder) fill(p *part, file *parquet.File) error {
+	fields, err := b.fieldsOf(file)
 	if err != nil {
 		return err
 	}
-	if f.number == nil {
-		row := max(0, slices.IndexFunc(column.Text, func(cell string) bool { return !format.IsMissing(cell) }))
-		column.NonNumber = &format.Cell{Row: row, Place: "row " + strconv.Itoa(row+1), Value: column.Text[row]}
-		b.Columns = append(b.Columns, column)
-		return nil
-	}
-	for element := range f.length {
-		if f.isList {
-			column.Name = f.name + "[" + strconv.Itoa(element) + "]"
+	for j, c := range b.columns {
+		switch f := fields[j]; {
+		case f.shape == nulls || c.number < 0 && c.text == nil:
+		case f.shape == vectors:
+			err = f.fillVectors(p.rows, func(row int) []float32 { return b.Numbers.Row(p.firstRow + row)[c.number:][:c.length] })
+		default:
+			err = eachRow(f.leaf, p.rows, func(row int, values []parquet.Value) error {
+				if c.number >= 0 {
+					b.Numbers.Row(p.firstRow + row)[c.number] = f.float32(values[0])
+				}
+				if c.text != nil && !values[0].IsNull() {
+					c.text[p.firstRow+row] = f.text(values[0])
+				}
+				return nil
+			})
 		}
-		column.Number = b.filled
-		b.Columns, b.filled = append(b.Columns, column), b.filled+1
+		if err != nil {
+			return inColumn(c.name, err)
+		}
 	}
 	return nil
+}
+
+// describe adds column j to the table.
+func (b *builder) describe(j int, c *column) {
+	column := format.Column{Name: c.name, Number: c.number, Text: c.text}
+	if j == 0 && unnamedLevel.MatchString(c.name) {
+		column.Name = ""
+	}
+	if c.shape == times {
+		trimMidnights(c.text)
+	}
+	if c.number < 0 && c.text != nil {
+		column = textColumn(column.Name, c.text)
+	}
+	switch {
+	case c.misfit != nil:
+		column.Unusable, column.NonNumber = Ragged, c.misfit
+	case c.shape == vectors && c.number >= 0:
+		for element := range c.length {
+			b.Columns = append(b.Columns, format.Column{Name: c.name + "[" + strconv.Itoa(element) + "]", Number: c.number + element, Group: c.name})
+		}
+		return
+	case c.shape == vectors && !c.skipped:
+		column.Unusable = "only empty lists"
+	case b.isFurtherLevel(j):
+		column.Unusable = format.IndexLevel
+	case c.shape == vectors || c.shape == nested || c.shape == times:
+		column.Unusable = string(c.shape)
+	}
+	b.Columns = append(b.Columns, column)
+}
+
+func textColumn(name string, cells []string) format.Column {
+	row := max(0, slices.IndexFunc(cells, func(cell string) bool { return cell != "" }))
+	return format.Column{Name: name, Number: -1, Text: cells, Literal: true, NonNumber: &format.Cell{Row: row, Place: rowPlace(row), Value: cells[row]}}
+}
+
+// addKeys adds the columns that the folders' names hold, unless the files have them too. They are text, and so no features.
+func (b *builder) addKeys() {
+	for _, k := range b.first.keys {
+		if slices.ContainsFunc(b.columns, func(c *column) bool { return c.name == k.name }) {
+			continue
+		}
+		var cells []string
+		for _, p := range b.parts {
+			value := ""
+			if at := slices.IndexFunc(p.keys, func(other key) bool { return other.name == k.name }); at >= 0 {
+				value = p.keys[at].value
+			}
+			cells = append(cells, slices.Repeat([]string{value}, p.rows)...)
+		}
+		column := textColumn(k.name, cells)
+		column.Unusable = "the names of partitions"
+		b.Columns = append(b.Columns, column)
+	}
 }
 
 // setRowsAside moves the rows that the options name from the data to TextRows.
@@ -149,7 +216,7 @@ func (b *builder) setRowsAside() {
 			if column := &b.Columns[j]; column.Text != nil {
 				cells[j] = column.Text[i]
 				column.Text = slices.Delete(column.Text, i, i+1)
-			} else {
+			} else if column.Number >= 0 {
 				cells[j] = strconv.FormatFloat(float64(b.Numbers.Row(i)[column.Number]), 'f', -1, 32)
 			}
 		}

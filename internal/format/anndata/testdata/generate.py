@@ -13,6 +13,7 @@ from typing import Any
 
 import anndata
 import h5py
+import mudata
 import numpy as np
 import pandas as pd
 from anndata.io import write_elem
@@ -42,6 +43,28 @@ def columns() -> anndata.AnnData:
     data.obs["note"] = pd.array(["a", None, "b", "c"], "string")
     data.obs["phase"] = [1j, 2, 3, 4]
     return data
+
+
+def extras() -> anndata.AnnData:
+    """Return data with two feature types, and with something in every other place."""
+    data = sample(sparse.csr_matrix(X))
+    data.var["feature_types"] = pd.Categorical(["Gene Expression", "Antibody Capture", "Gene Expression"])
+    data.raw = anndata.AnnData(X[:, :2] * 3, obs=data.obs, var=pd.DataFrame(index=["r1", "r2"]))
+    data.layers["counts"] = sparse.csc_matrix(X * 2)
+    data.obsm["X_pca"] = X[:, :2] / 2
+    data.obsm["hits"] = sparse.csr_matrix(X[:, 1:])
+    data.obsm["images"] = np.zeros((4, 2, 2))
+    data.obsm["protein"] = pd.DataFrame({"z": [1, 2, 3, 4], "a": pd.array([5, 6, 7, 8], "Int64")}, index=IDS)
+    data.obsm["words"] = pd.DataFrame({"kind": KINDS}, index=IDS)
+    data.obsp["distances"] = sparse.csr_matrix(np.eye(4))
+    data.uns["note"] = "text"
+    return data
+
+
+def write_extras_mudata(path: Path) -> None:
+    data = mudata.MuData({"rna": extras(), "adt": anndata.AnnData(pd.DataFrame({"m": [9.0, 8]}, index=["d", "007"]))})
+    data.obsm["X_mofa"] = X[:, :1] / 4
+    data.write_h5mu(path)
 
 
 def write_0_7(file: h5py.File) -> None:
@@ -107,6 +130,7 @@ def main() -> None:
         "csr.h5ad": (csr, "gzip"),
         "csc.h5ad": (csc, "lzf"),
         "columns.h5ad": (columns(), None),
+        "extras.h5ad": (extras(), None),
     }
     by_h5py: dict[str, Edit] = {
         "anndata_0_7.h5ad": write_0_7,
@@ -127,6 +151,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         for name, (data, compression) in by_anndata.items():
             data.write_h5ad(Path(scratch, name), compression=compression)
+        write_extras_mudata(Path(scratch, "extras.h5mu"))
         for name, write in by_h5py.items():
             with h5py.File(Path(scratch, name), "w", userblock_size=512 if name.endswith("mu") else 0) as file:
                 write(file)
