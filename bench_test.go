@@ -21,11 +21,15 @@ func BenchmarkPredictOneSample(b *testing.B) {
 			if err != nil {
 				b.Fatal(err)
 			}
-			b.ReportAllocs()
-			for b.Loop() {
+			predictOne := func() {
 				if _, err := result.Model.Predict(b.Context(), one, facet.Hardware{Threads: 1}); err != nil {
 					b.Fatal(err)
 				}
+			}
+			predictOne() // The first call compiles the model.
+			b.ReportAllocs()
+			for b.Loop() {
+				predictOne()
 			}
 		})
 	}

@@ -6,98 +6,10 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
-
-	"github.com/facetclust/facet/internal/graph"
 )
 
 // leidenPasses is how often the algorithm starts again from its last result. Further passes gain little.
 const leidenPasses = 2
-
-// network is a graph whose nodes may stand for groups of another's. Links within a group
-// are left out, and count only in its degree.
-//
-// Joining two groups raises the modularity by the weight between them, less the product of
-// their degrees times the penalty, which is the resolution over the sum of all degrees.
-type network struct {
-	links   graph.Graph
-	degrees []float64
-	total   float64
-}
-
-func newNetwork(g graph.Graph) network {
-	n := network{links: g, degrees: make([]float64, len(g))}
-	for i := range g {
-		n.degrees[i] = g.Degree(i)
-		n.total += n.degrees[i]
-	}
-	// This sums the links that two nodes have between them.
-	return n.collapse(upTo(len(g)), len(g))
-}
-
-// tally sums weights by group, in time that does not grow with the number of groups.
-type tally struct {
-	weights []float64
-	// groups lists those whose weight is not 0, as they first came.
-	groups []int
-}
-
-func newTally(groups int) *tally { return &tally{weights: make([]float64, groups)} }
-
-func (t *tally) add(group int, weight float32) {
-	if t.weights[group] == 0 && weight > 0 {
-		t.groups = append(t.groups, group)
-	}
-	t.weights[group] += float64(weight)
-}
-
-func (t *tally) reset() {
-	for _, group := range t.groups {
-		t.weights[group] = 0
-	}
-	t.groups = t.groups[:0]
-}
-
-// collapse returns the network that has a node for each of count groups.
-func (n network) collapse(groupOf []int, count int) network {
-	coarse := network{make(graph.Graph, count), n.degreesOf(groupOf)[:count], n.total}
-	// The members of a group are chained, from first through next, and end in -1.
-	first, next := slices.Repeat([]int{-1}, count), make([]int, len(groupOf))
-	for node, group := range slices.Backward(groupOf) {
-		first[group], next[node] = node, first[group]
-	}
-	sums := newTally(count)
-	for group := range count {
-		for node := first[group]; node >= 0; node = next[node] {
-			for _, link := range n.links[node] {
-				if other := groupOf[link.To]; other != group {
-					sums.add(other, link.Weight)
-				}
-			}
-		}
-		coarse.links[group] = make([]graph.Link, len(sums.groups))
-		for place, other := range sums.groups {
-			coarse.links[group][place] = graph.Link{To: int32(other), Weight: float32(sums.weights[other])}
-		}
-		sums.reset()
-	}
-	return coarse
-}
-
-// degreesOf sums the degrees by group. It has room for as many groups as nodes.
-func (n network) degreesOf(groupOf []int) []float64 {
-	sums := make([]float64, len(groupOf))
-	for node, group := range groupOf {
-		sums[group] += n.degrees[node]
-	}
-	return sums
-}
-
-func (n network) penalty(resolution float64) float64 {
-	if n.total == 0 {
-		return 0
-	}
-	return resolution / n.total
-}
 
 // leiden returns each node's community. Once ctx is done, the result means nothing.
 func (n network) leiden(ctx context.Context, resolution float64, random *rand.Rand) []int {
@@ -105,7 +17,7 @@ func (n network) leiden(ctx context.Context, resolution float64, random *rand.Ra
 	for range leidenPasses {
 		level, communities, nodeOf := n, slices.Clone(result), upTo(len(result))
 		for ctx.Err() == nil {
-			level.move(communities, penalty, random)
+			level.move(communities, penalty, false, random)
 			count := renumber(communities)
 			if count == len(communities) {
 				break
@@ -132,7 +44,8 @@ func (n network) leiden(ctx context.Context, resolution float64, random *rand.Ra
 }
 
 // move takes each node to the community where it gains most, until none gains. It visits a node again only if a neighbour moved.
-func (n network) move(communities []int, penalty float64, random *rand.Rand) {
+// With keepCount, it neither starts a community nor empties one.
+func (n network) move(communities []int, penalty float64, keepCount bool, random *rand.Rand) {
 	nodes := len(communities)
 	degrees, sizes, sums := n.degreesOf(communities), make([]int, nodes), newTally(nodes)
 	for _, c := range communities {
@@ -145,16 +58,17 @@ func (n network) move(communities []int, penalty float64, random *rand.Rand) {
 		node := queue[head%nodes]
 		queued[node] = false
 		own, degree := communities[node], n.degrees[node]
+		if keepCount && sizes[own] == 1 {
+			continue
+		}
 		degrees[own] -= degree
 		if sizes[own]--; sizes[own] == 0 {
 			empty = append(empty, own)
 		}
-		for _, link := range n.links[node] {
-			sums.add(communities[link.To], link.Weight)
-		}
+		sums.add(n.links[node], communities)
 		// A move must gain more than rounding, or nodes could go round for ever.
 		best, highest := own, sums.weights[own]-penalty*degree*degrees[own]+1e-6*degree
-		if highest < 0 {
+		if highest < 0 && !keepCount {
 			best, highest = empty[len(empty)-1], 0
 		}
 		for _, c := range sums.groups {
@@ -200,14 +114,10 @@ func (n network) refine(communities []int, penalty float64, random *rand.Rand) [
 		if joined[node] || !wellConnected(node) {
 			continue
 		}
-		for _, link := range n.links[node] {
-			if communities[link.To] == communities[node] {
-				sums.add(parts[link.To], link.Weight)
-			}
-		}
+		sums.add(n.links[node], parts)
 		best, highest := node, 0.0
 		for _, part := range sums.groups {
-			if gain := sums.weights[part] - penalty*degrees[node]*degrees[part]; gain > highest && wellConnected(part) {
+			if gain := sums.weights[part] - penalty*degrees[node]*degrees[part]; gain > highest && communities[part] == communities[node] && wellConnected(part) {
 				best, highest = part, gain
 			}
 		}
