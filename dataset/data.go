@@ -6,10 +6,10 @@ package dataset
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"strconv"
 
+	"github.com/facetclust/facet/fault"
 	"github.com/facetclust/facet/internal/load/arrange"
 )
 
@@ -27,6 +27,9 @@ type View struct {
 
 	// fill holds the column means that replaced NA cells, if there were any.
 	fill []float32
+	// categories and marks say how the view was read, so that new samples can be read alike.
+	categories []Category
+	marks      []string
 }
 
 // Has reports whether sample i has this view.
@@ -126,7 +129,7 @@ func (d *Data) Validate() error {
 	}
 	for i := range d.Samples() {
 		if d.viewsOf(i) == 0 {
-			return fmt.Errorf("%s has no view: remove it", d.sample(i))
+			return fault.Input.Errorf("%s has no view: remove it", d.sample(i))
 		}
 	}
 	for _, v := range d.Views {
@@ -139,31 +142,31 @@ func (d *Data) Validate() error {
 
 func (d *Data) checkShapes() error {
 	if len(d.Views) == 0 {
-		return errors.New("the data has no views")
+		return fault.Input.Errorf("the data has no views")
 	}
 	n := d.Samples()
 	for i, v := range d.Views {
 		if v.Values == nil {
-			return fmt.Errorf("%s has no values", d.view(i))
+			return fault.Input.Errorf("%s has no values", d.view(i))
 		}
 		rows, cols := v.Values.Dims()
 		switch {
 		case rows == 0 || cols == 0:
-			return fmt.Errorf("%s is empty: %d rows and %d columns", d.view(i), rows, cols)
+			return fault.Input.Errorf("%s is empty: %d rows and %d columns", d.view(i), rows, cols)
 		case rows != n:
-			return fmt.Errorf("%s has %d rows but %s has %d: every view needs a row for every sample",
+			return fault.Input.Errorf("%s has %d rows but %s has %d: every view needs a row for every sample",
 				d.view(0), n, d.view(i), rows)
 		case v.Present != nil && len(v.Present) != n:
-			return fmt.Errorf("%s has %d rows but %d presence flags", d.view(i), n, len(v.Present))
+			return fault.Input.Errorf("%s has %d rows but %d presence flags", d.view(i), n, len(v.Present))
 		case v.Features != nil && len(v.Features) != cols:
-			return fmt.Errorf("%s has %d columns but %d feature names", d.view(i), cols, len(v.Features))
+			return fault.Input.Errorf("%s has %d columns but %d feature names", d.view(i), cols, len(v.Features))
 		}
 	}
 	if d.IDs != nil && len(d.IDs) != n {
-		return fmt.Errorf("there are %d samples but %d ids", n, len(d.IDs))
+		return fault.Input.Errorf("there are %d samples but %d ids", n, len(d.IDs))
 	}
 	if d.Labels != nil && len(d.Labels) != n {
-		return fmt.Errorf("there are %d samples but %d labels", n, len(d.Labels))
+		return fault.Input.Errorf("there are %d samples but %d labels", n, len(d.Labels))
 	}
 	return nil
 }
@@ -178,7 +181,7 @@ func (d *Data) checkFinite(v View) error {
 			if isNaN(x) {
 				what = "NaN: fill it in, or mark the sample as absent from the view"
 			}
-			return fmt.Errorf("view %q, %s, column %s: the value is %s", v.Name, d.sample(i), v.feature(row.Column(p)), what)
+			return fault.Input.Errorf("view %q, %s, column %s: the value is %s", v.Name, d.sample(i), v.feature(row.Column(p)), what)
 		}
 	}
 	return nil

@@ -2,6 +2,7 @@ package dataset
 
 import (
 	"fmt"
+	"github.com/facetclust/facet/internal/format/tabletest"
 	"os"
 	"strings"
 	"testing"
@@ -67,8 +68,8 @@ type outcome struct{ data, warning, err string }
 func (want outcome) check(t *testing.T, d *Data, err error, show func(*Data) string) {
 	t.Helper()
 	if err != nil {
-		if want.err == "" || !strings.Contains(err.Error(), want.err) || strings.Contains(err.Error(), "\n") {
-			t.Fatalf("error %q, want %+v", err, want)
+		if want.err == "" || !strings.Contains(tabletest.Message(err), want.err) || strings.Contains(err.Error(), "\n") {
+			t.Fatalf("error %q, want %+v", tabletest.Message(err), want)
 		}
 		return
 	}

@@ -1,11 +1,12 @@
 package dataset
 
 import (
-	"errors"
 	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
+
+	"github.com/facetclust/facet/fault"
 )
 
 // hideStream keeps Hide's random numbers apart from others drawn from the same seed.
@@ -17,7 +18,7 @@ const hideStream = 0x68696465
 // view count towards the share.
 func (d *Data) Hide(rate float64, seed uint64) (*Data, error) {
 	if math.IsNaN(rate) || rate < 0 || rate > 1 {
-		return nil, fmt.Errorf("the missing rate is a share of the samples, from 0 to 1, not %g", rate)
+		return nil, fault.Usage.Errorf("the missing rate is a share of the samples, from 0 to 1, not %g", rate)
 	}
 	if err := d.checkShapes(); err != nil {
 		return nil, err
@@ -27,7 +28,7 @@ func (d *Data) Hide(rate float64, seed uint64) (*Data, error) {
 		return out, nil
 	}
 	if len(d.Views) == 1 {
-		return nil, errors.New("a missing rate needs two or more views, and the data has one")
+		return nil, fault.Input.Errorf("a missing rate needs two or more views, and the data has one")
 	}
 	n := d.Samples()
 	var complete []int
@@ -39,7 +40,7 @@ func (d *Data) Hide(rate float64, seed uint64) (*Data, error) {
 	incomplete := n - len(complete)
 	count := int(math.Round(rate*float64(n))) - incomplete
 	if count < 0 {
-		return nil, fmt.Errorf("%d of %d samples already lack a view, which is more than a missing rate of %g: raise it or leave it out",
+		return nil, fault.Input.Errorf("%d of %d samples already lack a view, which is more than a missing rate of %g: raise it or leave it out",
 			incomplete, n, rate)
 	}
 

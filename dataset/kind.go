@@ -1,5 +1,13 @@
 package dataset
 
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/facetclust/facet/fault"
+)
+
 // Kind says what a view's values are, and so how they are prepared. The zero Kind leaves it to be guessed.
 type Kind string
 
@@ -18,3 +26,14 @@ const (
 	// Embedding is coordinates whose distances are meant as they are, such as principal components.
 	Embedding Kind = "embedding"
 )
+
+var kinds = []Kind{Measurements, Counts, Binary, Categorical, Mixed, Embedding}
+
+// checked returns the kind in lower case, or an error that names the option if there is no such kind.
+func (k Kind) checked(option fault.Option) (string, error) {
+	name := strings.ToLower(strings.TrimSpace(string(k)))
+	if name != "" && !slices.Contains(kinds, Kind(name)) {
+		return "", fault.Usage.Errorf("%v: %q is not a kind; give one of %s", option, k, strings.ReplaceAll(strings.Trim(fmt.Sprint(kinds), "[]"), " ", ", "))
+	}
+	return name, nil
+}

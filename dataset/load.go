@@ -14,13 +14,21 @@ import (
 //
 // A large NumPy array stays in its file, mapped into memory: see [Data.Err] and [Data.Close].
 func Load(ctx context.Context, paths []string, options Options) (*Data, error) {
-	samples, err := load.Load(ctx, paths, options.forLoader())
+	converted, err := options.forLoader()
+	if err != nil {
+		return nil, err
+	}
+	samples, err := load.Load(ctx, paths, converted)
 	if err != nil {
 		return nil, err
 	}
 	read := &Data{IDs: samples.IDs, Labels: samples.Labels, Decisions: samples.Decisions, Warnings: samples.Warnings}
 	for _, v := range samples.Views {
-		read.Views = append(read.Views, View{Name: v.Name, Features: v.Features, Values: v.Values, Present: v.Present, Kind: Kind(v.Kind)})
+		view := View{Name: v.Name, Features: v.Features, Values: v.Values, Present: v.Present, Kind: Kind(v.Kind), marks: samples.NA}
+		for _, c := range v.Categories {
+			view.categories = append(view.categories, Category(c))
+		}
+		read.Views = append(read.Views, view)
 	}
 	files := read.mapped()
 	data := read
@@ -41,9 +49,6 @@ func Load(ctx context.Context, paths []string, options Options) (*Data, error) {
 // complete fills the gaps of views that have just been read, and checks them while an error can still name the file.
 func (d *Data) complete(read []load.View) error {
 	for i := range d.Views {
-		if d.Views[i].Count() == 0 {
-			return fmt.Errorf("%s: every value is missing; leave this view out", read[i].Origin)
-		}
 		d.fillGaps(i, nil)
 		if err := d.checkFinite(d.Views[i]); err != nil {
 			return fmt.Errorf("%s: %w", read[i].Origin, err)

@@ -1,8 +1,7 @@
 package dataset
 
 import (
-	"fmt"
-
+	"github.com/facetclust/facet/fault"
 	"github.com/facetclust/facet/internal/load"
 	"github.com/facetclust/facet/internal/load/arrange"
 	"github.com/facetclust/facet/internal/matrix"
@@ -34,11 +33,10 @@ func (d *Data) Match(want []Schema) (*Data, error) {
 			continue
 		}
 		if schema.Means != nil && len(schema.Means) != schema.Columns {
-			return nil, fmt.Errorf("the model's view %q has %d columns but %d means", schema.Name, schema.Columns, len(schema.Means))
+			return nil, fault.Stored.Errorf("the model's view %q has %d columns but %d means", schema.Name, schema.Columns, len(schema.Means))
 		}
 		v := d.Views[pairing.Views[i]]
-		values := arrange.PickColumns(v.Observed(), pairing.Columns[i])
-		out.Views[i] = View{Name: schema.Name, Features: schema.Features, Values: values, Present: v.Present}
+		out.Views[i] = schema.view(zeroed(arrange.PickColumns(v.Observed(), pairing.Columns[i]), pairing.Unmet[i]), v.Present)
 		out.fillGaps(i, schema.Means)
 	}
 	if err := out.Validate(); err != nil {
@@ -49,5 +47,21 @@ func (d *Data) Match(want []Schema) (*Data, error) {
 
 func absentView(schema Schema, n int) View {
 	zeros := matrix.Sparse{Rows: n, Cols: schema.Columns, Starts: make([]int, n+1)}
-	return View{Name: schema.Name, Features: schema.Features, Values: zeros, Present: make([]bool, n)}
+	return schema.view(zeros, make([]bool, n))
+}
+
+func (s Schema) view(values Matrix, present []bool) View {
+	return View{Name: s.Name, Features: s.Features, Values: values, Present: present, Kind: s.Kind, categories: s.Categories, marks: s.NA}
+}
+
+// zeroed returns m with 0 in the given columns, wherever they are not NaN.
+func zeroed(m Matrix, columns []int) Matrix {
+	if columns == nil {
+		return m
+	}
+	return arrange.Edit(m, func(row []float32) {
+		for _, j := range columns {
+			row[j] *= 0
+		}
+	})
 }

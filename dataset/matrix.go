@@ -1,10 +1,10 @@
 package dataset
 
 import (
-	"fmt"
 	"iter"
 	"math"
 
+	"github.com/facetclust/facet/fault"
 	"github.com/facetclust/facet/internal/load/arrange"
 	"github.com/facetclust/facet/internal/matrix"
 )
@@ -20,7 +20,7 @@ type Matrix interface {
 // which it keeps and does not copy.
 func NewDense(rows, cols int, values []float32) (Matrix, error) {
 	if rows < 0 || cols <= 0 || len(values)/cols != rows || len(values)%cols != 0 {
-		return nil, fmt.Errorf("%d values do not make %d rows of %d columns", len(values), rows, cols)
+		return nil, fault.Input.Errorf("%d values do not make %d rows of %d columns", len(values), rows, cols)
 	}
 	return matrix.Dense{Rows: rows, Cols: cols, Data: values}, nil
 }
@@ -33,7 +33,7 @@ func FromRows[T float32 | float64](rows [][]T) (Matrix, error) {
 	m := matrix.New(len(rows), len(rows[0]))
 	for i, row := range rows {
 		if len(row) != m.Cols {
-			return nil, fmt.Errorf("row %d has %d values but row 0 has %d", i, len(row), m.Cols)
+			return nil, fault.Input.Errorf("row %d has %d values but row 0 has %d", i, len(row), m.Cols)
 		}
 		for j, x := range row {
 			m.Row(i)[j] = float32(x)
@@ -48,22 +48,22 @@ func FromRows[T float32 | float64](rows [][]T) (Matrix, error) {
 func NewSparse(rows, cols int, starts []int, columns []int32, values []float32) (Matrix, error) {
 	switch {
 	case rows < 0 || cols <= 0:
-		return nil, fmt.Errorf("a matrix cannot have %d rows and %d columns", rows, cols)
+		return nil, fault.Input.Errorf("a matrix cannot have %d rows and %d columns", rows, cols)
 	case len(starts) != rows+1:
-		return nil, fmt.Errorf("%d rows need %d starts, not %d", rows, rows+1, len(starts))
+		return nil, fault.Input.Errorf("%d rows need %d starts, not %d", rows, rows+1, len(starts))
 	case len(columns) != len(values):
-		return nil, fmt.Errorf("there are %d values but %d column indices", len(values), len(columns))
+		return nil, fault.Input.Errorf("there are %d values but %d column indices", len(values), len(columns))
 	case starts[0] != 0 || starts[rows] != len(values):
-		return nil, fmt.Errorf("starts must run from 0 to %d, not from %d to %d", len(values), starts[0], starts[rows])
+		return nil, fault.Input.Errorf("starts must run from 0 to %d, not from %d to %d", len(values), starts[0], starts[rows])
 	}
 	for i := range rows {
 		if starts[i] > starts[i+1] {
-			return nil, fmt.Errorf("row %d starts at %d but ends at %d", i, starts[i], starts[i+1])
+			return nil, fault.Input.Errorf("row %d starts at %d but ends at %d", i, starts[i], starts[i+1])
 		}
 	}
 	for _, j := range columns {
 		if j < 0 || int(j) >= cols {
-			return nil, fmt.Errorf("column index %d is outside a matrix of %d columns", j, cols)
+			return nil, fault.Input.Errorf("column index %d is outside a matrix of %d columns", j, cols)
 		}
 	}
 	return matrix.Sparse{Rows: rows, Cols: cols, Starts: starts, Columns: columns, Values: values}, nil

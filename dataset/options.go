@@ -1,6 +1,12 @@
 package dataset
 
-import "github.com/facetclust/facet/internal/load"
+import (
+	"maps"
+	"slices"
+
+	"github.com/facetclust/facet/fault"
+	"github.com/facetclust/facet/internal/load"
+)
 
 // Axis says which way samples run in a file.
 type Axis string
@@ -12,8 +18,7 @@ const (
 )
 
 // Options settles what Load cannot tell from the files, or overrides what it
-// would decide. The zero value suits most input. Errors name each option by
-// its command-line flag.
+// would decide. The zero value suits most input. The command has a flag for each.
 type Options struct {
 	// Views picks and orders views, by name or by position from 1 (--views).
 	Views []string
@@ -35,12 +40,12 @@ type Options struct {
 	Header string
 	// Decimal is "point" or "comma": the decimal mark in text files (--decimal).
 	Decimal string
-	// NA lists further marks of a missing value, such as "-999". "none" says that every number is a value.
+	// NA lists further marks of a missing value, such as "-999". "none" says that every number is a value (--na).
 	NA []string
-	// Encoding names the encoding of text files, such as "windows-1252". "" means UTF-8.
+	// Encoding names the encoding of text files, such as "windows-1252". "" means UTF-8 (--encoding).
 	Encoding string
 	// Kind says what every view's values are, and KindOf what those of single views are,
-	// keyed by name or by position from 1. Columns of words are read under Categorical and Mixed.
+	// keyed by name or by position from 1. Columns of words are read under Categorical and Mixed (--kind).
 	Kind   Kind
 	KindOf map[string]Kind
 
@@ -54,9 +59,19 @@ type Options struct {
 	Expect []Schema
 }
 
-func (o Options) forLoader() load.Options {
-	return load.Options{
+func (o Options) forLoader() (converted load.Options, err error) {
+	converted = load.Options{
 		Views: o.Views, Labels: o.Labels, IDColumn: o.IDColumn, SamplesIn: load.Axis(o.SamplesIn), Mask: o.Mask, Drop: o.Drop,
 		Header: o.Header, Decimal: o.Decimal, Stack: o.Stack, StackLabels: o.StackLabels, Expect: outlines(o.Expect),
+		NA: o.NA, Encoding: o.Encoding, KindOf: make(map[string]string),
 	}
+	if converted.Kind, err = o.Kind.checked(fault.Field("Options.Kind")); err != nil {
+		return converted, err
+	}
+	for _, view := range slices.Sorted(maps.Keys(o.KindOf)) {
+		if converted.KindOf[view], err = o.KindOf[view].checked(fault.Field("Options.KindOf")); err != nil {
+			return converted, err
+		}
+	}
+	return converted, nil
 }

@@ -15,6 +15,19 @@ type Schema struct {
 	// Means holds each column's mean, which replaces NA cells in new data.
 	// If it is nil, the new data's own means do.
 	Means []float32 `json:"means,omitempty"`
+	// Kind is the view's Kind. It is "" if that was left to be guessed.
+	Kind Kind `json:"kind,omitempty"`
+	// Categories holds the columns of words that some of the features stand for.
+	Categories []Category `json:"categories,omitempty"`
+	// NA holds the further marks of a missing value, as in Options.NA, which hold for new data too.
+	NA []string `json:"na,omitempty"`
+}
+
+// Category is a column of words. Each of its levels is a feature named
+// column=level, which is 1 where the column has that word and 0 where it has another.
+type Category struct {
+	Column string   `json:"column"`
+	Levels []string `json:"levels"`
 }
 
 // Schemas describes the views of valid data.
@@ -32,7 +45,7 @@ func (d *Data) Schemas() []Schema {
 
 // schema describes the view, less its means.
 func (v View) schema() Schema {
-	return Schema{Name: v.Name, Columns: v.Columns(), Features: v.Features}
+	return Schema{Name: v.Name, Columns: v.Columns(), Features: v.Features, Kind: v.Kind, Categories: v.categories, NA: v.marks}
 }
 
 // means returns each column's mean over the present samples, of its finite
@@ -60,7 +73,11 @@ func (v View) means() []float32 {
 // outlines gives the loader what it needs to recognise views.
 func outlines(schemas []Schema) (all []load.Schema) {
 	for _, s := range schemas {
-		all = append(all, load.Schema{Name: s.Name, Columns: s.Columns, Features: s.Features})
+		outline := load.Schema{Name: s.Name, Columns: s.Columns, Features: s.Features, Kind: string(s.Kind), NA: s.NA}
+		for _, c := range s.Categories {
+			outline.Categories = append(outline.Categories, load.Category(c))
+		}
+		all = append(all, outline)
 	}
 	return all
 }

@@ -2,10 +2,12 @@ package format
 
 import (
 	"errors"
-	"fmt"
 	"os"
 	"strings"
 
+	"golang.org/x/text/encoding"
+
+	"github.com/facetclust/facet/fault"
 	"github.com/facetclust/facet/internal/matrix"
 )
 
@@ -27,7 +29,9 @@ type Table struct {
 	// HasIndex says that the file marks the first column as the names of the
 	// rows: R's short header, an empty corner cell, or the index of pandas.
 	HasIndex bool
-	Columns  []Column
+	// SamplesInColumns says that the format has a row a feature, as GCT has.
+	SamplesInColumns bool
+	Columns          []Column
 	// Numbers has a row for each row of data and a column for each numeric
 	// column, with NaN for a missing cell. Infinities, and numbers too large for
 	// float32, are ±Inf. It may be most of the program's memory: do not copy it.
@@ -57,19 +61,23 @@ type Column struct {
 	// cells are numbers, so that NonNumber is probably a mistake.
 	MostlyNumbers bool
 	// Unusable says what a column holds that can be no feature, such as Dates. It is left out with a line
-	// that says so, unless it is the ids or is asked for as labels. Number is -1, and Text may be nil.
+	// that says so, unless it is the ids or is asked for as labels. Text may be nil.
 	Unusable string
 	// Literal says that the format has real nulls, which are "" in Text. Any other text, such as NA, is a value.
 	Literal bool
 	// Group is the same for columns that are a view of their own, such as the
 	// elements of a list. They are features whatever their names and values.
 	Group string
+	// Problem says why the column cannot be read. It matters only if the column is used. Number is -1.
+	Problem error
 }
 
 // What a column holds that can be no feature.
 const (
 	// Dates stands for times of day and durations too.
 	Dates = "dates or times"
+	// Descriptions are facts about the features, in a table whose columns are samples.
+	Descriptions = "descriptions of the features"
 	// IndexLevel is a further level of the index of pandas.
 	IndexLevel = "a level of the index"
 )
@@ -84,8 +92,7 @@ type Cell struct {
 }
 
 // TableOptions says how to read a table. With the zero value the reader
-// decides, and where it cannot, its error names the flag --header yes|no or
-// --decimal point|comma.
+// decides, and where it cannot, its error names the option that settles it.
 type TableOptions struct {
 	Header Header
 	// Decimal is the decimal mark, '.' or ',', or 0 to find it from the numbers.
@@ -96,6 +103,10 @@ type TableOptions struct {
 	// TextRows names, by their first cell, rows to set aside in Table.TextRows:
 	// the labels of a table that has its samples in columns.
 	TextRows []string
+	// NA lists further words that mark a missing value.
+	NA []string
+	// Encoding is that of a text file, or nil for UTF-8. A byte-order mark overrides it.
+	Encoding encoding.Encoding
 }
 
 // Header says whether the first row of a table names its columns.
@@ -123,16 +134,21 @@ func IsMissing(cell string) bool {
 // than once, and puts the path before the reader's error.
 func ReadTables(path string, read func(*os.File) ([]Table, error)) ([]Table, error) {
 	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-		return nil, fmt.Errorf("%s: this is a folder or a pipe; name a file that holds the table", path)
+		return nil, fault.File.Errorf("%s: this is a folder or a pipe; name a file that holds the table", path)
 	}
 	file, err := os.Open(path)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, errors.Unwrap(err))
+		return nil, fault.File.Errorf("%s: %w", path, errors.Unwrap(err))
 	}
 	defer file.Close()
 	tables, err := read(file)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+		// What a reader has not put down to anything else is the fault of the file.
+		kind := fault.KindOf(err)
+		if kind == fault.Failure {
+			kind = fault.Input
+		}
+		return nil, kind.Errorf("%s: %w", path, err)
 	}
 	return tables, nil
 }

@@ -1,12 +1,12 @@
 package load
 
 import (
-	"fmt"
 	"math"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/facetclust/facet/fault"
 	"github.com/facetclust/facet/internal/format"
 	"github.com/facetclust/facet/internal/load/arrange"
 	"github.com/facetclust/facet/internal/matrix"
@@ -57,11 +57,6 @@ func (a *annotation) ranked(cell string) *annotation {
 	return a
 }
 
-// couldBeClasses reports whether the values allow it. A column y of integers that hardly repeat is a coordinate.
-func (a *annotation) couldBeClasses() bool {
-	return a.isText || every(a.Classes, isWhole) && (len(a.name) > 1 || looksLikeClasses(a.Classes))
-}
-
 func isWhole(class string) bool { return !strings.ContainsAny(class, ".I") }
 
 // looksLikeClasses reports whether there are several values, and they repeat.
@@ -90,7 +85,7 @@ func (b *block) asLabels(v format.Variable, r rank) *annotation {
 		}
 	default:
 		if a.Classes = oneHotClasses(v.Numbers); a.Classes == nil {
-			a.problem = fmt.Errorf("%s: %v is not one class a sample: give --labels a vector, or a one-hot matrix", b.path, b)
+			a.problem = fault.Input.Errorf("%s: %v is not one class a sample: give %v a vector, or a one-hot matrix", b.path, b, labelsOption)
 		}
 	}
 	return a
@@ -105,10 +100,10 @@ func className(x float32) string {
 }
 
 // textClasses cleans the cells of a table. pandas writes the class 1 as 1.0
-// where the column has a gap.
-func textClasses(cells []string) []string {
+// where the column has a gap. Literal cells are never marks of a missing value.
+func textClasses(cells []string, literal bool) []string {
 	return collect(cells, func(cell string) string {
-		if format.IsMissing(cell) {
+		if !literal && format.IsMissing(cell) {
 			return ""
 		}
 		if whole, ok := strings.CutSuffix(cell, ".0"); ok && isInteger(whole) {
@@ -134,4 +129,10 @@ func oneHotClasses(m matrix.Source) []string {
 		classes = append(classes, strconv.Itoa(row.Column(hot)+1))
 	}
 	return classes
+}
+
+func countClasses(labels []string) int {
+	classes := setOf(labels)
+	delete(classes, "")
+	return len(classes)
 }

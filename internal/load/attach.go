@@ -2,65 +2,67 @@ package load
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/facetclust/facet/fault"
 )
 
-// attachLabels chooses the labels, and lines them up with the samples.
-func (l *loader) attachLabels() error {
+// findLabels chooses the labels, and lines them up with the samples.
+func (l *loader) findLabels(found *layout) (labels []string, err error) {
 	usable := filter(l.annotations, func(a *annotation) bool {
 		return a.owner == nil || a.axis == a.owner.axis || a.owner.axis == "" && a.axis == Rows
 	})
 	candidates := l.likelyLabels(usable)
 	if l.labels.path == "" && l.labels.key != "" && (len(candidates) == 0 || candidates[0].rank != requested) {
-		return fmt.Errorf("--labels %s: no file, and no variable or column of the input, has this name; check its spelling", l.Labels)
+		return nil, fault.Input.Errorf("%v: no file, and no variable or column of the input, has this name; check its spelling", labelsOption.Is(l.Labels))
 	}
 	if l.Labels == none || l.Labels == "" && len(l.Expect) > 0 {
-		return nil
+		return nil, nil
 	}
 
 	var chosen *annotation
 	var misfit error
 	for _, a := range candidates {
-		classes, err := l.align(a)
+		classes, err := l.align(a, found)
 		switch {
 		case err != nil:
 			if a.rank > plausible && misfit == nil {
 				misfit = err
 			}
 		case chosen == nil:
-			chosen, l.data.Labels = a, slices.Clone(classes)
-		case !mergeClasses(l.data.Labels, classes):
-			return fmt.Errorf("the labels could be %v or %v, which differ: choose one with --labels, or use --labels none", chosen, a)
+			chosen, labels = a, classes
+		case !mergeClasses(labels, classes):
+			return nil, fault.Input.Errorf("the labels could be %v or %v, which differ: choose one with %v, or use %v", chosen, a, labelsOption, labelsOption.Is(none))
 		}
 	}
 	if chosen == nil {
-		return misfit
+		return nil, misfit
 	}
-	l.reportLabels(chosen)
-	return nil
+	l.reportLabels(chosen, labels, found.ids)
+	return labels, nil
 }
 
-func (l *loader) align(a *annotation) ([]string, error) {
+// align returns an annotation's value for each sample, and "" where it has none.
+func (l *loader) align(a *annotation, found *layout) ([]string, error) {
 	if a.problem != nil {
 		return nil, a.problem
 	}
 	if err := cmp.Or(checkIDs(a.path, a.IDs), checkUTF8(a.String(), "class", a.Classes)); err != nil {
 		return nil, err
 	}
-	n := l.data.count()
-	if a.IDs == nil && l.data.IDs != nil && len(a.Classes) == n && len(l.blocks[0].rowNames) != n {
-		return nil, fmt.Errorf("%v has no ids, and the tables list different samples: give the labels an id column", a)
+	n := found.samples
+	if a.IDs == nil && found.ids != nil && len(a.Classes) == n && len(found.views[0].ids()) != n {
+		return nil, fault.Input.Errorf("%v has no ids, and the tables list different samples: give the labels an id column", a)
 	}
-	classes, err := a.For(l.data.IDs, n)
+	classes, err := a.For(found.ids, n)
 	if err != nil {
-		return nil, fmt.Errorf("%v: %w (or use --labels none)", a, err)
+		return nil, fault.Input.Errorf("%v: %w (or use %v)", a, err, labelsOption.Is(none))
 	}
-	return classes, nil
+	return l.marks.blankText(classes), nil
 }
 
 // mergeClasses fills the gaps of into, and reports whether the two agree wherever both are known.
@@ -75,19 +77,19 @@ func mergeClasses(into, from []string) bool {
 	return true
 }
 
-func (l *loader) reportLabels(a *annotation) {
+func (l *loader) reportLabels(a *annotation, labels, ids []string) {
 	how := ""
 	if a.path != l.blocks[0].path {
-		if how = ", matched row by row"; a.matchesByID(l.data.IDs) {
+		if how = ", matched row by row"; a.matchesByID(ids) {
 			how = ", matched by id"
 		}
 	}
-	n, classes := l.data.count(), l.data.classes()
+	n, classes := len(labels), countClasses(labels)
 	l.decide("the labels are %v, with %d classes%s; they only score the result", a, classes, how)
-	if unknown := len(filter(l.data.Labels, func(class string) bool { return class == "" })); unknown > 0 {
+	if unknown := len(filter(labels, func(class string) bool { return class == "" })); unknown > 0 {
 		l.warn("%v: %d of %d samples have no label, and are not scored", a, unknown, n)
 	}
-	spellings := groupBy(slices.Sorted(maps.Keys(setOf(l.data.Labels))), func(class string) string {
+	spellings := groupBy(slices.Sorted(maps.Keys(setOf(labels))), func(class string) string {
 		return strings.ToLower(strings.TrimSuffix(norm.NFKC.String(class), "."))
 	})
 	if alike := filter(spellings, func(group []string) bool { return len(group) > 1 }); len(alike) > 0 {

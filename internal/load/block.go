@@ -8,8 +8,8 @@ import (
 	"github.com/facetclust/facet/internal/matrix"
 )
 
-// block is a matrix on its way to becoming a view. Until it is oriented, its
-// rows and columns are the file's; afterwards its rows are samples.
+// block is a matrix on its way to becoming a view. Its rows and columns are
+// the file's until the layout is applied; afterwards its rows are samples.
 type block struct {
 	name string
 	// variable and cell are further names that --views may use.
@@ -34,6 +34,16 @@ type block struct {
 	masks      []*block
 	maskColumn int
 	present    []bool
+
+	// text holds, by column, the cells of a table's features that are words. It is nil if there are none.
+	text       [][]string
+	categories []Category
+	// listed says which cells a long table has a row for. It is nil for any other block.
+	listed []bool
+	// remarks names the columns of text that are left out.
+	remarks []string
+	// rowOfWords is the error that a row of text is, should the rows be the samples.
+	rowOfWords error
 
 	// problem and warnings matter only if the block is used.
 	problem  error
@@ -77,6 +87,22 @@ func (b *block) names(axis Axis) []string {
 	}
 	return b.columnNames
 }
+
+// samples returns the number of samples of a block that is oriented but not yet turned, and ids their names.
+func (b *block) samples() int { return b.length(b.axis) }
+
+func (b *block) ids() []string { return b.names(b.axis) }
+
+func (b *block) setIDs(ids []string) {
+	if b.axis == Rows {
+		b.rowNames = ids
+	} else {
+		b.columnNames = ids
+	}
+}
+
+// countsRows reports whether the block's ids only count its samples.
+func (b *block) countsRows() bool { return b.numbered && b.axis == Rows }
 
 // turn makes the block's columns its rows.
 func (b *block) turn() error {

@@ -2,8 +2,9 @@ package load
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
+
+	"github.com/facetclust/facet/fault"
 )
 
 // findViews picks the variables that describe the same samples: the members of
@@ -22,16 +23,16 @@ func (l *loader) findViews(a *arrays) ([]*block, error) {
 	groups = prefer(groups, func(group []*block) bool { return len(group) > 1 })
 	views := groups[0]
 	if len(groups) > 1 && len(views) > 1 {
-		return nil, fmt.Errorf("the views could be %s, or %s: name them with --views",
-			list(collect(views, (*block).String)), list(collect(groups[1], (*block).String)))
+		return nil, fault.Input.Errorf("the views could be %s, or %s: name them with %v",
+			list(collect(views, (*block).String)), list(collect(groups[1], (*block).String)), viewsOption)
 	}
 	if views[0].cell != "" && len(views) > 1 {
 		return views, nil
 	}
 	for _, b := range loose {
 		if !slices.Contains(views, b) && looksLikeView(b, views) {
-			return nil, fmt.Errorf("%v and %v differ in their number of samples: give every view a row for every sample, or name the views with --views",
-				views[0], b)
+			return nil, fault.Input.Errorf("%v and %v differ in their number of samples: give every view a row for every sample, or name the views with %v",
+				views[0], b, viewsOption)
 		}
 	}
 	return inSeriesOrder(views), nil

@@ -37,12 +37,20 @@ func (l *loader) readVariables(f file, read func(string) ([]format.Variable, err
 }
 
 func (l *loader) readTables(f file, read func(string, format.TableOptions) ([]format.Table, error)) error {
-	tables, err := read(f.path, l.tableOptions(f.path))
+	readAs := func(options format.TableOptions) ([]format.Table, error) {
+		tables, err := read(f.path, options)
+		for _, t := range tables {
+			l.marks.blank(t.Numbers)
+		}
+		return tables, err
+	}
+	options := l.tableOptions(f.path)
+	tables, err := readAs(options)
 	if err != nil {
 		return err
 	}
 	for _, t := range tables {
-		s := &sheet{Table: t, file: f, name: f.name, origin: f.path}
+		s := &sheet{Table: t, file: f, name: f.name, origin: f.path, options: options, read: readAs}
 		if len(tables) > 1 {
 			s.name, s.origin = f.nameOf(t.Sheet), fmt.Sprintf("%s: sheet %q", f.path, t.Sheet)
 		}

@@ -4,41 +4,219 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
-	"github.com/facetclust/facet/internal/load/arrange"
-	"github.com/facetclust/facet/internal/matrix"
+	"github.com/facetclust/facet/fault"
+	"github.com/facetclust/facet/internal/format"
 )
 
-// join lines up the rows of the blocks, and makes them the views.
-func (l *loader) join() error {
+// join finds which row of each view is which sample.
+func (l *loader) join() (*layout, error) {
+	if l.IDColumn == none {
+		l.forgetHeaderIDs()
+	}
 	for _, b := range l.blocks {
 		l.findIDVariable(b)
-		if err := cmp.Or(checkIDs(b.origin, b.rowNames), checkUTF8(b.origin, "feature", b.columnNames)); err != nil {
-			return err
+		features := b.columnNames
+		if b.axis == Columns {
+			features = b.rowNames
+		}
+		if err := cmp.Or(checkIDs(b.origin, b.ids()), checkUTF8(b.origin, "feature", features)); err != nil {
+			return nil, err
 		}
 	}
-	if only := l.blocks[0]; len(l.blocks) == 1 {
-		l.data.IDs = only.rowNames
-		l.addView(only, only.values, only.present)
-		return nil
+	if first := l.blocks[0]; len(l.blocks) == 1 {
+		return &layout{views: l.blocks, samples: first.samples(), ids: first.ids()}, nil
 	}
-	if every(l.blocks, l.hasIDs) {
+	byID, err := l.haveIDs()
+	switch {
+	case err != nil:
+		return nil, err
+	case byID:
 		return l.joinByID()
 	}
 	return l.joinByPosition()
 }
 
-// hasIDs reports whether a block's row names can be joined on. Row numbers can
-// only where the other tables have the same ones, filtered or shuffled: joined
-// to ids that count from 1, those of pandas would be one off.
-func (l *loader) hasIDs(b *block) bool {
-	if !b.numbered {
-		return b.rowNames != nil
+// forgetHeaderIDs lets tables whose samples are columns be matched by position, where their headers cannot be joined.
+func (l *loader) forgetHeaderIDs() {
+	turned := filter(l.blocks, func(b *block) bool { return b.axis == Columns })
+	if every(turned, func(b *block) bool { return allDifferent(b.ids()) && overlap(b.ids(), turned[0].ids()) >= 0.5 }) {
+		return
 	}
-	others := filter(l.blocks, func(other *block) bool { return !other.numbered })
-	return len(others) > 0 && every(others, func(other *block) bool { return overlap(b.rowNames, other.rowNames) == 1 })
+	for _, b := range turned {
+		b.setIDs(nil)
+	}
+	for _, a := range l.annotations {
+		if a.axis == Columns {
+			a.IDs = nil
+		}
+	}
+}
+
+// haveIDs reports whether the views can be joined on the names of their rows. The row numbers of pandas
+// and R are names where another table shows that they have stayed with their rows, filtered or shuffled.
+func (l *loader) haveIDs() (bool, error) {
+	named := filter(l.blocks, func(b *block) bool { return !b.countsRows() })
+	if len(named) == 0 || !every(l.blocks, func(b *block) bool { return b.ids() != nil }) {
+		return false, nil
+	}
+	for _, b := range filter(l.blocks, (*block).countsRows) {
+		for _, other := range named {
+			fromOne := append(slices.Clone(b.ids()[1:]), strconv.Itoa(b.samples()))
+			switch shared := overlap(b.ids(), other.ids()); {
+			case shared == 1:
+			case shared < 0.5, b.ids()[0] == "0" && likeness(fromOne, other.ids()) == 1:
+				// Joined to ids that count from 1, the numbers of pandas would be one off.
+				return false, nil
+			case other.corner != "" && format.HeadingOf(other.corner) != format.RowNumbers:
+				return false, fault.Input.Errorf("%s numbers its rows, and most of the numbers are ids in %s: if they are ids too use %v, and if not, give the table a column of ids",
+					b.origin, other.origin, idOption.Is(other.corner))
+			}
+		}
+	}
+	return true, nil
+}
+
+func checkIDs(origin string, ids []string) error {
+	if i := slices.Index(ids, ""); i >= 0 {
+		return fault.Input.Errorf("%s: sample %d has no id: fill it in, or name another column with %v", origin, i+1, idOption)
+	}
+	if err := checkUTF8(origin, "id", ids); err != nil || allDifferent(ids) {
+		return err
+	}
+	repeated := repeats(ids)
+	if repeated == nil {
+		return nil // Two hashes were equal by chance.
+	}
+	return fault.Input.Errorf("%s: duplicate ids %s: keep one row a sample, or name another column with %v (or none)",
+		origin, examples(repeated), idOption)
+}
+
+func (l *loader) joinByPosition() (*layout, error) {
+	found := &layout{views: l.blocks, samples: l.blocks[0].samples()}
+	if at := slices.IndexFunc(l.blocks, func(b *block) bool { return b.samples() != found.samples }); at >= 0 {
+		return nil, differentLengths(l.blocks[0], l.blocks[at])
+	}
+	withIDs := prefer(filter(l.blocks, func(b *block) bool { return b.ids() != nil }), func(b *block) bool { return !b.countsRows() })
+	without := filter(l.blocks, func(b *block) bool { return b.ids() == nil || b.countsRows() })
+	for _, a := range l.annotations {
+		if a.owner != nil && a.owner.numbered && a.axis == Rows {
+			a.IDs = nil
+		}
+	}
+	if len(withIDs) > 0 {
+		found.ids = withIDs[0].ids()
+	}
+	if len(withIDs) == 0 || withIDs[0].countsRows() {
+		if !every(l.blocks, l.blocks[0].inSameFile) {
+			l.decide("no ids: the views are matched row by row")
+		}
+		return found, nil
+	}
+	for _, b := range withIDs {
+		if !slices.EqualFunc(b.ids(), found.ids, func(a, b string) bool { return a == b || folded(a) == folded(b) }) {
+			return nil, fault.Input.Errorf("%s has no ids, and %s and %s list theirs differently: give it an id column, and name that with %v",
+				without[0].origin, withIDs[0].origin, b.origin, idOption)
+		}
+	}
+	l.warn("%s has no ids, so its rows are taken to be in the order of %s", without[0].origin, withIDs[0].origin)
+	return found, nil
+}
+
+func differentLengths(a, b *block) error {
+	err := fault.Input.Errorf("%s has %d %s but %s has %d: give every view a row for every sample, or use tables with ids (%v)",
+		a.origin, a.samples(), a.axis, b.origin, b.samples(), idOption)
+	if a.axis == Rows && b.axis == Rows && (a.fits(b.length(Columns)) || b.fits(a.length(Columns))) {
+		return fault.Input.Errorf("%w; if samples are columns, use %v", err, samplesInOption.Is("columns"))
+	}
+	return err
+}
+
+// joinByID keeps every id of every block, in the order in which they first appear.
+func (l *loader) joinByID() (*layout, error) {
+	lists := collect(l.blocks, (*block).ids)
+	found := &layout{views: l.blocks, ids: lists[0]}
+	if !every(lists, func(ids []string) bool { return slices.Equal(ids, lists[0]) }) {
+		var respelled []string
+		found.ids, found.rows, respelled = union(lists)
+		if stray := firstUnlinked(len(lists), len(found.ids), func(v, i int) bool { return found.rows[v][i] != absent }); stray != absent {
+			return nil, noIDInCommon(l.blocks[0], l.blocks[stray])
+		}
+		if respelled != nil {
+			l.decide("ids that differ only in case or outer spaces are the same sample: %s", examples(respelled))
+		}
+		l.warnOfNearMisses(found.ids, found.rows)
+	}
+	found.samples = len(found.ids)
+	line := "joined on ids: " + counted(found.samples, "sample")
+	for _, b := range l.blocks {
+		if lacking := found.samples - b.samples(); lacking > 0 {
+			line += fmt.Sprintf("; %s lacks %d", b.name, lacking)
+		}
+	}
+	l.decide("%s", line)
+	return found, nil
+}
+
+// union returns the ids of all the lists, where each list has each of them, and the further spellings that it met.
+func union(lists [][]string) (ids []string, rows [][]int, respelled []string) {
+	key := matchingForm(lists...)
+	position := make(map[string]int, len(lists[0]))
+	samples := collect(lists, func(list []string) []int {
+		return collect(list, func(id string) int {
+			k := key(id)
+			at, ok := position[k]
+			if !ok {
+				at = len(ids)
+				position[k], ids = at, append(ids, id)
+			} else if canonical(ids[at]) != canonical(id) {
+				respelled = append(respelled, id)
+			}
+			return at
+		})
+	})
+	for _, listed := range samples {
+		row := slices.Repeat([]int{absent}, len(ids))
+		for i, sample := range listed {
+			row[sample] = i
+		}
+		rows = append(rows, row)
+	}
+	return ids, rows, respelled
+}
+
+func noIDInCommon(a, b *block) error {
+	err := fault.Input.Errorf("%s and %s have no id in common (%s against %s): spell the ids alike, or use %v or %v",
+		a.origin, b.origin, examples(a.ids()), examples(b.ids()), idOption, samplesInOption)
+	switch inColumns := samplesInOption.Is("columns"); {
+	case a.axis == Rows && b.axis == Rows && overlap(a.columnNames, b.columnNames) >= 0.5:
+		err = fault.Input.Errorf("%w; if the samples are the columns, use %v", err, inColumns)
+	case a.length(Columns) == b.length(Columns) && a.length(Columns) > 1:
+		err = fault.Input.Errorf("%w; if the samples are the %d columns, in the same order, use %v %v", err, a.length(Columns), inColumns, idOption.Is(none))
+	}
+	if a.axis == Rows && b.axis == Rows && a.samples() == b.samples() {
+		err = fault.Input.Errorf("%w; if they are the %d rows, in the same order, use %v", err, a.samples(), idOption.Is(none))
+	}
+	return err
+}
+
+// firstUnlinked returns a view that no chain of shared samples links to the first, or absent.
+func firstUnlinked(views, samples int, has func(v, i int) bool) int {
+	linked := make([]bool, views)
+	linked[0] = true
+	for queue := []int{0}; len(queue) > 0; queue = queue[1:] {
+		for v := range views {
+			for i := 0; i < samples && !linked[v]; i++ {
+				if has(queue[0], i) && has(v, i) {
+					linked[v], queue = true, append(queue, v)
+				}
+			}
+		}
+	}
+	return slices.Index(linked, false)
 }
 
 // findIDVariable names the samples of an array after a variable of its file:
@@ -49,7 +227,7 @@ func (l *loader) findIDVariable(b *block) {
 		return
 	}
 	candidates := filter(l.annotations, func(a *annotation) bool {
-		if a.path != b.path || len(a.Classes) != b.length(Rows) {
+		if a.path != b.path || len(a.Classes) != b.samples() {
 			return false
 		}
 		return a.name == l.IDColumn || l.IDColumn == "" && (a.isText || namesIDs(a.name)) && a.rank == unlikely && allDifferent(a.Classes)
@@ -57,160 +235,24 @@ func (l *loader) findIDVariable(b *block) {
 	if candidates = prefer(candidates, func(a *annotation) bool { return namesIDs(a.name) }); len(candidates) != 1 {
 		return
 	}
-	b.rowNames = candidates[0].Classes
+	b.setIDs(candidates[0].Classes)
 	if candidates[0].IDs != nil {
 		return
 	}
 	l.decide("%s: the ids are %s", b.path, candidates[0].name)
 	for _, a := range l.annotations {
-		if a.path == b.path && len(a.Classes) == len(b.rowNames) {
-			a.IDs = b.rowNames
+		if a.path == b.path && len(a.Classes) == len(b.ids()) {
+			a.IDs = b.ids()
 		}
 	}
-}
-
-func checkIDs(origin string, ids []string) error {
-	if i := slices.Index(ids, ""); i >= 0 {
-		return fmt.Errorf("%s: sample %d has no id: fill it in, or name another column with --id-column", origin, i+1)
-	}
-	if err := checkUTF8(origin, "id", ids); err != nil {
-		return err
-	}
-	if allDifferent(ids) {
-		return nil
-	}
-	var repeated []string
-	for _, same := range groupBy(ids, canonical) {
-		if len(same) > 1 {
-			repeated = append(repeated, same[0])
-		}
-	}
-	if repeated == nil {
-		return nil // Two hashes were equal by chance.
-	}
-	return fmt.Errorf("%s: duplicate ids %s: keep one row a sample, or name another column with --id-column (or none)",
-		origin, examples(repeated))
-}
-
-func (l *loader) joinByPosition() error {
-	n := l.blocks[0].length(Rows)
-	if !every(l.blocks, func(b *block) bool { return b.length(Rows) == n }) {
-		return differentLengths(l.blocks)
-	}
-	withIDs := prefer(filter(l.blocks, func(b *block) bool { return b.rowNames != nil }), func(b *block) bool { return !b.numbered })
-	without := filter(l.blocks, func(b *block) bool { return b.rowNames == nil || b.numbered })
-	for _, a := range l.annotations {
-		if a.owner != nil && a.owner.numbered && a.axis == Rows {
-			a.IDs = nil
-		}
-	}
-	if len(withIDs) > 0 {
-		l.data.IDs = withIDs[0].rowNames
-	}
-	if len(withIDs) > 0 && !withIDs[0].numbered {
-		for _, b := range withIDs {
-			if !slices.Equal(b.rowNames, l.data.IDs) {
-				return fmt.Errorf("%s has no ids, and %s and %s list theirs differently: give it an id column, and name that with --id-column",
-					without[0].origin, withIDs[0].origin, b.origin)
-			}
-		}
-		l.warn("%s has no ids, so its rows are taken to be in the order of %s", without[0].origin, withIDs[0].origin)
-	} else if !every(l.blocks, l.blocks[0].inSameFile) {
-		l.decide("no ids: the views are matched row by row")
-	}
-	for _, b := range l.blocks {
-		l.addView(b, b.values, b.present)
-	}
-	return nil
-}
-
-func differentLengths(blocks []*block) error {
-	a := blocks[0]
-	b := blocks[slices.IndexFunc(blocks, func(b *block) bool { return b.length(Rows) != a.length(Rows) })]
-	way := "give every view a row for every sample, or use tables with ids (--id-column)"
-	if a.axis == Rows && b.axis == Rows && (a.fits(b.length(Columns)) || b.fits(a.length(Columns))) {
-		way += "; if samples are columns, use --samples-in columns"
-	}
-	return fmt.Errorf("%s has %d %s but %s has %d: %s", a.origin, a.length(Rows), a.axis, b.origin, b.length(Rows), way)
-}
-
-// joinByID keeps every id of every block, in the order in which they first appear.
-func (l *loader) joinByID() error {
-	position := make(map[string]int, len(l.blocks[0].rowNames))
-	var ids []string
-	samples := make([][]int, len(l.blocks))
-	for v, b := range l.blocks {
-		samples[v] = collect(b.rowNames, func(id string) int {
-			at, ok := position[canonical(id)]
-			if !ok {
-				at = len(ids)
-				position[canonical(id)], ids = at, append(ids, id)
-			}
-			return at
-		})
-	}
-	l.data.IDs = ids
-	rows := make([][]int, len(l.blocks))
-	for v, b := range l.blocks {
-		rows[v] = slices.Repeat([]int{absent}, len(ids))
-		present := make([]bool, len(ids))
-		for i, sample := range samples[v] {
-			rows[v][sample], present[sample] = i, b.present[i]
-		}
-		l.addView(b, arrange.PickRows(b.values, rows[v]), present)
-	}
-	if stray := firstUnconnected(rows); stray != absent {
-		a, b := l.blocks[0], l.blocks[stray]
-		return fmt.Errorf("%s and %s have no id in common (%s against %s): spell the ids alike, or use --id-column or --samples-in",
-			a.origin, b.origin, examples(a.rowNames), examples(b.rowNames))
-	}
-	line := "joined on ids: " + counted(len(ids), "sample")
-	for _, b := range l.blocks {
-		if lacking := len(ids) - len(b.rowNames); lacking > 0 {
-			line += fmt.Sprintf("; %s lacks %d", b.name, lacking)
-		}
-	}
-	l.decide("%s", line)
-	l.warnOfNearMisses(rows)
-	return nil
-}
-
-func (l *loader) addView(b *block, values matrix.Source, present []bool) {
-	if !slices.Contains(present, false) {
-		present = nil
-	}
-	l.data.Views = append(l.data.Views, View{Name: b.name, Features: b.columnNames, Values: values, Present: present, Origin: b.origin, Kind: b.kind})
-}
-
-// firstUnconnected returns a view that no chain of shared samples links to the first, or absent.
-func firstUnconnected(rows [][]int) int {
-	linked := make([]bool, len(rows))
-	linked[0] = true
-	for queue := []int{0}; len(queue) > 0; queue = queue[1:] {
-		for v := range rows {
-			if !linked[v] && shareSample(rows[queue[0]], rows[v]) {
-				linked[v], queue = true, append(queue, v)
-			}
-		}
-	}
-	return slices.Index(linked, false)
-}
-
-func shareSample(a, b []int) bool {
-	for i := range a {
-		if a[i] != absent && b[i] != absent {
-			return true
-		}
-	}
-	return false
 }
 
 // warnOfNearMisses finds ids that are never in the same table and differ only
-// in case, punctuation or leading zeros, as happens when a spreadsheet or R rewrites them.
-func (l *loader) warnOfNearMisses(rows [][]int) {
+// in punctuation or leading zeros, as happens when a spreadsheet or R rewrites them.
+func (l *loader) warnOfNearMisses(ids []string, rows [][]int) {
 	first := make(map[string]int)
 	var pairs []string
-	for i, id := range l.data.IDs {
+	for i, id := range ids {
 		if every(rows, func(view []int) bool { return view[i] != absent }) {
 			continue
 		}
@@ -223,7 +265,7 @@ func (l *loader) warnOfNearMisses(rows [][]int) {
 		if j, ok := first[key]; !ok {
 			first[key] = i
 		} else if every(rows, func(view []int) bool { return view[i] == absent || view[j] == absent }) {
-			pairs = append(pairs, fmt.Sprintf("%q and %q", l.data.IDs[j], id))
+			pairs = append(pairs, fmt.Sprintf("%q and %q", ids[j], id))
 		}
 	}
 	if pairs != nil {

@@ -2,9 +2,9 @@ package load
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
+	"github.com/facetclust/facet/fault"
 	"github.com/facetclust/facet/internal/format"
 	"github.com/facetclust/facet/internal/source"
 )
@@ -34,7 +34,7 @@ func ReadLabels(ctx context.Context, text string) (Labels, error) {
 // position otherwise. A sample that l does not list gets "".
 func (l Labels) For(ids []string, n int) ([]string, error) {
 	if l.IDs != nil && len(l.IDs) != len(l.Classes) {
-		return nil, fmt.Errorf("the labels have %d ids but %d classes", len(l.IDs), len(l.Classes))
+		return nil, fault.Input.Errorf("the labels have %d ids but %d classes", len(l.IDs), len(l.Classes))
 	}
 	if !l.matchesByID(ids) {
 		if len(l.Classes) == n {
@@ -44,19 +44,23 @@ func (l Labels) For(ids []string, n int) ([]string, error) {
 		if len(l.Classes) == n+1 && l.Classes[0] == "0" {
 			way += "; if the first is the header 0 that pandas writes, remove it"
 		}
-		return nil, fmt.Errorf("there are %d labels for %d samples: %s", len(l.Classes), n, way)
+		return nil, fault.Input.Errorf("there are %d labels for %d samples: %s", len(l.Classes), n, way)
 	}
 	l.IDs = unescaped(l.IDs, ids)
 	ids = unescaped(ids, l.IDs)
 	if overlap(ids, l.IDs) == 0 {
-		return nil, fmt.Errorf("the labels and the samples have no id in common (%s against %s): spell the ids alike",
+		return nil, fault.Input.Errorf("the labels and the samples have no id in common (%s against %s): spell the ids alike",
 			examples(l.IDs), examples(ids))
 	}
+	if slices.Equal(ids, l.IDs) {
+		return slices.Clone(l.Classes), nil
+	}
+	key := matchingForm(ids, l.IDs)
 	classes := make(map[string]string, len(l.IDs))
 	for i, id := range l.IDs {
-		classes[canonical(id)] = l.Classes[i]
+		classes[key(id)] = l.Classes[i]
 	}
-	return collect(ids, func(id string) string { return classes[canonical(id)] }), nil
+	return collect(ids, func(id string) string { return classes[key(id)] }), nil
 }
 
 // unescaped returns ids less the apostrophes that labels.csv puts before
@@ -108,7 +112,7 @@ func (l *loader) findLabelSource(ctx context.Context) (err error) {
 		return nil
 	}
 	l.labels = labelRequest{key: column, path: path}
-	shared := Options{Header: l.Header, Decimal: l.Decimal}
+	shared := Options{Header: l.Header, Decimal: l.Decimal, Encoding: l.Encoding, NA: l.NA}
 	if !isInteger(l.IDColumn) && l.IDColumn != none {
 		shared.IDColumn = l.IDColumn
 	}
@@ -127,11 +131,11 @@ func readLabelFile(ctx context.Context, path, column string, options Options) (*
 	}
 	switch {
 	case column != "" && (len(found) == 0 || found[0].rank != requested):
-		return nil, fmt.Errorf("%s has no column or variable %q; it has [%s]", path, column, list(annotationNames(all)))
+		return nil, fault.Input.Errorf("%s has no column or variable %q; it has [%s]", path, column, list(annotationNames(all)))
 	case len(found) == 0:
-		return nil, fmt.Errorf("%s: no column or variable looks like labels: put one label in each row, or name the column, as %s:NAME", path, path)
+		return nil, fault.Input.Errorf("%s: no column or variable looks like labels: put one label in each row, or name the column, as %s:NAME", path, path)
 	case !every(found, func(a *annotation) bool { return slices.Equal(a.Classes, found[0].Classes) }):
-		return nil, fmt.Errorf("%s: the labels could be any of %s: name one, as %s:%s", path, list(annotationNames(found)), path, found[0].name)
+		return nil, fault.Input.Errorf("%s: the labels could be any of %s: name one, as %s:%s", path, list(annotationNames(found)), path, found[0].name)
 	case found[0].problem != nil:
 		return nil, found[0].problem
 	}

@@ -1,9 +1,9 @@
 package load
 
 import (
-	"fmt"
 	"slices"
 
+	"github.com/facetclust/facet/fault"
 	"github.com/facetclust/facet/internal/format"
 	"github.com/facetclust/facet/internal/load/arrange"
 	"github.com/facetclust/facet/internal/matrix"
@@ -64,11 +64,11 @@ func (l *loader) applyMask(views []*block) error {
 	candidates := prefer(views[0].masks, func(m *block) bool { return means(m.variable, maskName) })
 	mask, n := candidates[0], views[0].length(Rows)
 	if len(candidates) > 1 {
-		return fmt.Errorf("%s: %s could each say which samples have which view: choose with --mask NAME, or --mask none",
-			mask.path, list(blockNames(candidates)))
+		return fault.Input.Errorf("%s: %s could each say which samples have which view: choose one with %v, or use %v",
+			mask.path, list(blockNames(candidates)), maskOption, maskOption.Is(none))
 	}
-	if !every(views, func(b *block) bool { return b.length(Rows) == n }) {
-		return differentLengths(views)
+	if at := slices.IndexFunc(views, func(b *block) bool { return b.length(Rows) != n }); at >= 0 {
+		return fault.Input.Errorf("%s has %d samples but %s has %d: give every view a row for every sample", views[0].origin, n, views[at].origin, views[at].length(Rows))
 	}
 	if mask.length(Rows) != n && mask.length(Columns) == n {
 		if err := mask.turn(); err != nil {
@@ -77,8 +77,8 @@ func (l *loader) applyMask(views []*block) error {
 	}
 	lastColumn := slices.Max(collect(views, func(b *block) int { return b.maskColumn }))
 	if mask.length(Rows) != n || mask.width(Rows) <= lastColumn || !isBinary(mask.values) {
-		return fmt.Errorf("%s: %v is not a mask, which has a 0 or 1 for each of the %d samples and each view: name another with --mask",
-			mask.path, mask, n)
+		return fault.Input.Errorf("%s: %v is not a mask, which has a 0 or 1 for each of the %d samples and each view: name another with %v",
+			mask.path, mask, n, maskOption)
 	}
 
 	// The rows that a mask leaves out are usually blank, which shows what its ones mean.
@@ -90,8 +90,8 @@ func (l *loader) applyMask(views []*block) error {
 	}
 	if hidesValues := hides == 0 && tally.blank[0] < tally.rows[0]; hidesValues && l.Mask == "" {
 		if !means(mask.variable, maskName) {
-			return fmt.Errorf("%s: %v could be a view, or say which samples have which view: use --mask %s, --mask none, or name it in --views",
-				mask.path, mask, mask.variable)
+			return fault.Input.Errorf("%s: %v could be a view, or say which samples have which view: use %v, %v, or name it in %v",
+				mask.path, mask, maskOption.Is(mask.variable), maskOption.Is(none), viewsOption)
 		}
 		if tally.allNaN > 0 {
 			l.warn("%s: rows of NaN mark the missing views, and %s, which disagrees with them, is left out; to apply it too, use --mask %[2]s",

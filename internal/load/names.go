@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/facetclust/facet/fault"
 	"github.com/facetclust/facet/internal/format"
 )
 
@@ -19,8 +20,8 @@ import (
 var (
 	labelName = regexp.MustCompile(`^(y|ys|ytrue|gt|gnd|truth|groundtruth|targets?|class(es|id)?|celltypes?|subtypes?|(true|class|gt)?labels?)$`)
 	maskName  = regexp.MustCompile(`mask|miss|present|observed|avail|^ind(icator|ex)?s?$|^sn$`)
-	// summaryName is a row or column that a spreadsheet computes from the others.
-	summaryName = regexp.MustCompile(`^((sub|grand)?totals?|sum|mean|average|avg|median|std(ev)?)$`)
+	// outcomeName is a name for labels that measurements have too.
+	outcomeName = regexp.MustCompile(`^(ys?|targets?)$`)
 	// genericName is a numbered column such as f1 or V2, which many unrelated tables share.
 	genericName = regexp.MustCompile(`^(|[fgvx]|feat|feature|gene|col|column|dim|pc|var|emb)$`)
 )
@@ -77,7 +78,7 @@ func canonical(name string) string { return norm.NFC.String(name) }
 func checkUTF8(origin, noun string, names []string) error {
 	for _, name := range names {
 		if !utf8.ValidString(name) {
-			return fmt.Errorf("%s: the %s %.40q is not UTF-8: decode the text, and save the file again", origin, noun, name)
+			return fault.Input.Errorf("%s: the %s %.40q is not UTF-8: decode the text, and save the file again", origin, noun, name)
 		}
 	}
 	return nil
@@ -91,29 +92,76 @@ func setOf(names []string) map[string]bool {
 	return set
 }
 
+// folded is the form in which names are the same but for their case and outer spaces.
+func folded(name string) string { return strings.ToLower(strings.TrimSpace(canonical(name))) }
+
+// common counts the names of the shorter list that the other has too, in their folded form.
+func common(a, b []string) int {
+	if len(a) > len(b) {
+		a, b = b, a
+	}
+	if slices.Equal(a, b) {
+		return len(a)
+	}
+	unseen := make(map[string]int, len(a))
+	for _, name := range a {
+		unseen[folded(name)]++
+	}
+	count := 0
+	for i := 0; i < len(b) && len(unseen) > 0; i++ {
+		key := folded(b[i])
+		count += unseen[key]
+		delete(unseen, key)
+	}
+	return count
+}
+
 // overlap returns the share of the shorter list that the other has too, and
 // the greatest such share if there are several others.
 func overlap(names []string, others ...[]string) (greatest float64) {
 	for _, other := range others {
-		short, long := names, other
-		if len(short) > len(long) {
-			short, long = long, short
-		}
-		if len(short) == 0 {
-			continue
-		}
-		if slices.Equal(short, long) {
-			return 1
-		}
-		unseen := setOf(short)
-		distinct := len(unseen)
-		for _, name := range long {
-			delete(unseen, canonical(name))
-		}
-		greatest = max(greatest, 1-float64(len(unseen))/float64(distinct))
+		greatest = max(greatest, float64(common(names, other))/float64(max(min(len(names), len(other)), 1)))
 	}
 	return greatest
 }
+
+// likeness returns the share of all the names in two lists that both have.
+func likeness(a, b []string) float64 {
+	both := common(a, b)
+	return float64(both) / float64(max(len(a)+len(b)-both, 1))
+}
+
+// matchingForm returns the function under which names in the lists, such as ids, are equal if they mean the same.
+// Case and outer spaces do not count, except between names that some list has side by side.
+func matchingForm(lists ...[]string) func(id string) string {
+	clashes := make(map[string]bool)
+	for _, ids := range lists {
+		if keys := collect(ids, folded); !allDifferent(keys) {
+			for _, key := range repeats(keys) {
+				clashes[key] = true
+			}
+		}
+	}
+	return func(id string) string {
+		if key := folded(id); !clashes[key] {
+			return key
+		}
+		return canonical(id)
+	}
+}
+
+// repeats returns the names that occur more than once.
+func repeats(names []string) (repeated []string) {
+	seen := make(map[string]int)
+	for _, name := range names {
+		if seen[canonical(name)]++; seen[canonical(name)] == 2 {
+			repeated = append(repeated, name)
+		}
+	}
+	return repeated
+}
+
+func isGeneric(name string) bool { return genericName.MatchString(letters(name)) }
 
 func allDifferent(names []string) bool { return countDifferent(names) == len(names) }
 

@@ -4,14 +4,15 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/facetclust/facet/fault"
 	"github.com/facetclust/facet/internal/format"
 )
 
 // orient decides whether each block has its samples in rows or in columns,
-// from the strongest evidence to the weakest, and turns those that need it.
+// from the strongest evidence to the weakest.
 func (l *loader) orient() error {
 	reasons := make(map[*block]string)
-	for _, evidence := range []func(*block) (Axis, string){l.byOption, l.byModel, l.byKnownIDs, l.bySharedNames} {
+	for _, evidence := range []func(*block) (Axis, string){l.byOption, l.byModel, byHeading, l.byKnownIDs, l.bySharedNames} {
 		for _, b := range l.blocks {
 			if b.axis == "" {
 				b.axis, reasons[b] = evidence(b)
@@ -27,18 +28,6 @@ func (l *loader) orient() error {
 		reasons[b] = reason
 	}
 	l.reportAxes(reasons)
-
-	for _, b := range l.blocks {
-		if b.axis == Columns {
-			if err := b.turn(); err != nil {
-				return err
-			}
-		}
-		if rows, cols := b.values.Dims(); rows > format.MaxSamples || cols > format.MaxFeatures {
-			return fmt.Errorf("%s: %d samples by %d features is past the limit of %d by %d; check --samples-in, or save a subset",
-				b.origin, rows, cols, format.MaxSamples, format.MaxFeatures)
-		}
-	}
 	return nil
 }
 
@@ -48,7 +37,7 @@ func (l *loader) byOption(*block) (Axis, string) { return l.SamplesIn, "as --sam
 func (l *loader) byModel(b *block) (Axis, string) {
 	const reason = "to fit the model's features"
 	schemas := prefer(l.Expect, func(s Schema) bool { return s.Name == b.name })
-	features := collect(schemas, func(s Schema) []string { return s.Features })
+	features := collect(schemas, Schema.sources)
 	if axis := likelier(overlap(b.columnNames, features...), overlap(b.rowNames, features...)); axis != "" && !b.numbered {
 		return axis, reason
 	}
@@ -64,11 +53,16 @@ func (l *loader) byModel(b *block) (Axis, string) {
 	return Columns, reason
 }
 
-// byKnownIDs looks for the ids of the labels, and of views that are oriented.
-func (l *loader) byKnownIDs(b *block) (Axis, string) {
+// byHeading believes a table that calls its rows samples.
+func byHeading(b *block) (Axis, string) {
 	if format.HeadingOf(b.corner) == format.SampleIDs {
 		return Rows, "by their ids"
 	}
+	return "", ""
+}
+
+// byKnownIDs looks for the ids of the labels, and of views that are oriented.
+func (l *loader) byKnownIDs(b *block) (Axis, string) {
 	if b.rowNames == nil && b.columnNames == nil {
 		return "", ""
 	}
@@ -101,39 +95,54 @@ func likelier(rows, columns float64) Axis {
 	return ""
 }
 
-// bySharedNames compares the names of a table's rows and columns with those of
-// the other tables. Where it answers Rows for want of evidence, and is wrong,
-// the join finds no id in common and says so.
+// bySharedNames takes for the samples the axis whose names the tables share more fully. Where it answers
+// Rows for want of evidence, and is wrong, the join finds no id in common and says so.
 func (l *loader) bySharedNames(b *block) (Axis, string) {
+	const byIDs, most = "by their ids", 0.5
 	if b.rowNames == nil && b.columnNames == nil {
 		return "", ""
 	}
 	others := filter(l.blocks, func(other *block) bool { return other != b })
 	rowNames := collect(others, func(o *block) []string { return o.rowNames })
-	names := append(collect(others, func(o *block) []string { return o.columnNames }), rowNames...)
-	columns := overlap(b.columnNames, names...)
-	generic := every(b.columnNames, func(name string) bool { return genericName.MatchString(letters(name)) })
-
-	const most = 0.5
+	sharesColumns := overlap(b.columnNames, append(collect(others, func(o *block) []string { return o.columnNames }), rowNames...)...) >= most
+	heading := format.HeadingOf(b.corner)
 	switch {
 	case b.rowNames == nil:
 		return Rows, "under a header"
-	case format.HeadingOf(b.corner) == format.FeatureIDs && (columns >= most || len(others) == 0):
+	case heading == format.FeatureIDs && (sharesColumns || len(others) == 0):
 		return Columns, fmt.Sprintf("since each row is a %q", b.corner)
-	case generic || columns < most:
-		return Rows, "by their ids"
+	case !sharesColumns || b.numbered || every(b.columnNames, isGeneric):
+		return Rows, byIDs
 	}
-	switch rows := overlap(b.rowNames, names...); {
-	case rows >= most:
-	case overlap(b.columnNames, rowNames...) >= most:
-		return Columns, "by their ids"
-	case rows > 0:
-		b.problem = fmt.Errorf("%s shares most of its column names and some of its row names with the other tables: say which are samples with --samples-in rows|columns",
-			b.origin)
-	case !namesIDs(b.corner) && !every(others, func(o *block) bool { return o.length(Rows) == b.length(Rows) }):
-		return Columns, "since the tables share the names of their columns"
+
+	// A few samples that one table lacks must not turn it, so one axis has to lead by this much.
+	const lead = 0.2
+	rows, columns := sharing(b.rowNames, others), sharing(b.columnNames, others)
+	headedAsIDs := heading == format.RowIDs || heading == format.OtherIDs
+	switch {
+	case rows > columns+lead, headedAsIDs && columns <= rows+lead:
+		return Rows, byIDs
+	case columns > rows+lead && overlap(b.columnNames, rowNames...) >= most:
+		return Columns, byIDs
+	case rows == 0 && (headedAsIDs || every(others, func(o *block) bool { return o.length(Rows) == b.length(Rows) })):
+		// As likely, these are the same samples under other spellings.
+		return Rows, byIDs
+	case columns > rows+lead && !headedAsIDs:
+		return Columns, "since the tables share the names of their columns more fully than those of their rows"
 	}
-	return Rows, "by their ids"
+	b.problem = fault.Input.Errorf("%s shares the names of both its rows and its columns with the other tables: say which are the samples, with %v or %v",
+		b.origin, samplesInOption.Is("rows"), samplesInOption.Is("columns"))
+	return Rows, byIDs
+}
+
+// sharing returns how like the names are to an axis of each other block that has names, on average.
+func sharing(names []string, others []*block) float64 {
+	others = filter(others, func(o *block) bool { return o.rowNames != nil || o.columnNames != nil })
+	sum := 0.0
+	for _, o := range others {
+		sum += max(likeness(names, o.rowNames), likeness(names, o.columnNames))
+	}
+	return sum / float64(len(others))
 }
 
 // bySize orients blocks without names by the dimension that they share. Blocks

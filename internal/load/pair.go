@@ -3,27 +3,37 @@ package load
 import (
 	"fmt"
 	"slices"
+
+	"github.com/facetclust/facet/fault"
 )
 
 // Pairing says where some data has each of a model's views.
 type Pairing struct {
 	// Views holds each view's position in the data, or arrange.Absent, and Columns those of its features.
-	Views               []int
-	Columns             [][]int
+	Views   []int
+	Columns [][]int
+	// Unmet lists the features that are levels which no new sample has. Each has in Columns
+	// another level of the same words, and is 0 wherever that is not NA.
+	Unmet               [][]int
 	Decisions, Warnings []string
 }
 
 // Pair finds the wanted views among those that the data has.
 func Pair(have, want []Schema) (*Pairing, error) {
-	sources, err := pairViews(have, want)
+	// Views are known by the columns of their files, whichever levels those happen to hold.
+	outline := func(s Schema) Schema {
+		s.Features = s.sources()
+		return s
+	}
+	sources, err := pairViews(collect(have, outline), collect(want, outline))
 	if err != nil {
 		return nil, err
 	}
-	p := &Pairing{Views: sources, Columns: make([][]int, len(want))}
+	p := &Pairing{Views: sources, Columns: make([][]int, len(want)), Unmet: make([][]int, len(want))}
 	for i, schema := range want {
 		if sources[i] == absent {
 			p.Warnings = append(p.Warnings, fmt.Sprintf("the model's view %q is absent from every sample", schema.Name))
-		} else if p.Columns[i], err = p.matchFeatures(have[sources[i]], schema); err != nil {
+		} else if p.Columns[i], p.Unmet[i], err = p.matchFeatures(have[sources[i]], schema); err != nil {
 			return nil, err
 		}
 	}
@@ -87,24 +97,24 @@ func pairViews(views []Schema, want []Schema) ([]int, error) {
 		}
 	} else if len(spare) > 0 && len(open) > 0 {
 		v := views[spare[0]]
-		return nil, fmt.Errorf("cannot tell which of the model's views, %s, is %q (%s): give it that view's name, or give every view in order (--views)",
+		return nil, fault.Input.Errorf("cannot tell which of the model's views, %s, is %q (%s): give it that view's name, or give every view in order (%v)",
 			list(collect(open, func(s int) string { return fmt.Sprintf("%q (%d)", want[s].Name, want[s].Columns) })),
-			v.Name, counted(v.Columns, "feature"))
+			v.Name, counted(v.Columns, "feature"), viewsOption)
 	}
 	return sources, nil
 }
 
 // matchFeatures returns the columns of v that are the schema's features.
-func (p *Pairing) matchFeatures(v, schema Schema) ([]int, error) {
+func (p *Pairing) matchFeatures(v, schema Schema) (columns, unmet []int, err error) {
 	if v.Name != schema.Name && v.Name != "" {
 		p.Decisions = append(p.Decisions, fmt.Sprintf("%s is the model's view %s", v.Name, schema.Name))
 	}
 	if v.Features == nil || schema.Features == nil {
 		if v.Columns != schema.Columns {
-			return nil, fmt.Errorf("view %q has %s but the model's view %q has %d: give the columns that it was fitted on",
-				v.Name, counted(v.Columns, "feature"), schema.Name, schema.Columns)
+			return nil, nil, fault.Input.Errorf("view %q has %s but the model's view %q has %d: give the columns that it was fitted on, or leave others out with %v",
+				v.Name, counted(v.Columns, "feature"), schema.Name, schema.Columns, dropOption)
 		}
-		return positions(v.Columns, func(int) bool { return true }), nil
+		return positions(v.Columns, func(int) bool { return true }), nil, nil
 	}
 
 	// Names may repeat, so the second of a name matches the second.
@@ -112,11 +122,13 @@ func (p *Pairing) matchFeatures(v, schema Schema) ([]int, error) {
 	for j, name := range v.Features {
 		unused[canonical(name)] = append(unused[canonical(name)], j)
 	}
-	var columns []int
+	standIns, unseen := p.matchLevels(v, schema, unused)
 	var lacking []string
 	for _, name := range schema.Features {
 		if left := unused[canonical(name)]; len(left) > 0 {
 			columns, unused[canonical(name)] = append(columns, left[0]), left[1:]
+		} else if j, ok := standIns[name]; ok {
+			columns, unmet = append(columns, j), append(unmet, len(columns))
 		} else {
 			lacking = append(lacking, name)
 		}
@@ -126,11 +138,49 @@ func (p *Pairing) matchFeatures(v, schema Schema) ([]int, error) {
 		if spare := filter(v.Features, func(name string) bool { return len(unused[canonical(name)]) > 0 }); len(spare) > 0 {
 			way += ", or rename one of " + examples(spare)
 		}
-		return nil, fmt.Errorf("view %q lacks %s of the model's view %q, %s: %s",
+		return nil, nil, fault.Input.Errorf("view %q lacks %s of the model's view %q, %s: %s",
 			v.Name, counted(len(lacking), "feature"), schema.Name, examples(lacking), way)
 	}
-	if extra := v.Columns - len(columns); extra > 0 {
+	if extra := v.Columns - unseen - len(columns) + len(unmet); extra > 0 {
 		p.Decisions = append(p.Decisions, fmt.Sprintf("%s: left out %s that the model does not use", v.Name, counted(extra, "column")))
 	}
-	return columns, nil
+	return columns, unmet, nil
+}
+
+// matchLevels compares the words of v with the model's. A level that differs from one of the model's only in case takes
+// its name in columns. It returns a column to stand in for each of the model's levels, and counts the levels that are new.
+func (p *Pairing) matchLevels(v, schema Schema, columns map[string][]int) (standIns map[string]int, unseen int) {
+	standIns = make(map[string]int)
+	for _, known := range schema.Categories {
+		at := slices.IndexFunc(v.Categories, func(c Category) bool { return canonical(c.Column) == canonical(known.Column) && len(c.Levels) > 0 })
+		if at < 0 {
+			continue
+		}
+		c := v.Categories[at]
+		sibling := columns[canonical(c.feature(c.Levels[0]))]
+		if len(sibling) == 0 {
+			continue
+		}
+		for _, level := range known.Levels {
+			standIns[known.feature(level)] = sibling[0]
+		}
+		key := matchingForm(c.Levels, known.Levels)
+		spelling := make(map[string]string)
+		for _, level := range known.Levels {
+			spelling[key(level)] = level
+		}
+		var others []string
+		for _, level := range c.Levels {
+			if same, ok := spelling[key(level)]; ok {
+				columns[canonical(known.feature(same))] = columns[canonical(c.feature(level))]
+			} else {
+				others = append(others, level)
+			}
+		}
+		if unseen += len(others); others != nil {
+			p.Warnings = append(p.Warnings, fmt.Sprintf("%s: column %q has %s that the model has not seen, %s; such a sample counts as having none of the model's",
+				v.Name, c.Column, counted(len(others), "level"), examples(others)))
+		}
+	}
+	return standIns, unseen
 }

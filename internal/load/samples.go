@@ -2,6 +2,7 @@ package load
 
 import (
 	"math"
+	"strconv"
 
 	"github.com/facetclust/facet/internal/load/arrange"
 	"github.com/facetclust/facet/internal/matrix"
@@ -13,6 +14,8 @@ type Samples struct {
 	IDs, Labels         []string
 	Views               []View
 	Decisions, Warnings []string
+	// NA holds the further marks of a missing value that were applied.
+	NA []string
 }
 
 // View is one description of the samples.
@@ -26,7 +29,8 @@ type View struct {
 	// Present says which samples have this view. Nil means all.
 	Present []bool
 	// Kind is "" unless the options or the file say what the values are.
-	Kind string
+	Kind       string
+	Categories []Category
 }
 
 func (v View) has(i int) bool { return v.Present == nil || v.Present[i] }
@@ -46,13 +50,22 @@ func (s *Samples) viewsOf(i int) (count int) {
 	return count
 }
 
-func (s *Samples) classes() int {
-	classes := setOf(s.Labels)
-	delete(classes, "")
-	return len(classes)
-}
-
 // absent, in a list of rows, columns or views, stands for one that is not there.
 const absent = arrange.Absent
 
 func isNaN(x float32) bool { return math.IsNaN(float64(x)) }
+
+var nan = float32(math.NaN())
+
+func width(m matrix.Source) int {
+	_, cols := m.Dims()
+	return cols
+}
+
+// featureTitle names column j in a message.
+func featureTitle(features []string, j int) string {
+	if features == nil {
+		return strconv.Itoa(j + 1)
+	}
+	return strconv.Quote(features[j])
+}

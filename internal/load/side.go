@@ -3,6 +3,7 @@ package load
 import (
 	"cmp"
 	"context"
+	"fmt"
 )
 
 // readAnnotations reads a file that lies beside the input and holds no view, such as a
@@ -36,8 +37,11 @@ func (l *loader) annotateSheet(s *sheet) error {
 		return err
 	}
 	// With no features to be among, distinct integers at the start are ids.
-	if j, keys := s.integerKeys(); keys != nil && j != asked && (l.IDColumn == "" || s.id == absent) {
+	if j := s.leadingKeys(); j != absent && j != asked && (l.IDColumn == "" || s.id == absent) {
 		s.id = j
+	}
+	if err := s.keepText(s.id, asked); err != nil {
+		return err
 	}
 	var ids []string
 	if s.id != absent {
@@ -49,7 +53,10 @@ func (l *loader) annotateSheet(s *sheet) error {
 	for _, j := range rest {
 		c := s.Columns[j]
 		hinted := means(c.Name, labelName) || letters(c.Name) == "cluster"
-		if j != asked && !hinted && !isPlainText(c) && len(s.Columns) > maxLabelColumns {
+		if j == asked && c.Problem != nil {
+			return fmt.Errorf("%s: %w", s.origin, c.Problem)
+		}
+		if j != asked && (c.Unusable != "" || c.Group != "" || !hinted && !isPlainText(c) && len(s.Columns) > maxLabelColumns) {
 			continue
 		}
 		a := s.annotation(j, len(rest) == 1)
@@ -58,7 +65,7 @@ func (l *loader) annotateSheet(s *sheet) error {
 			continue
 		case j == asked:
 			a.rank = requested
-		case len(rest) == 1 || hinted && a.couldBeClasses():
+		case len(rest) == 1 || hinted && s.couldBeClasses(j):
 			a.rank = named
 		}
 		a.IDs = ids

@@ -1,10 +1,10 @@
 package load
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/facetclust/facet/fault"
 	"github.com/facetclust/facet/internal/format"
 	"github.com/facetclust/facet/internal/load/arrange"
 )
@@ -47,7 +47,7 @@ func findVariables(f file, variables []format.Variable, names []string) ([]forma
 	for i, name := range names {
 		at := slices.IndexFunc(variables, func(v format.Variable) bool { return v.Name == name && v.Numbers != nil })
 		if at < 0 {
-			return nil, fmt.Errorf("%s has no matrix %s to stack; name the views with --views", f.path, name)
+			return nil, fault.Input.Errorf("%s has no matrix %s to stack; name the views with %v", f.path, name, viewsOption)
 		}
 		found[i] = variables[at]
 	}
@@ -59,7 +59,7 @@ func stackViews(f file, parts []format.Variable) (*block, error) {
 	var stack arrange.Stacked
 	for _, v := range parts {
 		if _, cols := v.Numbers.Dims(); cols != width {
-			return nil, fmt.Errorf("%s: %s has %d columns but %s has %d, so they cannot be stacked",
+			return nil, fault.Input.Errorf("%s: %s has %d columns but %s has %d, so they cannot be stacked",
 				f.path, parts[0].Name, width, v.Name, cols)
 		}
 		stack = append(stack, v.Numbers)

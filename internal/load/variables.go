@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/facetclust/facet/fault"
 	"github.com/facetclust/facet/internal/format"
 )
 
@@ -30,7 +31,7 @@ func (l *loader) addVariables(f file, variables []format.Variable) error {
 	variables = filter(variables, func(v format.Variable) bool { return !l.dropsVariable(f.nameOf(v.Name), v.Name, v.Cell) })
 	a := l.sortVariables(f, variables)
 	if len(a.numeric) > maxCandidates {
-		return fmt.Errorf("%s: %d arrays are past the limit of %d; save the views on their own, each as one matrix",
+		return fault.Limit.Errorf("%s: %d arrays are past the limit of %d; save the views on their own, each as one matrix",
 			f.path, len(a.numeric), maxCandidates)
 	}
 	l.annotations = append(l.annotations, a.vectors...)
@@ -48,7 +49,7 @@ func (l *loader) addVariables(f file, variables []format.Variable) error {
 	}
 	if len(views) == 0 && !slices.ContainsFunc(a.vectors, func(v *annotation) bool { return v.rank > unlikely }) {
 		found := append(collect(a.numeric, (*block).String), a.others...)
-		return fmt.Errorf("%s holds no matrix of numbers, only [%s]; save each view as a matrix", f.path, list(found))
+		return fault.Input.Errorf("%s holds no matrix of numbers, only [%s]; save each view as a matrix", f.path, list(found))
 	}
 	for i, b := range views {
 		b.maskColumn = i

@@ -81,7 +81,7 @@ func summary(d *Samples) string {
 	views := collect(d.Views, func(v View) string {
 		return fmt.Sprintf("%s:%d×%d", v.Name, len(positions(d.count(), v.has)), width(v.Values))
 	})
-	return fmt.Sprintf("%s k=%d", strings.Join(views, " "), d.classes())
+	return fmt.Sprintf("%s k=%d", strings.Join(views, " "), countClasses(d.Labels))
 }
 
 func TestVariables(t *testing.T) {

@@ -1,19 +1,20 @@
-// Package delimited reads tables of text: CSV, TSV and space-separated files, gzipped or not.
+// Package delimited reads tables of text: CSV, TSV, GCT and space-separated files, gzipped or not.
 package delimited
 
 import (
 	"bufio"
 	"bytes"
-	"fmt"
 	"io"
 	"iter"
 	"math"
 	"os"
 
 	"github.com/klauspost/compress/gzip"
+	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/facetclust/facet/fault"
 	"github.com/facetclust/facet/internal/format"
 	"github.com/facetclust/facet/internal/format/grid"
 )
@@ -30,13 +31,16 @@ func Read(path string, options format.TableOptions) ([]format.Table, error) {
 // read goes through the file twice: counting its lines first lets the matrix
 // be allocated once, at its final size.
 func read(file io.ReaderAt, options format.TableOptions) (format.Table, error) {
-	sample, count, err := survey(lines(file))
+	sample, count, err := survey(lines(file, options.Encoding))
 	if err != nil {
 		return format.Table{}, err
 	}
+	if isGCT(sample) {
+		return readGCT(sample[:2], rows(lines(file, options.Encoding), '\t'), count, options)
+	}
 	separator := findSeparator(sample)
 	source := grid.Source{
-		Rows: rows(lines(file), separator), MaxRows: count, Unit: "line", Locale: locale(separator), Spaced: separator == ' ',
+		Rows: rows(lines(file, options.Encoding), separator), MaxRows: count, Unit: "line", Locale: locale(separator), Spaced: separator == ' ',
 	}
 	return grid.Read(source, options, format.NewBudget())
 }
@@ -58,16 +62,16 @@ func survey(lines iter.Seq2[[]byte, error]) (sample [][]byte, count int, err err
 		}
 		if number++; len(line) == 0 {
 			if number-lastFilled > maxEmptyRun {
-				return nil, 0, fmt.Errorf("over %d empty lines follow line %d; remove them", maxEmptyRun, lastFilled)
+				return nil, 0, fault.Input.Errorf("over %d empty lines follow line %d; remove them", maxEmptyRun, lastFilled)
 			}
 			continue
 		}
 		if count > format.MaxSamples {
-			return nil, 0, fmt.Errorf("line %d is past the limit of %d samples; save a subset", number, format.MaxSamples)
+			return nil, 0, fault.Limit.Errorf("line %d is past the limit of %d samples; save a subset", number, format.MaxSamples)
 		}
 		if bytes.IndexByte(line, 0) >= 0 {
-			return nil, 0, fmt.Errorf("line %d has a zero byte, so this is not text in UTF-8 or marked UTF-16; "+
-				"save the table as CSV in UTF-8", number)
+			return nil, 0, fault.Input.Errorf("line %d has a zero byte, so this is not text in UTF-8 or marked UTF-16; "+
+				"save the table as CSV in UTF-8, or name its encoding with %v", number, fault.Field("Options.Encoding"))
 		}
 		count, lastFilled = count+1, number
 		wanted := len(sample) < sampleMinLines || len(sample) < sampleMaxLines && size < sampleBytes
@@ -81,7 +85,7 @@ func survey(lines iter.Seq2[[]byte, error]) (sample [][]byte, count int, err err
 const bufferSize = 256 << 10
 
 // open returns the file's text from its start, in UTF-8.
-func open(file io.ReaderAt) (io.Reader, error) {
+func open(file io.ReaderAt, from encoding.Encoding) (io.Reader, error) {
 	buffered := bufio.NewReaderSize(io.NewSectionReader(file, 0, math.MaxInt64), bufferSize)
 	var content io.Reader = buffered
 	// An error here comes again with the first read.
@@ -92,5 +96,10 @@ func open(file io.ReaderAt) (io.Reader, error) {
 		}
 		content = inflated
 	}
-	return transform.NewReader(content, unicode.BOMOverride(transform.Nop)), nil
+	// The decoder of UTF-8 would hide the bytes that are not.
+	var decoder transform.Transformer = transform.Nop
+	if from != nil && from != unicode.UTF8 {
+		decoder = from.NewDecoder()
+	}
+	return transform.NewReader(content, unicode.BOMOverride(decoder)), nil
 }

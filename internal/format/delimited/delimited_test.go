@@ -20,7 +20,7 @@ import (
 func describe(text string, options format.TableOptions) string {
 	table, err := read(strings.NewReader(text), options)
 	if err != nil {
-		return "error: " + err.Error()
+		return "error: " + tabletest.Message(err)
 	}
 	return tabletest.Describe(table)
 }

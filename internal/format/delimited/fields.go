@@ -2,9 +2,9 @@ package delimited
 
 import (
 	"bytes"
-	"fmt"
 	"iter"
 
+	"github.com/facetclust/facet/fault"
 	"github.com/facetclust/facet/internal/format"
 	"github.com/facetclust/facet/internal/format/grid"
 )
@@ -33,7 +33,7 @@ func rows(lines iter.Seq2[[]byte, error], separator byte) iter.Seq2[grid.Row, er
 			cells, closed := splitter.split(line)
 			switch {
 			case len(cells) > maxFields:
-				yield(grid.Row{}, fmt.Errorf("line %d is past the limit of %d fields; save a subset", start, maxFields))
+				yield(grid.Row{}, fault.Limit.Errorf("line %d is past the limit of %d fields; save a subset", start, maxFields))
 				return
 			case closed:
 				if !yield(grid.Row{Number: start, Cells: cells}, nil) {
@@ -48,7 +48,7 @@ func rows(lines iter.Seq2[[]byte, error], separator byte) iter.Seq2[grid.Row, er
 			}
 		}
 		if len(unfinished) > 0 {
-			yield(grid.Row{}, fmt.Errorf("line %d opens a quote that is not closed; close or remove it", start))
+			yield(grid.Row{}, fault.Input.Errorf("line %d opens a quote that is not closed; close or remove it", start))
 		}
 	}
 }

@@ -4,10 +4,12 @@ import (
 	"bufio"
 	"bytes"
 	"errors"
-	"fmt"
 	"io"
 	"iter"
 
+	"golang.org/x/text/encoding"
+
+	"github.com/facetclust/facet/fault"
 	"github.com/facetclust/facet/internal/format"
 )
 
@@ -15,9 +17,9 @@ import (
 const maxLineBytes = 64 << 20
 
 // lines yields the lines of the file from its start. A line is valid until the next one.
-func lines(file io.ReaderAt) iter.Seq2[[]byte, error] {
+func lines(file io.ReaderAt, from encoding.Encoding) iter.Seq2[[]byte, error] {
 	return func(yield func([]byte, error) bool) {
-		text, err := open(file)
+		text, err := open(file, from)
 		if err != nil {
 			yield(nil, err)
 			return
@@ -32,7 +34,7 @@ func lines(file io.ReaderAt) iter.Seq2[[]byte, error] {
 			}
 		}
 		if err := scanner.Err(); errors.Is(err, bufio.ErrTooLong) {
-			yield(nil, fmt.Errorf("line %d is past the limit of %d MB; check that the file is a table", number, maxLineBytes>>20))
+			yield(nil, fault.Limit.Errorf("line %d is past the limit of %d MB; check that the file is a table", number, maxLineBytes>>20))
 		} else if err != nil {
 			yield(nil, format.Damaged("near line %d: %w", number, err))
 		}

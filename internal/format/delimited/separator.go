@@ -16,6 +16,9 @@ const separators = "\t;,| "
 func findSeparator(sample [][]byte) byte {
 	// The later lines are past any title.
 	sample = sample[len(sample)/3:]
+	if cutByTabs(sample) {
+		return '\t'
+	}
 	best, bestScore := byte(','), 0.0
 	for _, separator := range []byte(separators) {
 		if score := score(sample, separator); score > bestScore {
@@ -24,6 +27,20 @@ func findSeparator(sample [][]byte) byte {
 	}
 	return best
 }
+
+// cutByTabs reports whether tabs cut every line alike into several cells. Those may
+// then hold any other separator, as the lists of exons from featureCounts do.
+func cutByTabs(sample [][]byte) bool {
+	for _, line := range sample {
+		tabs := bytes.Count(line, []byte("\t"))
+		if tabs < 2 || tabs != bytes.Count(sample[0], []byte("\t")) || paddedSeparator.Match(line) || bytes.ContainsRune(line, ' ') {
+			return false
+		}
+	}
+	return len(sample) > 0
+}
+
+var paddedSeparator = regexp.MustCompile(`[;,|]\t|\t[;,|]`)
 
 // score returns the share of clean cells, or 0 if the separator does not make a table.
 func score(sample [][]byte, separator byte) float64 {

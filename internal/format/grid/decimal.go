@@ -2,7 +2,8 @@ package grid
 
 import (
 	"bytes"
-	"fmt"
+
+	"github.com/facetclust/facet/fault"
 )
 
 // Locale is what the kind of file says about its decimal mark.
@@ -62,8 +63,8 @@ func (f *filler) checkMark() error {
 		}
 		pointIsSafe := f.source.Locale == AssumePoint || f.source.Locale == LikelyPoint && c.kinds[whole] == 0
 		if c.kinds[doubtComma] > 0 || !pointIsSafe {
-			return fmt.Errorf("%s: %q may be a fraction or a number of thousands, and no other number tells which; "+
-				"name the decimal mark with --decimal point or --decimal comma", c.doubt.Place, c.doubt.Value)
+			return fault.Input.Errorf("%s: %q may be a fraction or a number of thousands, and no other number tells which; "+
+				"name the decimal mark with %v or %v", c.doubt.Place, c.doubt.Value, decimalOption.Is("point"), decimalOption.Is("comma"))
 		}
 	}
 	return nil

@@ -2,12 +2,11 @@ package grid
 
 import (
 	"bytes"
-	"errors"
-	"fmt"
 	"iter"
 	"slices"
 	"unicode/utf8"
 
+	"github.com/facetclust/facet/fault"
 	"github.com/facetclust/facet/internal/format"
 )
 
@@ -194,7 +193,7 @@ func (l *layout) mayBeFooter(row Row) bool {
 	return bytes.ContainsRune(lone, ' ') && kindOf(lone) == word
 }
 
-var errGrew = errors.New("the file grew while it was being read; wait until it is complete")
+var errGrew = fault.Input.Errorf("the file grew while it was being read; wait until it is complete")
 
 // add appends a row of data.
 func (f *filler) add(row Row) error {
@@ -202,7 +201,7 @@ func (f *filler) add(row Row) error {
 		return f.layout.misfit(row)
 	}
 	cells := f.layout.cells(row)
-	if slices.ContainsFunc(f.options.TextRows, func(name string) bool { return name == string(cells[0]) }) {
+	if len(f.textRows) < f.source.TextRows || slices.ContainsFunc(f.options.TextRows, func(name string) bool { return name == string(cells[0]) }) {
 		text, err := f.layout.text(row.Number, cells)
 		f.textRows = append(f.textRows, text)
 		return err
@@ -251,5 +250,6 @@ func (l *layout) text(number int, cells [][]byte) ([]string, error) {
 }
 
 func (l *layout) notUTF8(number int, cell []byte) error {
-	return fmt.Errorf(`%s: %s is not UTF-8 text; save the file as UTF-8 ("CSV UTF-8" in Excel)`, l.place(number), excerpt(cell))
+	return fault.Input.Errorf(`%s: %s is not UTF-8 text; name the file's encoding, as in %v, or save it as UTF-8 ("CSV UTF-8" in Excel)`,
+		l.place(number), excerpt(cell), encodingOption.Is("windows-1252"))
 }

@@ -4,11 +4,12 @@ package grid
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"iter"
 	"slices"
+	"strings"
 
+	"github.com/facetclust/facet/fault"
 	"github.com/facetclust/facet/internal/format"
 )
 
@@ -30,10 +31,19 @@ type Source struct {
 	Locale Locale
 	// Spaced says that spaces separate the cells, so that a title has a cell a word.
 	Spaced bool
+	// TextRows is the number of rows below the header that the format declares to be no data.
+	TextRows int
 }
 
+// The options that errors name.
+var (
+	headerOption   = fault.Field("Options.Header")
+	decimalOption  = fault.Field("Options.Decimal")
+	encodingOption = fault.Field("Options.Encoding")
+)
+
 // ErrEmpty is the error for a grid without a row of data.
-var ErrEmpty = errors.New("there are no rows of data; check that this is the right file")
+var ErrEmpty = fault.Input.Errorf("there are no rows of data; check that this is the right file")
 
 // The layout is decided from the first rows: many of a narrow table, a few of a wide one.
 const (
@@ -45,6 +55,9 @@ const (
 // Read reads a table from source. It allocates the matrix once and makes no
 // garbage for a number, so a large file takes little more than its float32 size.
 func Read(source Source, options format.TableOptions, budget *format.Budget) (format.Table, error) {
+	if options.NA != nil {
+		source.Rows = withMarks(source.Rows, options.NA)
+	}
 	preview, err := readPreview(source)
 	if err != nil {
 		return format.Table{}, err
@@ -66,6 +79,25 @@ func Read(source Source, options format.TableOptions, budget *format.Budget) (fo
 		return format.Table{}, err
 	}
 	return filler.table()
+}
+
+// withMarks yields the rows with NA in each cell that is one of the marks.
+func withMarks(rows iter.Seq2[Row, error], marks []string) iter.Seq2[Row, error] {
+	na := []byte("NA")
+	return func(yield func(Row, error) bool) {
+		for row, err := range rows {
+			for _, mark := range marks {
+				for j, cell := range row.Cells {
+					if len(cell) == len(mark) && len(cell) > 0 && strings.EqualFold(string(cell), mark) {
+						row.Cells[j] = na
+					}
+				}
+			}
+			if !yield(row, err) {
+				return
+			}
+		}
+	}
 }
 
 // Replay yields rows that are held in memory.

@@ -2,10 +2,10 @@ package grid
 
 import (
 	"bytes"
-	"fmt"
 	"regexp"
 	"slices"
 
+	"github.com/facetclust/facet/fault"
 	"github.com/facetclust/facet/internal/format"
 )
 
@@ -114,8 +114,8 @@ func (l *layout) detectHeader(cells [][]byte, body []profile, place string) (boo
 	if slices.ContainsFunc(body, profile.numeric) {
 		var sure bool
 		if isHeader, sure = numbersAreNames(cells, body); !sure {
-			return false, fmt.Errorf("%s counts up from %s, and may be a header or data; "+
-				"say which with --header yes or --header no", place, cells[0])
+			return false, fault.Input.Errorf("%s counts up from %s, and may be a header or data; "+
+				"say which with %v or %v", place, cells[0], headerOption.Is("yes"), headerOption.Is("no"))
 		}
 		isHeader = isHeader || !ids.numeric() && unlikeIDs(cells[0], ids)
 	} else {

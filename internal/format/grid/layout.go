@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/facetclust/facet/fault"
 	"github.com/facetclust/facet/internal/format"
 )
 
@@ -40,6 +41,11 @@ func findLayout(rows []Row, source Source, header format.Header) (*layout, error
 	l.top = first.Number - 1
 	if err := l.findHeader(first, body, header); err != nil {
 		return nil, err
+	}
+	if l.names != nil && source.TextRows == 0 {
+		if more := l.extendHeader(rows[titles+1:], body); more > 0 {
+			body = l.profile(rows[titles+1+more:])
+		}
 	}
 	// With no header to be seen below it, a row of several cells may be a damaged header or damaged data.
 	headerSeen := header == format.DetectHeader && l.names != nil || l.startsWithHeader(rows[titles:])
@@ -109,7 +115,7 @@ func (l *layout) misfit(row Row) error {
 	if fields >= l.right {
 		advice = "remove the extra field, or quote the text that holds the separator"
 	}
-	return fmt.Errorf("%s has %d fields where the table has %d; %s", l.place(row.Number), fields, l.right, advice)
+	return fault.Input.Errorf("%s has %d fields where the table has %d; %s", l.place(row.Number), fields, l.right, advice)
 }
 
 // isTitle reports whether row, which has the rows below after it, is above the table.

@@ -42,7 +42,9 @@ func (f *filler) table() (format.Table, error) {
 			column.Number, numeric = len(numeric), append(numeric, j)
 			logicals += int(c.kinds[logical])
 		} else {
-			column.MostlyNumbers = !c.mostlyText()
+			if column.MostlyNumbers = !c.mostlyText(); !column.MostlyNumbers && holdsDates(column.Text) {
+				column.Unusable = format.Dates
+			}
 		}
 		table.Columns = append(table.Columns, column)
 		for i, row := range f.textRows {

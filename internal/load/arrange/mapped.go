@@ -15,10 +15,8 @@ func FilesOf(m matrix.Source) (files Files) {
 	switch m := m.(type) {
 	case *packed.Mapped:
 		return Files{m}
-	case pickedRows:
-		return FilesOf(m.source)
-	case pickedColumns:
-		return FilesOf(m.source)
+	case derived:
+		return m.files
 	case Filled:
 		return FilesOf(m.Source)
 	case Stacked:
@@ -27,6 +25,20 @@ func FilesOf(m matrix.Source) (files Files) {
 		}
 	}
 	return files
+}
+
+// derived is a matrix that reads mapped files through another.
+type derived struct {
+	matrix.Source
+	files Files
+}
+
+// over returns m, which reads from base, such that FilesOf finds the files of base in it.
+func over(base, m matrix.Source) matrix.Source {
+	if files := FilesOf(base); files != nil {
+		return derived{m, files}
+	}
+	return m
 }
 
 // Err reports the first file that has changed, or has been closed.

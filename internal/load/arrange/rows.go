@@ -50,10 +50,6 @@ func stored(m matrix.Source, i int, buffer []float32) Row {
 	case matrix.Sparse:
 		from, to := m.Starts[i], m.Starts[i+1]
 		return Row{Values: m.Values[from:to], columns: m.Columns[from:to]}
-	case pickedRows:
-		if m.rows[i] != Absent {
-			return stored(m.source, m.rows[i], buffer)
-		}
 	}
 	m.CopyRow(buffer, i)
 	return Row{Values: buffer}

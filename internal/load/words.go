@@ -1,0 +1,134 @@
+package load
+
+import (
+	"maps"
+	"slices"
+	"strconv"
+
+	"github.com/facetclust/facet/fault"
+	"github.com/facetclust/facet/internal/format"
+	"github.com/facetclust/facet/internal/matrix"
+)
+
+// numbersAndWords returns the given columns, with NaN in those of words, and the cells of the latter.
+func (s *sheet) numbersAndWords(roles []role, columns []int) (matrix.Dense, [][]string) {
+	values, text := matrix.New(s.Numbers.Rows, len(columns)), make([][]string, len(columns))
+	for at, j := range columns {
+		if roles[j] == words {
+			text[at] = textClasses(s.cells(j), s.Columns[j].Literal)
+		}
+		for i := range values.Rows {
+			if values.Row(i)[at] = nan; text[at] == nil {
+				values.Row(i)[at] = s.number(i, j)
+			}
+		}
+	}
+	return values, text
+}
+
+// encodeWords replaces each feature of words by an indicator for each of its levels, after the features that are numbers.
+func (l *loader) encodeWords(b *block) error {
+	if b.text == nil {
+		return nil
+	}
+	m := indicators{numbers: b.values.(matrix.Dense)}
+	known := l.categoriesOf(b.name)
+	var numeric, named []string
+	for j := range m.numbers.Cols {
+		name := strconv.Itoa(j + 1)
+		if b.columnNames != nil && b.columnNames[j] != "" {
+			name = b.columnNames[j]
+		}
+		cells := b.wordsOf(j, known[canonical(name)].Levels != nil)
+		if cells == nil {
+			m.numeric, numeric = append(m.numeric, j), append(numeric, name)
+			continue
+		}
+		cells = l.marks.blankText(cells)
+		c := Category{Column: name, Levels: filter(slices.Sorted(maps.Keys(setOf(cells))), func(level string) bool { return level != "" })}
+		if len(c.Levels) == 0 {
+			// A column that is all NA still needs features to be NA in.
+			c.Levels = known[canonical(name)].Levels
+		}
+		if err := checkUTF8(b.origin, "word", c.Levels); err != nil {
+			return err
+		}
+		if alike := filter(groupBy(c.Levels, folded), func(group []string) bool { return len(group) > 1 }); len(alike) > 0 && len(l.Expect) == 0 {
+			l.warn("%s: in column %q, %s count as different levels; if they are one, spell them alike", b.origin, name, examples(alike[0]))
+		}
+		m.add(cells, c.Levels)
+		b.categories, named = append(b.categories, c), append(named, collect(c.Levels, c.feature)...)
+	}
+	if b.values, b.columnNames, b.text = m, append(numeric, named...), nil; len(b.columnNames) > format.MaxFeatures {
+		return fault.Limit.Errorf("%s: its words make %d features, which is past the limit of %d; leave columns out with %v",
+			b.origin, len(b.columnNames), format.MaxFeatures, dropOption)
+	}
+	l.decide("%s: read the words of %s as %s of 0 and 1", b.origin,
+		examples(collect(b.categories, func(c Category) string { return c.Column })), counted(len(named), "feature"))
+	return nil
+}
+
+// wordsOf returns the cells of feature j of a block that has been turned if need be, or nil if they are numbers.
+// Where the samples were columns, the reader could not tell which features are numbers, and they are parsed here.
+func (b *block) wordsOf(j int, isCategory bool) []string {
+	if b.axis == Rows {
+		return b.text[j]
+	}
+	values := b.values.(matrix.Dense)
+	cells := make([]string, values.Rows)
+	for i, text := range b.text {
+		if cells[i] = className(values.Row(i)[j]); text != nil && text[j] != "" {
+			x, err := strconv.ParseFloat(text[j], 64)
+			cells[i], values.Row(i)[j], isCategory = text[j], float32(x), isCategory || err != nil
+		}
+	}
+	if !isCategory {
+		return nil
+	}
+	return cells
+}
+
+// indicators is some columns of numbers, followed by a column for each level of each column of words.
+type indicators struct {
+	numbers matrix.Dense
+	numeric []int
+	// codes holds each sample's level in each column of words, or absent, and levels how many each has.
+	codes  [][]int32
+	levels []int
+}
+
+func (m *indicators) add(cells, levels []string) {
+	m.levels = append(m.levels, len(levels))
+	m.codes = append(m.codes, collect(cells, func(cell string) int32 {
+		if cell == "" {
+			return absent
+		}
+		code, _ := slices.BinarySearch(levels, canonical(cell))
+		return int32(code)
+	}))
+}
+
+func (m indicators) Dims() (rows, cols int) {
+	for _, levels := range m.levels {
+		cols += levels
+	}
+	return m.numbers.Rows, len(m.numeric) + cols
+}
+
+func (m indicators) CopyRow(dst []float32, i int) {
+	for at, j := range m.numeric {
+		dst[at] = m.numbers.Row(i)[j]
+	}
+	dst = dst[len(m.numeric):]
+	clear(dst)
+	for c, levels := range m.levels {
+		if code := m.codes[c][i]; code != absent {
+			dst[code] = 1
+		} else {
+			for level := range levels {
+				dst[level] = nan
+			}
+		}
+		dst = dst[levels:]
+	}
+}
