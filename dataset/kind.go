@@ -27,13 +27,14 @@ const (
 	Embedding Kind = "embedding"
 )
 
-var kinds = []Kind{Measurements, Counts, Binary, Categorical, Mixed, Embedding}
+// Kinds lists the kinds of view.
+func Kinds() []Kind { return []Kind{Measurements, Counts, Binary, Categorical, Mixed, Embedding} }
 
 // checked returns the kind in lower case, or an error that names the option if there is no such kind.
 func (k Kind) checked(option fault.Option) (string, error) {
 	name := strings.ToLower(strings.TrimSpace(string(k)))
-	if name != "" && !slices.Contains(kinds, Kind(name)) {
-		return "", fault.Usage.Errorf("%v: %q is not a kind; give one of %s", option, k, strings.ReplaceAll(strings.Trim(fmt.Sprint(kinds), "[]"), " ", ", "))
+	if name != "" && !slices.Contains(Kinds(), Kind(name)) {
+		return "", fault.Usage.Errorf("%v: %q is not a kind; give one of %s", option, k, strings.ReplaceAll(strings.Trim(fmt.Sprint(Kinds()), "[]"), " ", ", "))
 	}
 	return name, nil
 }
