@@ -42,7 +42,7 @@ func (l *loader) readHDF5(f file) error {
 
 // addCounts adds Cell Ranger's matrices, each as the X of a modality.
 func (l *loader) addCounts(f file, matrices ...tenx.Matrix) error {
-	content, kind := new(anndata.File), "counts"
+	content, kind := new(anndata.File), counts
 	for _, m := range matrices {
 		x := &anndata.Matrix{Path: anndata.X, Columns: len(m.Features), Features: m.Features, Types: m.Types, Values: m.Values}
 		content.Modalities = append(content.Modalities, anndata.Modality{Name: m.Genome, Obs: anndata.Frame{IDs: m.Barcodes}, Matrices: []*anndata.Matrix{x}})

@@ -72,9 +72,10 @@ func (l *loader) elementBlock(e element, featureType string, values matrix.Sourc
 	return b
 }
 
-// keyAmong returns the first of a view's names that Options.Views uses, or "".
+// keyAmong returns the first of a view's names that Options.Views uses, or else Options.KindOf, or "".
 func (l *loader) keyAmong(names []string) string {
-	return cmp.Or(filter(names, func(name string) bool { return slices.Contains(l.Views, name) })...)
+	picked := filter(names, func(name string) bool { return slices.Contains(l.Views, name) })
+	return cmp.Or(append(picked, filter(names, func(name string) bool { return l.KindOf[name] != "" })...)...)
 }
 
 // expectsAsOne reports whether a model has in one view the features that a file holds in several

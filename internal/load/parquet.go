@@ -1,7 +1,6 @@
 package load
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/facetclust/facet/fault"
@@ -26,33 +25,35 @@ func (l *loader) readParquet(f file, parts []string) error {
 			return nil, err
 		}
 		l.mergeExpectedGroups(table.Columns)
-		l.viewless = cmp.Or(l.viewless, l.checkLists(f, table))
+		for j, c := range table.Columns {
+			// Data is often partitioned by its classes.
+			if c.Unusable == parquet.Partitions && means(c.Name, labelName) {
+				table.Columns[j].Unusable = ""
+			}
+		}
 		return []format.Table{table}, l.checkRowOrder(f, table, parts)
 	})
 }
 
-// checkLists refuses lists of different lengths, unless the views are chosen without them.
-func (l *loader) checkLists(f file, table format.Table) error {
-	for _, c := range table.Columns {
-		isWanted := slices.Contains(l.Views, f.nameOf(c.Name)) || l.expectsFeature(c.Name+"[0]") || len(l.Views)+len(l.Expect) == 0
-		if c.Unusable == parquet.Ragged && isWanted {
-			return fault.Input.Errorf("%s: %s, column %q: %s; make them all as long, or leave the column out with %v",
-				f.path, c.NonNumber.Place, c.Name, c.NonNumber.Value, fault.Field("Options.Drop").Is(c.Name))
-		}
-	}
-	return nil
-}
-
-// checkRowOrder refuses to match a partitioned table with other files by position, since partitioning regroups the rows.
+// checkRowOrder refuses to match a table with other files by position, if its rows are known to have been rearranged.
 func (l *loader) checkRowOrder(f file, table format.Table, parts []string) error {
-	hasIDs := table.HasIndex || l.IDColumn != "" ||
-		slices.ContainsFunc(table.Columns, func(c format.Column) bool { return c.Text != nil && allDifferent(c.Text) })
-	if hasIDs || f.alone && l.labels.path == "" || !parquet.IsPartitioned(parts) {
+	hasIDs := table.HasIndex || l.IDColumn != "" || slices.ContainsFunc(table.Columns, func(c format.Column) bool {
+		return c.Text != nil && c.Unusable == "" && allDifferent(c.Text)
+	})
+	var cause string
+	switch {
+	case hasIDs || f.alone && l.labels.path == "":
+		return nil
+	case parquet.IsPartitioned(parts):
+		cause = "its partitions have regrouped its rows"
+	case slices.Contains(table.Notes, parquet.StaleIndex):
+		cause = "the index that pandas saved no longer fits its rows"
+	default:
 		return nil
 	}
 	idColumn := fault.Field("Options.IDColumn")
-	return fault.Input.Errorf("%s has no ids, and its partitions have regrouped its rows: name its ids with %v, or use %v if the other files have the same order",
-		f.path, idColumn, idColumn.Is(none))
+	return fault.Input.Errorf("%s has no ids, and %s: save the ids as a column and name it with %v, or use %v if the other files have the same rows",
+		f.path, cause, idColumn, idColumn.Is(none))
 }
 
 // mergeExpectedGroups leaves a table whole for a model that has its lists and its other columns in one view.

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/deprecated"
 
 	"github.com/facetclust/facet/fault"
 	"github.com/facetclust/facet/internal/format"
@@ -21,9 +22,6 @@ const (
 	vectors shape = "lists of numbers"
 	nested  shape = "nested values"
 )
-
-// Ragged is format.Column.Unusable for lists of numbers that differ in length. Its NonNumber says where.
-const Ragged = "lists of different lengths"
 
 var errLongList = fault.Limit.Errorf("its lists are past the limit of %d features; save a subset", format.MaxFeatures)
 
@@ -53,12 +51,18 @@ func newField(column *parquet.Column, isDuration bool) field {
 		f.shape = vectors
 	case depth > 0:
 		f.shape = nested
-	case f.temporal || isDuration:
+	case f.temporal || isDuration || isInterval(leaf.Type()):
 		f.shape = times
 	case f.number == nil:
 		f.shape = words
 	}
 	return f
+}
+
+// isInterval reports whether a type is the durations of DuckDB and Hive, which have only the older kind of annotation.
+func isInterval(t parquet.Type) bool {
+	converted := t.ConvertedType()
+	return converted != nil && *converted == deprecated.Interval
 }
 
 // onlyLeaf returns the values of a column that has no branches, or nil.

@@ -8,6 +8,9 @@ import (
 	"github.com/facetclust/facet/internal/format"
 )
 
+// StaleIndex is the note on a table whose range of ids does not fit its rows.
+const StaleIndex = "ignored the index that pandas saved, since the rows were filtered or split afterwards"
+
 // counter returns the name and the entries of an index that every part stores as a range, or no entries.
 func (b *builder) counter() (name string, ids []int64) {
 	allDefault := true
@@ -18,8 +21,7 @@ func (b *builder) counter() (name string, ids []int64) {
 			return "", nil
 		case !r.fits(p.rows):
 			if !r.isDefault() {
-				b.Notes = append(b.Notes, fmt.Sprintf(
-					"ignored the index that pandas saved, from %d up to %d, since the rows were filtered or split afterwards", r.Start, r.Stop))
+				b.Notes = append(b.Notes, StaleIndex)
 			}
 			return "", nil
 		}
@@ -58,26 +60,9 @@ func (b *builder) joinLevels() {
 		return
 	}
 	name := join(func(c format.Column) string { return c.Name })
-	if b.Columns[0].Number >= 0 {
-		b.removeFirstNumbers()
-	}
 	b.Columns[0].Unusable = format.IndexLevel
 	b.Columns = slices.Insert(b.Columns, 0, textColumn(name, ids))
 	b.Notes = append(b.Notes, fmt.Sprintf("the first level of the index repeats, so the rows are named by all levels, as in %q", ids[0]))
-}
-
-// removeFirstNumbers takes the first column out of the matrix, and leaves its text.
-func (b *builder) removeFirstNumbers() {
-	m := &b.Numbers
-	kept := m.Data[:0]
-	for i := range m.Rows {
-		kept = append(kept, m.Row(i)[1:]...)
-	}
-	m.Cols, m.Data = m.Cols-1, kept
-	b.Columns[0] = textColumn(b.Columns[0].Name, b.Columns[0].Text)
-	for j := range b.Columns {
-		b.Columns[j].Number = max(b.Columns[j].Number-1, -1)
-	}
 }
 
 func allDifferent(cells []string) bool {

@@ -7,10 +7,14 @@ import (
 
 	"github.com/parquet-go/parquet-go"
 
+	"github.com/facetclust/facet/fault"
 	"github.com/facetclust/facet/internal/format"
 	"github.com/facetclust/facet/internal/format/grid"
 	"github.com/facetclust/facet/internal/matrix"
 )
+
+// Partitions is format.Column.Unusable for the key of a Hive partition.
+const Partitions = "the names of partitions"
 
 // Options says how to read a table. The files state their names and types, so
 // that of the general options only Verbatim and TextRows apply.
@@ -65,12 +69,12 @@ func (b *builder) isFurtherLevel(j int) bool {
 	return j > 0 && b.level(b.columns[j]) < len(b.first.index.columns)
 }
 
-// width returns how many columns of the matrix column j takes.
-func (b *builder) width(j int) int {
-	switch c := b.columns[j]; {
+// width returns how many columns of the matrix a column takes.
+func (c *column) width() int {
+	switch {
 	case c.shape == vectors && c.misfit == nil:
 		return c.length
-	case (c.shape == numbers || c.shape == nulls) && !b.isFurtherLevel(j):
+	case c.shape == nulls || c.numeric && c.shape != vectors && c.shape != nested:
 		return 1
 	}
 	return 0
@@ -88,16 +92,17 @@ func (b *builder) allocate() error {
 	if counter != nil {
 		b.Columns = []format.Column{{Name: name, Text: make([]string, b.rows)}}
 	}
-	width := len(b.Columns)
+	width, position := len(b.Columns), len(b.Columns)
 	startsWithNumbers := counter != nil || b.columns[0].shape == numbers
 	for j, c := range b.columns {
-		if c.number = -1; b.width(j) > 0 {
-			c.number, width = width, width+b.width(j)
+		if c.number = -1; c.width() > 0 {
+			c.number, width = width, width+c.width()
 		}
-		position := len(b.Columns) + j
 		mayBeIDs := position == 0 && b.HasIndex || !c.fractional && (position == 0 || position == 1 && b.HasIndex && startsWithNumbers)
 		isAsked := b.options.Verbatim != nil && b.options.Verbatim(position, c.name)
-		if c.shape != vectors && c.shape != nested && (c.number < 0 || mayBeIDs || isAsked) {
+		isNoFeature := c.number < 0 || c.shape == times || b.isFurtherLevel(j)
+		position += max(c.width(), 1)
+		if c.shape != vectors && c.shape != nested && (isNoFeature || mayBeIDs || isAsked) {
 			if _, err := budget.Reserve(stringSize, b.rows); err != nil {
 				return err
 			}
@@ -163,7 +168,7 @@ func (b *builder) describe(j int, c *column) {
 	}
 	switch {
 	case c.misfit != nil:
-		column.Unusable, column.NonNumber = Ragged, c.misfit
+		column.Problem, column.Group = c.misfit, c.name
 	case c.shape == vectors && c.number >= 0:
 		for element := range c.length {
 			b.Columns = append(b.Columns, format.Column{Name: c.name + "[" + strconv.Itoa(element) + "]", Number: c.number + element, Group: c.name})
@@ -175,6 +180,9 @@ func (b *builder) describe(j int, c *column) {
 		column.Unusable = format.IndexLevel
 	case c.shape == vectors || c.shape == nested || c.shape == times:
 		column.Unusable = string(c.shape)
+	}
+	if column.Unusable != "" && column.Text == nil {
+		column.Problem = fault.Input.Errorf("column %q holds %s, not one value a row; name another column", c.name, column.Unusable)
 	}
 	b.Columns = append(b.Columns, column)
 }
@@ -199,7 +207,7 @@ func (b *builder) addKeys() {
 			cells = append(cells, slices.Repeat([]string{value}, p.rows)...)
 		}
 		column := textColumn(k.name, cells)
-		column.Unusable = "the names of partitions"
+		column.Unusable = Partitions
 		b.Columns = append(b.Columns, column)
 	}
 }

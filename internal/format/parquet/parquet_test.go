@@ -21,14 +21,14 @@ import (
 func describe(table format.Table) string {
 	marks := ""
 	for _, c := range table.Columns {
+		if c.Problem != nil && c.Unusable == "" {
+			return c.Problem.Error()
+		}
 		if mark := c.Unusable + c.Group; mark != "" {
 			marks += fmt.Sprintf("; %s: %s", c.Name, mark)
 		}
 	}
 	table.Columns = slices.DeleteFunc(table.Columns, func(c format.Column) bool { return c.Number < 0 && c.Text == nil })
-	if len(table.Columns) == 0 {
-		return marks
-	}
 	return tabletest.Describe(table) + marks
 }
 
@@ -44,7 +44,7 @@ func TestFilesFromPandasAndPyarrow(t *testing.T) {
 			`; patient: a level of the index; visit: a level of the index`,
 		"lists":     `e[0]=[NaN 1 NaN] e[1]=[NaN 2 4]; e[0]: e; e[1]: e`,
 		"spark":     `v[0]=[1 0 0 NaN] v[1]=[2 4 0 NaN] v[2]=[3 5 0 NaN]; v[0]: v; v[1]: v; v[2]: v`,
-		"ragged":    `; e: lists of different lengths`,
+		"ragged":    `column "e": the list in row 2 has 1 values where the first has 2; make them all as long`,
 		"nested":    `x=[0.5]; s: nested values; tags: nested values; grid: nested values`,
 		"durations": `x=[0.5] wait=["2000000"] at=["10:30:00"]; wait: dates or times; at: dates or times`,
 		"periods":   `x=[0.5] month=["2"] day=["2024-01-02"]; month: dates or times; day: dates or times`,

@@ -24,12 +24,13 @@ type column struct {
 	// occurrence counts the earlier columns of the same name.
 	occurrence int
 	shape      shape
-	fractional bool
+	// numeric says that the values are stored as numbers, as durations are too.
+	numeric, fractional bool
 	// skipped says that the column is not read.
 	skipped bool
-	// length is that of the vectors, and misfit the first with another.
+	// length is that of the vectors, and misfit the error for the first with another.
 	length int
-	misfit *format.Cell
+	misfit error
 
 	// number is the column's place in the table's matrix, or -1, and text holds its cells if they are kept.
 	number int
@@ -115,6 +116,7 @@ func (c *column) add(f field, p *part) error {
 	case c.shape != nulls && c.shape != f.shape:
 		return fault.Input.Errorf("it holds %s here, and %s in an earlier part; save the parts with the same types", f.shape, c.shape)
 	}
+	c.numeric = f.number != nil && (c.numeric || c.shape == nulls)
 	c.shape, c.fractional = f.shape, c.fractional || f.fractional
 	if c.shape != vectors || c.skipped || c.misfit != nil {
 		return nil
@@ -123,10 +125,8 @@ func (c *column) add(f field, p *part) error {
 		if c.length == 0 {
 			c.length = length
 		} else if length != 0 && length != c.length && c.misfit == nil {
-			c.misfit = &format.Cell{
-				Row: p.firstRow + row, Place: rowPlace(p.firstRow + row),
-				Value: fmt.Sprintf("a list of %d where the first has %d", length, c.length),
-			}
+			c.misfit = fault.Input.Errorf("column %q: the list in %s has %d values where the first has %d; make them all as long",
+				c.name, rowPlace(p.firstRow+row), length, c.length)
 		}
 	})
 }

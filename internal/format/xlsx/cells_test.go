@@ -3,6 +3,7 @@ package xlsx
 import (
 	"archive/zip"
 	"bytes"
+	"cmp"
 	"errors"
 	"os"
 	"runtime/debug"
@@ -123,6 +124,11 @@ var sheets = []struct{ settings, sheet, want string }{
 func TestMergesFormulasAndCellTypes(t *testing.T) {
 	for _, c := range sheets {
 		tables, err := readParts(t, c.settings, c.sheet, sharedStrings, "")
+		for _, table := range tables {
+			for _, column := range table.Columns {
+				err = cmp.Or(err, column.Problem)
+			}
+		}
 		if err != nil && !strings.Contains(err.Error(), c.want) {
 			t.Errorf("got %v, want %s", err, c.want)
 		} else if err == nil && tabletest.Describe(tables[0]) != c.want {

@@ -41,22 +41,38 @@ func (s *sheet) markPlaceholders() {
 	}
 }
 
-// refuseUncalculated reports a formula without a result among the table's cells.
-func refuseUncalculated(table *format.Table) error {
+// markUncalculated gives a problem to each column that has a formula without a result. One in a heading spoils the table.
+func markUncalculated(table *format.Table) error {
 	for j, column := range table.Columns {
-		cells := append([]string{column.Name}, column.Text...)
-		if column.NonNumber != nil {
-			cells = append(cells, column.NonNumber.Value)
-		}
+		headings := []string{column.Name}
 		for _, row := range table.TextRows {
-			cells = append(cells, row[j])
+			headings = append(headings, row[j])
 		}
-		if i := slices.IndexFunc(cells, isUncalculated); i >= 0 {
-			return fault.Input.Errorf("the formula in %s was never calculated, so the file lacks its value; "+
-				"recalculate and save the workbook in Excel or LibreOffice", cells[i][len(uncalculated):])
+		if err := findUncalculated(headings...); err != nil {
+			return err
+		}
+		problem := findUncalculated(column.Text...)
+		if problem == nil && column.NonNumber != nil {
+			problem = findUncalculated(column.NonNumber.Value)
+		}
+		if problem != nil {
+			table.Columns[j] = format.Column{Name: column.Name, Number: -1, Problem: problem}
 		}
 	}
+	// The row names cannot be left out as a column can.
+	if table.HasIndex {
+		return table.Columns[0].Problem
+	}
 	return nil
+}
+
+func findUncalculated(cells ...string) error {
+	i := slices.IndexFunc(cells, isUncalculated)
+	if i < 0 {
+		return nil
+	}
+	return fault.Input.Errorf("the formula in %s was never calculated, so the file lacks its value; "+
+		"recalculate and save the workbook in Excel or LibreOffice", cells[i][len(uncalculated):])
 }
 
 func isUncalculated(cell string) bool {

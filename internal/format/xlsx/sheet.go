@@ -50,7 +50,8 @@ func (b *book) readSheet(part string, options format.TableOptions) (format.Table
 	if err != nil {
 		return format.Table{}, err
 	}
-	return table, refuseUncalculated(&table)
+	err = markUncalculated(&table)
+	return table, err
 }
 
 func (s *sheet) visit(d *xml.Decoder, element xml.StartElement) error {
