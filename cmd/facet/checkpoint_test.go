@@ -93,3 +93,18 @@ func TestAStoppedFitResumesToTheSameBytes(t *testing.T) {
 		t.Errorf("the finished fit left %v", files)
 	}
 }
+
+// Each precision stands in for a CPU on which auto means it, so one of the two is foreign to this machine.
+func TestAutoResumesInTheCheckpointsPrecision(t *testing.T) {
+	views, _, err := writeDemoData(t.TempDir(), false)
+	must(t, err)
+	f := longFit{t, views}
+	for _, precision := range []string{"f32", "bf16"} {
+		dir := t.TempDir()
+		f.run(dir, "epoch 30/", os.Interrupt, "--set=epochs=100", "--precision="+precision)
+		if status, log := f.run(dir, "", nil, "--set=epochs=100", "--resume"); status != 0 || strings.Contains(log, "epoch 10/") {
+			t.Fatalf("a fit in %s did not go on:\n%s", precision, log)
+		}
+		wantIn(t, string(f.read(dir, output.RunFile)), `"precision": "`+precision)
+	}
+}

@@ -78,13 +78,13 @@ func printViews(w io.Writer, views []output.View) {
 	if views[0].Importance != nil {
 		header += "\timportance"
 	}
-	fmt.Fprintln(w, header)
+	fmt.Fprintln(w, header+"\tkind")
 	for i, view := range views {
 		fmt.Fprintf(w, "%d\t%s\t%d\t%d", i+1, printable(view.Name), view.Features, view.Present)
 		if view.Importance != nil {
 			fmt.Fprintf(w, "\t%.2f", *view.Importance)
 		}
-		fmt.Fprintln(w)
+		fmt.Fprintf(w, "\t%s\n", view.Kind)
 	}
 }
 

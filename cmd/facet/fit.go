@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/facetclust/facet"
 	"github.com/facetclust/facet/internal/chart"
 	"github.com/facetclust/facet/internal/run"
 )
@@ -38,6 +39,8 @@ func addFitFlags(flags *pflag.FlagSet, r *run.Request) {
 	flags.BoolVar(&r.Force, "force", false, "replace an earlier result in DIR")
 	flags.BoolVar(&r.Resume, "resume", false, "go on from the checkpoint in DIR, if there is one")
 	addMethodFlags(flags, &r.Method, &r.Preset)
+	flags.Var(choice{&r.Partition, append([]string{"auto"}, facet.Partitions()...)}, "partition", "how the embedding is divided into clusters (default auto, the method's own way)")
+	flags.Float64Var(&r.Resolution, "resolution", 0, "divide with leiden at resolution `R`, in place of -k; a larger R gives more clusters")
 	flags.Var(settingsFlag{&r.Settings}, "set", "change a setting, as `KEY=VALUE`; repeatable, and wins over the preset")
 	flags.StringArrayVar((*[]string)(&r.Scale), "scale", nil, "`[VIEW=]KIND` scales all views or one: auto, none, zscore, minmax, minmax-view, l2 or log; repeatable")
 	addReadingFlags(flags, &r.Reading)

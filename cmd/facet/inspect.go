@@ -37,9 +37,13 @@ func inspectCommand(c *console) *cobra.Command {
 			if err != nil {
 				return err
 			}
+			kinds, err := facet.Kinds(command.Context(), data)
+			if err != nil {
+				return err
+			}
 			c.Warn(data.Warnings...)
 			found := inspection{
-				Samples: data.Samples(), Views: output.Views(data), Classes: data.Classes(),
+				Samples: data.Samples(), Views: output.Views(data, kinds...), Classes: data.Classes(),
 				Decisions: data.Decisions, Warnings: data.Warnings,
 			}
 			return c.result(found, found.print)

@@ -16,7 +16,8 @@ import (
 )
 
 const fullRequest = `{
-	"inputs": ["a.csv", "b c.csv"], "output": "out", "k": 3, "method": "gcfagg", "preset": "hdigit",
+	"inputs": ["a.csv", "b c.csv"], "output": "out", "k": 3, "partition": "ward", "resolution": 0.5,
+	"method": "gcfagg", "preset": "hdigit",
 	"settings": {"hidden": [8, 4], "aggregator": false, "learning-rate": 1e-5}, "scale": ["zscore", "1=log"],
 	"views": [2, "x,y"], "labels": "classes.csv:kind", "id_column": 1, "samples_in": "rows", "mask": "none",
 	"drop": "last", "header": "yes", "decimal": "comma", "na": [-999, "", "a,b"], "encoding": "latin1",

@@ -30,6 +30,9 @@ type Run struct {
 	Revision string `json:"revision,omitempty"`
 	Preset   string `json:"preset,omitempty"`
 	K        int    `json:"k"`
+	// Partition is "" where the method's network assigns the clusters.
+	Partition  string  `json:"partition,omitempty"`
+	Resolution float64 `json:"resolution,omitempty"`
 	// Candidates holds the evidence for each k, if the fit chose it.
 	Candidates []facet.Candidate `json:"candidates,omitempty"`
 	Samples    int               `json:"samples"`
@@ -64,19 +67,25 @@ type Tracked struct {
 
 // View describes a view by its counts of columns and of samples.
 type View struct {
-	Name     string `json:"name"`
-	Features int    `json:"features"`
-	Present  int    `json:"present"`
-	Scale    string `json:"scale,omitempty"`
+	Name     string       `json:"name"`
+	Features int          `json:"features"`
+	Present  int          `json:"present"`
+	Kind     dataset.Kind `json:"kind,omitempty"`
+	Scale    string       `json:"scale,omitempty"`
+	// Transform names every step that prepared the view, its scaling among them.
+	Transform string `json:"transform,omitempty"`
 	// Importance is nil before a fit.
 	Importance *float64 `json:"importance,omitempty"`
 }
 
-// Views describes the views of data, but for their scaling and importance.
-func Views(data *dataset.Data) []View {
+// Views describes the views of data, with their kinds if those are given, but without what a fit adds.
+func Views(data *dataset.Data, kinds ...dataset.Kind) []View {
 	views := make([]View, len(data.Views))
 	for i, view := range data.Views {
 		views[i] = View{Name: view.Name, Features: view.Columns(), Present: view.Count()}
+	}
+	for i, kind := range kinds {
+		views[i].Kind = kind
 	}
 	return views
 }

@@ -1,6 +1,7 @@
 package run
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -36,8 +37,15 @@ func (r Request) useCheckpoints(config *facet.Config, listener Listener) error {
 		return nil
 	}
 	checkpoint, err := loadCheckpoint(path)
+	if checkpoint == nil {
+		return err
+	}
 	config.Checkpoints.Resume = checkpoint
-	return err
+	// A job that was requeued may be on a CPU where auto means the other precision.
+	if cmp.Or(r.Precision, "auto") == "auto" {
+		config.Hardware.Precision = checkpoint.Precision()
+	}
+	return nil
 }
 
 // loadCheckpoint returns nil if there is none, so that a script can always ask to resume.

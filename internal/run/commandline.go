@@ -21,6 +21,8 @@ func (r Request) CommandLine() []string {
 	line.add("method", r.Method)
 	line.add("preset", r.Preset)
 	line.add("clusters", string(r.K))
+	line.add("partition", r.Partition)
+	line.add("resolution", r.Resolution)
 	for _, key := range slices.Sorted(maps.Keys(r.Settings)) {
 		line.add("set", key+"="+r.Settings[key])
 	}

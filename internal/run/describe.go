@@ -11,9 +11,10 @@ import (
 // describe returns what run.json says of a fit, but for its scores, time and files.
 func (r Request) describe(data *dataset.Data, config facet.Config, result *facet.Result) output.Run {
 	model := result.Model
-	views := output.Views(data)
-	for i, scale := range model.Scalings() {
-		views[i].Scale, views[i].Importance = scale, &result.Importance[i]
+	views := output.Views(data, model.Kinds()...)
+	scales, transforms := model.Scalings(), model.Transforms()
+	for i := range views {
+		views[i].Scale, views[i].Transform, views[i].Importance = scales[i], transforms[i], &result.Importance[i]
 	}
 	var track []output.Tracked
 	for _, p := range result.History {
@@ -28,6 +29,7 @@ func (r Request) describe(data *dataset.Data, config facet.Config, result *facet
 	precision, kernels := config.Hardware.Arithmetic()
 	return output.Run{
 		Method: model.Method(), Revision: config.Revision(), Preset: r.Preset, K: model.K(), Settings: model.Settings(),
+		Partition: model.Partition(), Resolution: r.Resolution,
 		Samples: data.Samples(), Sizes: output.Sizes(result.Clusters, model.K()), Views: views, MissingRate: r.MissingRate,
 		Seed: r.Seed, Precision: precision, Kernels: kernels,
 		Candidates: result.Candidates, Warnings: result.Warnings, Stages: result.Stages, Track: track,

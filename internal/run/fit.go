@@ -2,8 +2,6 @@ package run
 
 import (
 	"context"
-	"fmt"
-	"slices"
 	"time"
 
 	"github.com/facetclust/facet"
@@ -51,10 +49,8 @@ func Fit(ctx context.Context, r Request, listener Listener) (output.Run, error) 
 		return output.Run{}, err
 	}
 	record := r.describe(data, config, result)
-	if empty := slices.Index(record.Sizes, 0); empty >= 0 {
-		record.Warnings = append(record.Warnings, fmt.Sprintf("only %d of the %d clusters have samples: try a smaller -k, or more epochs", empty, record.K))
-	}
-	listener.Warn(record.Warnings...)
+	// The input's own come first, and were told when it was read.
+	listener.Warn(result.Warnings[len(data.Warnings):]...)
 	if record.Scores, _, err = metrics.ScoreKnown(data.Labels, result.Clusters); err != nil {
 		return output.Run{}, err
 	}

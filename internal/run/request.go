@@ -21,10 +21,12 @@ type Request struct {
 	Reading
 
 	// K is a number, a range such as "2:12", "labels" for the number of known classes, or "" to choose.
-	K        Word     `json:"k,omitempty"`
-	Method   string   `json:"method,omitempty"`
-	Preset   string   `json:"preset,omitempty"`
-	Settings Settings `json:"settings,omitempty"`
+	K          Word     `json:"k,omitempty"`
+	Partition  string   `json:"partition,omitempty"`
+	Resolution float64  `json:"resolution,omitempty"`
+	Method     string   `json:"method,omitempty"`
+	Preset     string   `json:"preset,omitempty"`
+	Settings   Settings `json:"settings,omitempty"`
 	// Scale holds KIND for all views, and VIEW=KIND for one.
 	Scale     Words  `json:"scale,omitempty"`
 	Track     int    `json:"track,omitempty"`
@@ -87,6 +89,7 @@ const anyClasses = 2
 func (r Request) config(classes int) (facet.Config, error) {
 	config := facet.Config{
 		Method: r.Method, Preset: r.Preset, Settings: r.Settings, Seed: r.Seed,
+		Partition: r.Partition, Resolution: r.Resolution,
 		Hardware: facet.Hardware{Precision: r.Precision, Threads: r.Threads},
 	}
 	config.Scale, config.ScaleOf = byView[string](r.Scale)

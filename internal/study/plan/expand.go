@@ -77,12 +77,14 @@ func (e *expansion) rows(base Row, s scope) (rows []Row) {
 		data.fail("with this data set the plan has more than %d trials: thin out its grids and seeds, or split it", MaxTrials)
 	}
 	for _, method := range methods {
+		base.Fit.Method = method
 		s.checkMethod(method, dials, rates)
+		s.checkPartition(base.Fit)
 		if data.err != nil {
 			return nil
 		}
 		for _, rate := range rates {
-			base.Fit.Method, base.Fit.MissingRate = method, rate
+			base.Fit.MissingRate = rate
 			rows = appendGrid(rows, base, dials)
 		}
 	}
@@ -130,6 +132,18 @@ func (s scope) checkMethod(name string, dials []dial, rates []float64) {
 	}
 	if method, _ := facet.FindMethod(name); !method.MissingViews && slices.Max(rates) > 0 {
 		s.get("missing-rates").fail("%s cannot take missing views: move missing-rates into a [[variant]] with other methods", name)
+	}
+}
+
+// checkPartition checks that the scope's partition and resolution go with each other, the method and k.
+func (s scope) checkPartition(fit Fit) {
+	for _, v := range []value{s.get("resolution"), s.get("partition")} {
+		if v.given() && v.err == nil {
+			request, err := fit.Request(Files{}, 0)
+			if err := cmp.Or(err, request.Validate()); err != nil {
+				v.fail("%w", err)
+			}
+		}
 	}
 }
 

@@ -28,6 +28,8 @@ type nameList struct{ names *run.Words }
 
 var options = []option{
 	{"k", "clusters", readK, func(r *run.Request) any { return (*string)(&r.K) }},
+	{"partition", "partition", readPartition, func(r *run.Request) any { return &r.Partition }},
+	{"resolution", "resolution", readResolution, func(r *run.Request) any { return &r.Resolution }},
 	{"preset", "preset", readWord, func(r *run.Request) any { return &r.Preset }},
 	{"views", "views", readNames, func(r *run.Request) any { return nameList{&r.Views} }},
 	{"scale", "scale", readScale, func(r *run.Request) any { return &r.Scale }},
@@ -97,6 +99,12 @@ func readNames(v value) []string { return []string{run.JoinNames(distinct(v, val
 func readMarks(v value) []string { return distinct(v, value.spelled) }
 
 func readTrack(v value) []string { return unless("0", strconv.FormatUint(v.count(), 10)) }
+
+func readPartition(v value) []string {
+	return unless("auto", v.oneOf(append([]string{"auto"}, facet.Partitions()...)...))
+}
+
+func readResolution(v value) []string { return unless("0", fmt.Sprint(v.between(0, 1e6))) }
 
 // readKind reads a list of KIND and VIEW=KIND.
 func readKind(v value) []string {

@@ -85,9 +85,9 @@ func TestNarrowerTablesWinAndGridsMultiply(t *testing.T) {
 }
 
 func TestEveryOptionReachesTheFlagOfItsName(t *testing.T) {
-	p, err := readText(t, t.TempDir(), data+`methods = "mcmvc-m"
-k = 3
+	p, err := readText(t, t.TempDir(), `methods = "mcmvc-m"
 preset = "scene15"
+partition = "leiden"
 views = [1, "x,y"]
 scale = ["log", "1=l2"]
 id-column = 2
@@ -100,22 +100,20 @@ na = [-999, "?"]
 encoding = "latin1"
 kind = ["counts", "1=binary"]
 precision = "f32"
-track = 5`)
-	if err != nil {
-		t.Fatal(err)
-	}
-	fit := p.Rows[0].Fit
-	request, err := fit.Request(p.Rows[0].Files, 0)
+variant = [{ name = "a", k = 3, track = 5 }, { name = "b", resolution = 0.5 }]
+`+data)
 	if err != nil {
 		t.Fatal(err)
 	}
 	for _, o := range options {
-		if fit.Flags[o.flag] == nil {
-			t.Errorf("the plan does not set %s", o.key)
+		i := slices.IndexFunc(p.Rows, func(row Row) bool { return row.Fit.Flags[o.flag] != nil })
+		if i < 0 {
+			t.Fatalf("the plan does not set %s", o.key)
 		}
-		for _, value := range fit.Flags[o.flag] {
-			if line := request.CommandLine(); !slices.Contains(line, "--"+o.flag+"="+value) {
-				t.Errorf("%s = %s is not in %q", o.key, value, line)
+		request, err := p.Rows[i].Fit.Request(p.Rows[i].Files, 0)
+		for _, value := range p.Rows[i].Fit.Flags[o.flag] {
+			if line := request.CommandLine(); err != nil || !slices.Contains(line, "--"+o.flag+"="+value) {
+				t.Errorf("%s = %s is not in %q (%v)", o.key, value, line, err)
 			}
 		}
 	}
@@ -138,6 +136,8 @@ const (
 )
 
 var mistakes = map[string]string{
+	"k = 3\nresolution = 1\n" + data:        ":2: ",
+	"\nkind = 'count'\n" + data:             ":2: Options.Kind must be measurements, ",
 	"":                                      ":1: the plan has no data",
 	"\nseeds = [1,\n":                       ": not valid TOML",
 	"k =\u00a02":                            `:1: not valid TOML at "k =\u00a02"`,
