@@ -1,43 +1,98 @@
 package output
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
-	"regexp"
+	"slices"
 	"strings"
+
+	"github.com/facetclust/facet/internal/format/parquet"
+	"github.com/facetclust/facet/internal/format/tenx"
 )
 
-// Digest identifies a file, or a folder of input, by its content.
+// Digest identifies a file, or an input that lies in several, by its content.
 type Digest struct {
 	Path   string `json:"path"`
 	SHA256 string `json:"sha256,omitempty"`
 }
 
-// Input identifies an input of a fit.
-type Input = Digest
-
-// Inputs identifies files and folders by their SHA-256. A pipe gets none: it cannot be read twice.
+// Inputs identifies inputs by their SHA-256. A pipe gets none, since it cannot be read twice,
+// and neither does a folder that holds no data.
 func Inputs(paths []string) ([]Digest, error) {
 	inputs := make([]Digest, len(paths))
 	for i, path := range paths {
-		inputs[i].Path = path
-		info, err := os.Stat(path)
-		switch {
-		case err != nil:
-		case info.IsDir():
-			inputs[i].SHA256, err = hash(func(w io.Writer) error { return listFolder(w, path, "") })
-		case info.Mode().IsRegular():
-			inputs[i].SHA256, err = hashFile(path)
-		}
+		sum, err := hashInput(path)
 		if err != nil {
 			return nil, err
 		}
+		inputs[i] = Digest{path, sum}
 	}
 	return inputs, nil
+}
+
+// hashInput covers every file that is read for an input, and no other, so that a plan
+// or a result may lie beside the data. The keys of stored trials rest on it.
+func hashInput(path string) (string, error) {
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
+		return "", err
+	case info.IsDir():
+		parts, err := partsIn(path)
+		if parts == nil {
+			return "", err
+		}
+		return hashParts(path, parts)
+	case !info.Mode().IsRegular():
+		return "", nil
+	}
+	if parts := tenxParts(path); parts != nil {
+		return hashParts(filepath.Dir(path), parts)
+	}
+	return hashFile(path)
+}
+
+// partsIn lists the files of a folder's 10x matrix, or else of its Parquet data set.
+func partsIn(dir string) ([]string, error) {
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		return nil, err
+	}
+	for _, entry := range entries {
+		if parts := tenxParts(filepath.Join(dir, entry.Name())); parts != nil && !strings.HasPrefix(entry.Name(), ".") {
+			return parts, nil
+		}
+	}
+	return parquet.PartsIn(dir)
+}
+
+// tenxParts lists a 10x matrix with the lists that name its axes. It is nil for any other file.
+func tenxParts(path string) []string {
+	files, ok := tenx.Beside(path)
+	if !ok {
+		return nil
+	}
+	return slices.DeleteFunc([]string{files.Matrix, files.Barcodes, files.Features}, func(part string) bool { return part == "" })
+}
+
+// hashParts hashes what sha256sum prints for the parts, when it is run in dir.
+func hashParts(dir string, parts []string) (string, error) {
+	return hash(func(w io.Writer) error {
+		for _, part := range parts {
+			name, errName := filepath.Rel(dir, part)
+			sum, err := hashFile(part)
+			if err := cmp.Or(errName, err); err != nil {
+				return err
+			}
+			fmt.Fprintf(w, "%s  %s\n", sum, filepath.ToSlash(name))
+		}
+		return nil
+	})
 }
 
 // Identify returns what files will hold once they are written, with their paths from dir. It is never nil.
@@ -60,37 +115,6 @@ func Identify(dir string, files []File) ([]Digest, error) {
 func (d Digest) Matches(path string) bool {
 	sum, err := hashFile(path)
 	return err == nil && sum == d.SHA256
-}
-
-// folderPart matches the files of a folder that can be read as input: a 10x matrix, or Parquet parts.
-var folderPart = regexp.MustCompile(`(?i)\.(mtx|tsv|parquet)(\.gz)?$`)
-
-// listFolder writes the SHA-256 and the name of each part of a folder, as sha256sum does. Other files
-// do not count, so that a plan or a result may lie beside the data. The keys of stored trials rest on this.
-func listFolder(w io.Writer, root, below string) error {
-	entries, err := os.ReadDir(filepath.Join(root, below))
-	if err != nil {
-		return err
-	}
-	for _, entry := range entries {
-		name := below + entry.Name()
-		path := filepath.Join(root, name)
-		info, err := os.Stat(path) // Unlike the entry, this follows a link.
-		switch {
-		case err != nil || strings.HasPrefix(entry.Name(), "."):
-		case info.IsDir() && strings.Contains(entry.Name(), "="):
-			if err := listFolder(w, root, name+"/"); err != nil {
-				return err
-			}
-		case info.Mode().IsRegular() && folderPart.MatchString(name):
-			sum, err := hashFile(path)
-			if err != nil {
-				return err
-			}
-			fmt.Fprintf(w, "%s  %s\n", sum, name)
-		}
-	}
-	return nil
 }
 
 func hashFile(path string) (string, error) {

@@ -9,36 +9,27 @@ import (
 	"github.com/facetclust/facet/internal/output"
 )
 
-func TestAFoldersDigestFollowsItsDataAlone(t *testing.T) {
-	digest := func(files map[string]string) string {
-		dir, tree := filepath.Join(t.TempDir(), "data"), fstest.MapFS{}
-		for name, content := range files {
-			tree[name] = &fstest.MapFile{Data: []byte(content)}
-		}
-		if err := os.CopyFS(dir, tree); err != nil {
-			t.Fatal(err)
-		}
-		inputs, err := output.Inputs([]string{dir})
-		if err != nil {
-			t.Fatal(err)
-		}
-		return inputs[0].SHA256
-	}
-	// Stored trials are found by it. It is that of: sha256sum matrix.mtx.gz site=a/0.parquet | sha256sum
-	const want = "78b133c2f5bcf603979d41c9cf72b7d770e0278974bab4c427d299b61409bd2b"
-	if got := digest(map[string]string{
-		"matrix.mtx.gz": "1", "site=a/0.parquet": "2",
-		"plan.toml": "x", "._matrix.mtx.gz": "x", "results/trials/old.tsv": "x",
-	}); got != want {
-		t.Errorf("got %s, want %s", got, want)
-	}
-	for _, other := range []map[string]string{
-		{"matrix.mtx.gz": "1", "site=a/0.parquet": "3"},
-		{"matrix.mtx.gz": "1", "site=b/0.parquet": "2"},
-		{"matrix.mtx.gz": "1", "site=a/0.parquet": "2", "barcodes.tsv": ""},
+// Stored trials are found by these digests. Each is the SHA-256 of what sha256sum prints for the parts.
+func TestADigestCoversTheFilesThatAreReadAndNoOthers(t *testing.T) {
+	const (
+		ofMatrix = "9b2eb00fa3a8807d92d8a4033c22f5bf833d8f164242a21f75b3c56560c48d7e"
+		ofParts  = "fb4f582367043d11a9effd3bba3b04169083e135d56eb506860c5523891c95ed"
+	)
+	tree := fstest.MapFS{}
+	for name, content := range map[string]string{
+		"cells/matrix.mtx.gz": "1", "cells/barcodes.tsv": "2", "cells/features.tsv": "3", "cells/plan.toml": "x", "cells/notes.tsv": "x",
+		"table/site=a/0.parquet": "1", "table/site=b/0.parquet": "2", "table/._0.parquet": "x", "table/results/old.parquet": "x",
+		"other/notes.txt": "x",
 	} {
-		if digest(other) == want {
-			t.Errorf("%v has the same digest", other)
+		tree[name] = &fstest.MapFile{Data: []byte(content)}
+	}
+	dir := t.TempDir()
+	if err := os.CopyFS(dir, tree); err != nil {
+		t.Fatal(err)
+	}
+	for name, want := range map[string]string{"cells": ofMatrix, "cells/matrix.mtx.gz": ofMatrix, "table": ofParts, "other": ""} {
+		if got, err := output.Inputs([]string{filepath.Join(dir, name)}); err != nil || got[0].SHA256 != want {
+			t.Errorf("%s gave %v, %v, want %q", name, got, err, want)
 		}
 	}
 }

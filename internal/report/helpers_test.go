@@ -111,7 +111,7 @@ func fullFit(t testing.TB) Fit {
 	data.Decisions = []string{markup}
 	fit := madeUp(t, data, 3, 8)
 	fit.Run.Warnings = []string{markup}
-	fit.Run.Command, fit.Run.Inputs = []string{"facet", "fit", markup}, []output.Input{{Path: markup}}
+	fit.Run.Command, fit.Run.Inputs = []string{"facet", "fit", markup}, []output.Digest{{Path: markup}}
 	fit.Run.Candidates = []facet.Candidate{{K: 2, Score: 0.3}, {K: 3, Score: 0.5}, {K: 4, Score: 0.48}}
 	for _, stage := range []string{"pretrain", "train"} {
 		for epoch := 1; epoch <= 5; epoch++ {

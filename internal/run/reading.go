@@ -31,11 +31,11 @@ type Reading struct {
 }
 
 // Kinds lists the kinds that a view can be given.
-func Kinds() []string {
-	return []string{
-		string(dataset.Measurements), string(dataset.Counts), string(dataset.Binary),
-		string(dataset.Categorical), string(dataset.Mixed), string(dataset.Embedding),
+func Kinds() (names []string) {
+	for _, kind := range dataset.Kinds() {
+		names = append(names, string(kind))
 	}
+	return names
 }
 
 // Validate checks all that can be checked without a file. Its errors are of the kind fault.Usage.
@@ -44,7 +44,7 @@ func (r Reading) Validate() error {
 		return fault.Usage.Errorf("%v is a share of the samples, from 0 to 1, not %g", fault.Field("Request.MissingRate"), r.MissingRate)
 	}
 	for _, choice := range r.Kind {
-		if kind := choice[strings.LastIndex(choice, "=")+1:]; !slices.Contains(Kinds(), kind) {
+		if kind := choice[strings.LastIndex(choice, "=")+1:]; !slices.Contains(Kinds(), strings.ToLower(strings.TrimSpace(kind))) {
 			return notOneOf("Options.Kind", kind, Kinds())
 		}
 	}

@@ -59,7 +59,7 @@ func (h hashes) contentOf(files plan.Files) (sums content, err error) {
 				return nil, err
 			}
 			if h[path] = inputs[0].SHA256; h[path] == "" {
-				return nil, fault.Input.Errorf("%s is neither a plain file nor a folder", path)
+				return nil, fault.Input.Errorf("%s is neither a plain file nor a folder of a 10x matrix or of Parquet parts", path)
 			}
 		}
 		sums = append(sums, h[path])

@@ -155,7 +155,7 @@ var mistakes = map[string]string{
 	data + "seeds = []":                     ":3: seeds is empty",
 	data + "track = 5":                      ":3: track needs the number of clusters",
 	data + "k = 1":                          ":3: k must be a whole number from 2",
-	data + "k = '9:3'":                      ":3: -k",
+	data + "k = '9:3'":                      ":3: Config.K = 9:3 is an empty range",
 	data + "header = true":                  `:3: header must be one of "yes", "no", not true`,
 	data + "scale = '1=minimax'":            `:3: unknown scaling "minimax"`,
 	data + "missing-rates = 50":             ":3: missing-rates must be a number from 0 to 1, not 50",
