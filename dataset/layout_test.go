@@ -33,6 +33,7 @@ func TestSharedIDs(t *testing.T) {
 			outcome{data: "ids[1 2 3 4] a(x)[0.1][0.2][0.3]- b(z)-[0.5][0.6][0.7]"}},
 		{"case, where two would collide", files("a.csv: id,x / a1,1 / A1,2 / b1,3", "b.csv: id,z / A1,5 / B1,6"), Options{},
 			outcome{data: "ids[a1 A1 b1] a(x)[1][2][3] b(z)-[5][6]"}},
+		{"integers saved as floats", files("a.csv: id,x / 7,1 / 9,2", "b.csv: id,z / 9.0,4 / 7.0,3"), Options{}, outcome{data: "ids[7 9] a(x)[1][2] b(z)[3][4]"}},
 		{"case, in the labels", files("a.csv: id,x / p,1 / q,2", "-y.csv: id,class / Q,B / P,A"), Options{Labels: "y.csv"},
 			outcome{data: "ids[p q] a(x)[1][2] labels[A B]"}},
 		{"views that no sample ties", files("a.csv: id,x / p,1 / q,NA", "b.csv: id,z / p,NA / q,2"), Options{}, outcome{err: "no sample in common"}},
@@ -45,6 +46,15 @@ func TestASharedKeyWinsOverRowNumbers(t *testing.T) {
 	views := strings.Split(render(mustLoad(t, writeFiles(t, a, b), Options{})), " a(x)")[1]
 	if first, second, _ := strings.Cut(views, " b(z)"); first != second {
 		t.Errorf("the views are %s", views)
+	}
+}
+
+func TestAFaultInASharedKeyIsReported(t *testing.T) {
+	b := tall("b.csv: z,mrn", 24, func(i int) string { return fmt.Sprintf(".5,%d", 700-7*i) })
+	for last, want := range map[string]string{"": "sample 25 has no id", "700": `duplicate ids "700"`} {
+		a := tall("a.csv: x,mrn", 24, func(i int) string { return fmt.Sprintf(".5,%d", 539+7*i) }) + " / .5," + last
+		d, err := Load(t.Context(), writeFiles(t, a, b+" / .5,3"), Options{})
+		outcome{err: want}.check(t, d, err, render)
 	}
 }
 
@@ -81,6 +91,9 @@ func TestWhatIsNoFeature(t *testing.T) {
 		{"units under the header", files("a.csv: id,x,z / ,mg,kg / p,1,2 / q,3,4"), Options{}, outcome{data: "ids[p q] a(x,z)[1 2][3 4]"}},
 		{"named levels of a header", files("a.csv: time,pre,pre,post / assay,u,v,u / sample,,, / p,1,2,3 / q,4,5,6 / r,7,8,9"), Options{},
 			outcome{data: "ids[p q r] a(pre_u,pre_v,post_u)[1 2 3][4 5 6][7 8 9]"}},
+		{"a band above the header", files("a.csv: Info,Values,Values,Values / id,x,z,label / p,1,2,A / q,3,4,B / r,5,6,A"), Options{},
+			outcome{data: "ids[p q r] a(x,z)[1 2][3 4][5 6] labels[A B A]"}},
+		{"a gap under repeated names is data", files("a.csv: u,x,x / ,1,2 / .5,3,4 / .5,5,6"), Options{}, outcome{data: "a(u,x,x)[0.5 1 2][0.5 3 4][0.5 5 6]", warning: "1 NA cell"}},
 		{"a class in two views of three", files("a.csv: arm,x / 0,.1 / 1,.2 / 0,.3 / 1,.4", "b.csv: z,arm / .5,0 / .6,1 / .7,0 / .8,1", "c.csv: w / .1 / .2 / .3 / .4"), Options{},
 			outcome{data: "a(x)[0.1][0.2][0.3][0.4] b(z)[0.5][0.6][0.7][0.8] c(w)[0.1][0.2][0.3][0.4]", warning: "probably the class"}},
 		{"a y of classes, though no labels are wanted", files("a.csv: u,y / .1,0 / .2,1 / .3,0 / .4,1"), Options{Labels: "none"}, outcome{data: "a(u)[0.1][0.2][0.3][0.4]"}},
@@ -92,6 +105,7 @@ func TestMarks(t *testing.T) {
 		{"a word", files("a.csv: id,x,class / p,1,A / q,N.D.,n.d. / r,3,B"), Options{NA: []string{"n.d."}}, outcome{data: "ids[p r] a(x)[1][3] labels[A B]", warning: "no view"}},
 		{"a number, however it is spelled", files("a.csv: id;x;z / p;-999,0;1 / q;2,5;2"), Options{NA: []string{"-999"}}, outcome{data: "ids[p q] a(x,z)[2.5 1][2.5 2]", warning: "1 NA cell"}},
 		{"one is enough if it is negative", files("a.csv: id,x / p,15000 / q,-99 / r,70000"), Options{}, outcome{err: "--na -99,"}},
+		{"in one new sample", files("a.csv: id,x,z / p,1,-999"), Options{Expect: []Schema{{Name: "a", Columns: 2}}}, outcome{err: "--na -999,"}},
 		{"a survey's 99", files("a.csv: u,v / 1,99 / 99,2 / 3,99 / 1,5"), Options{}, outcome{err: "--na 99,"}},
 		{"a count of 999", files("a.csv: id,x / p,1 / q,999 / r,3"), Options{}, outcome{data: "ids[p q r] a(x)[1][999][3]"}},
 		{"among its like", files("a.csv: id,x / p,-700 / q,-999 / r,400"), Options{}, outcome{data: "ids[p q r] a(x)[-700][-999][400]"}},
@@ -117,6 +131,10 @@ func TestLongTables(t *testing.T) {
 		{"a gap in tallies", files(tallies), Options{}, outcome{err: "--kind a=counts"}},
 		{"a gap in counts", files(tallies), Options{Kind: Counts}, outcome{data: "ids[p q] a(g,h)[1 2][3 0]"}},
 		{"new samples that never list a feature", files("new.csv: sample,gene,count / r,h,5 / s,h,6"), Options{Expect: model}, outcome{data: "ids[r s] a(g,h)[0 5][0 6]"}},
+		{"names typed in two ways", files("a.csv: sample,feature,value,view / p,g,1,rna / P,h,2,RNA. / q,G,3,rna / q,h,4,rna"), Options{}, outcome{data: "ids[p q] rna(g,h)[1 2][3 4]"}},
+		{"names that only case tells apart", files("a.csv: sample,feature,value / p,g,1 / p,G,2 / q,g,3 / q,G,4"), Options{}, outcome{data: "ids[p q] a(g,G)[1 2][3 4]"}},
+		{"a wide table with such names", files("a.csv: id,patient,species,x,z / 5,p,cat,1,2 / 6,p,dog,3,4"), Options{},
+			outcome{data: "ids[5 6] a(x,z)[1 2][3 4]", warning: `"patient", "species"`}},
 		{"one duplicate makes no long table", files("a.csv: id,sex,x / p,f,1 / q,m,2 / r,f,3 / p,m,4"), Options{}, outcome{err: "duplicate ids"}},
 	})
 }

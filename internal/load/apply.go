@@ -49,7 +49,7 @@ func (l *loader) shape(b *block) error {
 func (b *block) view(rows [][]int, v int) View {
 	view := View{Name: b.name, Origin: b.origin, Features: b.columnNames, Values: b.values, Present: b.present, Kind: b.kind, Categories: b.categories}
 	if rows == nil {
-		rows, v = [][]int{positions(len(b.present), func(int) bool { return true })}, 0
+		rows, v = [][]int{upTo(len(b.present))}, 0
 	}
 	view.pick(rows[v])
 	return view

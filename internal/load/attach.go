@@ -4,9 +4,6 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"strings"
-
-	"golang.org/x/text/unicode/norm"
 
 	"github.com/facetclust/facet/fault"
 )
@@ -89,9 +86,7 @@ func (l *loader) reportLabels(a *annotation, labels, ids []string) {
 	if unknown := len(filter(labels, func(class string) bool { return class == "" })); unknown > 0 {
 		l.warn("%v: %d of %d samples have no label, and are not scored", a, unknown, n)
 	}
-	spellings := groupBy(slices.Sorted(maps.Keys(setOf(labels))), func(class string) string {
-		return strings.ToLower(strings.TrimSuffix(norm.NFKC.String(class), "."))
-	})
+	spellings := groupBy(slices.Sorted(maps.Keys(setOf(labels))), loosely)
 	if alike := filter(spellings, func(group []string) bool { return len(group) > 1 }); len(alike) > 0 {
 		l.warn("%v: %s count as different classes; if they are one, spell them alike", a, examples(alike[0]))
 	}

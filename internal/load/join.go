@@ -141,12 +141,15 @@ func (l *loader) joinByID() (*layout, error) {
 	found := &layout{views: l.blocks, ids: lists[0]}
 	if !every(lists, func(ids []string) bool { return slices.Equal(ids, lists[0]) }) {
 		var respelled []string
-		found.ids, found.rows, respelled = union(lists)
+		found.ids, found.rows, _ = union(lists, canonical)
+		if !slices.ContainsFunc(lists, func(ids []string) bool { return len(ids) == len(found.ids) }) {
+			found.ids, found.rows, respelled = union(lists, matchingForm(lists...))
+		}
 		if stray := firstUnlinked(len(lists), len(found.ids), func(v, i int) bool { return found.rows[v][i] != absent }); stray != absent {
 			return nil, noIDInCommon(l.blocks[0], l.blocks[stray])
 		}
 		if respelled != nil {
-			l.decide("ids that differ only in case or outer spaces are the same sample: %s", examples(respelled))
+			l.decide("ids that differ only in case, outer spaces or a final .0 are the same sample: %s", examples(respelled))
 		}
 		l.warnOfNearMisses(found.ids, found.rows)
 	}
@@ -162,8 +165,7 @@ func (l *loader) joinByID() (*layout, error) {
 }
 
 // union returns the ids of all the lists, where each list has each of them, and the further spellings that it met.
-func union(lists [][]string) (ids []string, rows [][]int, respelled []string) {
-	key := matchingForm(lists...)
+func union(lists [][]string, key func(id string) string) (ids []string, rows [][]int, respelled []string) {
 	position := make(map[string]int, len(lists[0]))
 	samples := collect(lists, func(list []string) []int {
 		return collect(list, func(id string) int {
@@ -172,7 +174,7 @@ func union(lists [][]string) (ids []string, rows [][]int, respelled []string) {
 			if !ok {
 				at = len(ids)
 				position[k], ids = at, append(ids, id)
-			} else if canonical(ids[at]) != canonical(id) {
+			} else if ids[at] != id && canonical(ids[at]) != canonical(id) {
 				respelled = append(respelled, id)
 			}
 			return at

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/facetclust/facet/fault"
+	"github.com/facetclust/facet/internal/format"
 )
 
 // A key is a column whose values all differ. Where no name or place marks the ids, they are the key that the tables share.
@@ -64,7 +65,9 @@ func (l *loader) mayHaveOtherIDs(s *sheet, sheets []*sheet) bool {
 	}
 	ids := s.cells(s.id)
 	return isCounter(ids) || !slices.ContainsFunc(sheets, func(other *sheet) bool {
-		return other != s && other.id != absent && overlap(ids, other.cells(other.id)) > 0
+		// The first few ids nearly always show it, at no cost in memory.
+		return other != s && other.id != absent &&
+			(common(ids[:min(len(ids), suspectKeys)], other.cells(other.id)) > 0 || common(ids, other.cells(other.id)) > 0)
 	})
 }
 
@@ -83,7 +86,11 @@ func (l *loader) listKeys(t *keyed) error {
 			return err
 		}
 	}
-	t.keys = filter(candidates, func(j int) bool { return len(t.others()) > 1 && !t.isRounded(j) && isKey(t.cells(j)) })
+	if len(t.others()) > 1 {
+		t.keys = filter(candidates, func(j int) bool {
+			return !t.isRounded(j) && countDifferent(t.cells(j)) >= t.Numbers.Rows-allowedFaults(t.Numbers.Rows)
+		})
+	}
 	t.byName = make(map[string]int)
 	for _, j := range t.keys {
 		if name := t.Columns[j].Name; !isGeneric(name) {
@@ -95,20 +102,27 @@ func (l *loader) listKeys(t *keyed) error {
 
 func isKey(cells []string) bool { return !slices.Contains(cells, "") && allDifferent(cells) }
 
-// mayBeKeys reports whether column j holds integers that all differ, as far as float32 can tell.
+// allowedFaults is how many of n ids may be blank or repeated in a column that is still
+// recognised as ids, so that the join reports them and does not go by position.
+func allowedFaults(n int) int { return n / 20 }
+
+// mayBeKeys reports whether column j holds integers that nearly all differ, as far as float32 can tell.
 func (s *sheet) mayBeKeys(j int) bool {
 	if s.Columns[j].Number < 0 {
 		return false
 	}
-	seen := make(map[float32]bool)
+	seen, faults := make(map[float32]bool), 0
 	for i := range s.Numbers.Rows {
 		x := s.number(i, j)
-		if float64(x) != math.Trunc(float64(x)) || seen[x] && max(x, -x) < exactIntegers {
+		if isNaN(x) || seen[x] && max(x, -x) < exactIntegers {
+			faults++
+		}
+		if faults > allowedFaults(s.Numbers.Rows) || float64(x) > math.Floor(float64(x)) {
 			return false
 		}
 		seen[x] = true
 	}
-	return s.Columns[j].Text == nil || every(s.Columns[j].Text, isInteger)
+	return every(s.Columns[j].Text, func(cell string) bool { return isInteger(folded(cell)) || format.IsMissing(cell) })
 }
 
 // isRounded reports whether all that was kept of column j are numbers too long for float32.
@@ -129,8 +143,8 @@ func (t keyed) shares(j int, values []string) float64 {
 	count, most := common(collect(cells, unpadded), collect(values, unpadded)), min(len(cells), len(values))
 	leads := t.lacksIDs() && j == t.id+1
 	switch {
-	case count >= enoughKeys+2*bits.Len(uint(len(t.keys)-1)), count == most && most >= enoughKeys:
-	case 2*count >= most && (leads || len(t.keys) <= fewKeys && count > 2):
+	case count >= enoughKeys+2*bits.Len(uint(len(t.keys)-1)) && isKey(cells), count == most && most >= enoughKeys:
+	case 2*count >= most && (leads || count >= suspectKeys || len(t.keys) <= fewKeys && count > 2):
 	default:
 		return 0
 	}
@@ -228,7 +242,7 @@ func (t keyed) likelyKeys() []int {
 func (s *sheet) leadingKeys() int {
 	j := s.id + 1
 	if !s.lacksIDs() || len(s.Columns) < j+2 || s.dropped[j] || s.Columns[j].Group != "" || means(s.Columns[j].Name, labelName) ||
-		!s.mayBeKeys(j) || s.isRounded(j) || !isKey(s.cells(j)) {
+		!s.mayBeKeys(j) || s.isRounded(j) || !isKey(s.cells(j)) || !every(s.cells(j), isInteger) {
 		return absent
 	}
 	return j

@@ -10,6 +10,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strconv"
 
 	"github.com/facetclust/facet/fault"
 	"github.com/facetclust/facet/internal/format"
@@ -37,6 +38,9 @@ func Load(ctx context.Context, paths []string, options Options) (samples *Sample
 
 // assemble turns what has been read into samples.
 func (l *loader) assemble(ctx context.Context) (*Samples, error) {
+	if given := filter(l.NA, func(mark string) bool { return mark != none }); len(given) > 0 {
+		l.decide("further marks of a missing value: %s", list(collect(given, strconv.Quote)))
+	}
 	found, err := l.infer(ctx)
 	if err != nil {
 		return nil, err

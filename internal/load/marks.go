@@ -81,10 +81,10 @@ func (l *loader) checkMarks(b *block) error {
 	}
 	found, near := countMarks(b)
 	for at, mark := range usualMarks {
-		// Counts reach 99 or 999 by chance, but then as often 98 or 1000. No count is negative.
-		least := 1
+		// Values reach 99 or -99 by chance, but then as often their neighbours. Counts with a long tail need more doubt still.
+		least := 2*near[at] + 1
 		if mark >= -9 {
-			least = max(3, 2*near[at]+1, found[at]/2)
+			least = max(3, least, found[at]/2)
 		}
 		if found[at] < least {
 			continue
@@ -140,11 +140,9 @@ func countApart(b *block, mark float32) (cells, first int) {
 		}
 	}
 	for j := cols - 1; j >= 0; j-- {
-		if found[j] == 0 || low[j] > high[j] {
-			continue
-		}
+		// A column that has no other value counts as having none that is negative.
 		gap, spread := max(low[j]-mark, mark-high[j]), high[j]-low[j]
-		if gap > 2*spread && (spread > 0 || mark < 0) || mark < 0 && low[j] >= 0 {
+		if found[j] > 0 && (gap > 2*spread && (spread > 0 || mark < 0) || mark < 0 && low[j] >= 0) {
 			cells, first = cells+found[j], j
 		}
 	}

@@ -93,7 +93,17 @@ func setOf(names []string) map[string]bool {
 }
 
 // folded is the form in which names are the same but for their case and outer spaces.
-func folded(name string) string { return strings.ToLower(strings.TrimSpace(canonical(name))) }
+// pandas writes the integer 7 as 7.0 once its column has had a gap.
+func folded(name string) string {
+	name = strings.ToLower(strings.TrimSpace(canonical(name)))
+	if whole, ok := strings.CutSuffix(name, ".0"); ok && isInteger(whole) {
+		return whole
+	}
+	return name
+}
+
+// loosely is the form in which a keyword is the same however it was typed.
+func loosely(word string) string { return folded(strings.TrimSuffix(norm.NFKC.String(word), ".")) }
 
 // common counts the names of the shorter list that the other has too, in their folded form.
 func common(a, b []string) int {

@@ -114,7 +114,7 @@ func (p *Pairing) matchFeatures(v, schema Schema) (columns, unmet []int, err err
 			return nil, nil, fault.Input.Errorf("view %q has %s but the model's view %q has %d: give the columns that it was fitted on, or leave others out with %v",
 				v.Name, counted(v.Columns, "feature"), schema.Name, schema.Columns, dropOption)
 		}
-		return positions(v.Columns, func(int) bool { return true }), nil, nil
+		return upTo(v.Columns), nil, nil
 	}
 
 	// Names may repeat, so the second of a name matches the second.
@@ -151,12 +151,15 @@ func (p *Pairing) matchFeatures(v, schema Schema) (columns, unmet []int, err err
 // its name in columns. It returns a column to stand in for each of the model's levels, and counts the levels that are new.
 func (p *Pairing) matchLevels(v, schema Schema, columns map[string][]int) (standIns map[string]int, unseen int) {
 	standIns = make(map[string]int)
+	have := make(map[string]Category)
+	for _, c := range v.Categories {
+		have[canonical(c.Column)] = c
+	}
 	for _, known := range schema.Categories {
-		at := slices.IndexFunc(v.Categories, func(c Category) bool { return canonical(c.Column) == canonical(known.Column) && len(c.Levels) > 0 })
-		if at < 0 {
+		c := have[canonical(known.Column)]
+		if len(c.Levels) == 0 {
 			continue
 		}
-		c := v.Categories[at]
 		sibling := columns[canonical(c.feature(c.Levels[0]))]
 		if len(sibling) == 0 {
 			continue

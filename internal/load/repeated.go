@@ -70,7 +70,7 @@ func (l *loader) findRepeatedColumns(s *Samples) (found []repeatedColumn) {
 	if len(open) < 2 {
 		return nil
 	}
-	complete := collect(positions(s.count(), func(int) bool { return true }), func(i int) bool { return s.viewsOf(i) == len(s.Views) })
+	complete := collect(upTo(s.count()), func(i int) bool { return s.viewsOf(i) == len(s.Views) })
 	type sign struct {
 		fingerprint uint64
 		name, side  string

@@ -142,7 +142,7 @@ func (s *sheet) couldBeClasses(j int) bool {
 	if whole := s.holdsIntegers(j); !whole || !means(c.Name, outcomeName) {
 		return whole
 	}
-	values := filter(collect(positions(s.Numbers.Rows, func(int) bool { return true }), func(i int) float32 { return s.number(i, j) }), func(x float32) bool { return !isNaN(x) })
+	values := filter(collect(upTo(s.Numbers.Rows), func(i int) float32 { return s.number(i, j) }), func(x float32) bool { return !isNaN(x) })
 	slices.Sort(values)
 	n := len(values)
 	different := slices.Compact(values)

@@ -1,6 +1,7 @@
 package load
 
 import (
+	"github.com/facetclust/facet/internal/format/grid"
 	"math"
 	"slices"
 	"strconv"
@@ -188,8 +189,14 @@ func (s *sheet) unreadable(j int) error {
 		return fault.Input.Errorf("%s: column %s holds %s, not numbers: correct it, or leave it out with %v", s.origin, s.title(j), c.Unusable, drop)
 	}
 	cell := c.NonNumber
-	err := fault.Input.Errorf("%s: %s, column %s: %q is not a number: correct it, use %v if it marks a missing value, or leave the column out with %v",
-		s.origin, cell.Place, s.title(j), cell.Value, naOption.Is(cell.Value), drop)
+	err := fault.Input.Errorf("%s: %s, column %s: %q is not a number: correct it, or leave the column out with %v",
+		s.origin, cell.Place, s.title(j), cell.Value, drop)
+	switch {
+	case grid.IsNumber([]byte(cell.Value)):
+		err = fault.Input.Errorf("%w; it does not suit the decimal mark of the other numbers, which %v sets", err, decimalOption)
+	case !numberLike.MatchString(cell.Value):
+		err = fault.Input.Errorf("%w; if it marks a missing value, use %v", err, naOption.Is(cell.Value))
+	}
 	if !c.MostlyNumbers {
 		err = fault.Input.Errorf("%w; if its values are categories, use %v", err, kindOfOption.Is(s.name+"="+mixed))
 	}

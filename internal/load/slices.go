@@ -58,3 +58,6 @@ func groupBy[T any, K comparable](items []T, key func(T) K) [][]T {
 	}
 	return groups
 }
+
+// upTo returns the positions below n.
+func upTo(n int) []int { return positions(n, func(int) bool { return true }) }

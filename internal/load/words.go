@@ -53,7 +53,7 @@ func (l *loader) encodeWords(b *block) error {
 		if err := checkUTF8(b.origin, "word", c.Levels); err != nil {
 			return err
 		}
-		if alike := filter(groupBy(c.Levels, folded), func(group []string) bool { return len(group) > 1 }); len(alike) > 0 && len(l.Expect) == 0 {
+		if alike := filter(groupBy(c.Levels, loosely), func(group []string) bool { return len(group) > 1 }); len(alike) > 0 && len(l.Expect) == 0 {
 			l.warn("%s: in column %q, %s count as different levels; if they are one, spell them alike", b.origin, name, examples(alike[0]))
 		}
 		m.add(cells, c.Levels)

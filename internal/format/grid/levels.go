@@ -12,10 +12,16 @@ func (l *layout) extendHeader(below []Row, body []profile) (taken int) {
 	names := l.names
 	for ; taken < min(mostLevels, len(below)-1) && l.width() > 2 && l.fits(below[taken]) && !distinctNames(names); taken++ {
 		cells := l.cells(below[taken])
-		if len(cells[0]) > 0 && !onlyNames(cells, body) {
+		// Numbers are names only under a corner that is empty all the way down.
+		if len(cells[0])+len(names[0]) > 0 && !onlyNames(cells, body) && !isIDName(cells[0]) {
 			break
 		}
-		names = joinLevels(names, cells)
+		if joined := joinLevels(names, cells); distinctNames(cells) {
+			// The rows above only group the columns.
+			names = append(joined[:1], cells[1:]...)
+		} else {
+			names = joined
+		}
 	}
 	if taken > 0 && distinctNames(names) {
 		l.names, l.top = names, below[taken-1].Number
@@ -23,7 +29,7 @@ func (l *layout) extendHeader(below []Row, body []profile) (taken int) {
 			l.names[0], l.top, l.hasIndex = next.lone(), next.Number, true
 			taken++
 		}
-		l.note("the header runs down to %s, and its rows are joined into names such as %s", l.place(l.top), excerpt(l.names[1]))
+		l.note("the header runs down to %s, and gives names such as %s", l.place(l.top), excerpt(l.names[1]))
 		return taken
 	}
 	// Under names that are complete, a row of words without an id gives units or the like.
