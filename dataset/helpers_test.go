@@ -2,10 +2,11 @@ package dataset
 
 import (
 	"fmt"
-	"github.com/facetclust/facet/internal/format/tabletest"
 	"os"
 	"strings"
 	"testing"
+
+	"github.com/facetclust/facet/internal/format/tabletest"
 )
 
 func mustLoad(t *testing.T, paths []string, options Options) *Data {

@@ -33,6 +33,8 @@ func TestSharedIDs(t *testing.T) {
 			outcome{data: "ids[1 2 3 4] a(x)[0.1][0.2][0.3]- b(z)-[0.5][0.6][0.7]"}},
 		{"case, where two would collide", files("a.csv: id,x / a1,1 / A1,2 / b1,3", "b.csv: id,z / A1,5 / B1,6"), Options{},
 			outcome{data: "ids[a1 A1 b1] a(x)[1][2][3] b(z)-[5][6]"}},
+		{"with the labels alone", files("a.csv: x,mrn / .1,50 / .2,70 / .3,90 / .4,30", "-y.csv: arm,mrn / B,30 / B,90 / A,70 / A,50"), Options{Labels: "y.csv"},
+			outcome{data: "ids[50 70 90 30] a(x)[0.1][0.2][0.3][0.4] labels[A A B B]"}},
 		{"integers saved as floats", files("a.csv: id,x / 7,1 / 9,2", "b.csv: id,z / 9.0,4 / 7.0,3"), Options{}, outcome{data: "ids[7 9] a(x)[1][2] b(z)[3][4]"}},
 		{"case, in the labels", files("a.csv: id,x / p,1 / q,2", "-y.csv: id,class / Q,B / P,A"), Options{Labels: "y.csv"},
 			outcome{data: "ids[p q] a(x)[1][2] labels[A B]"}},

@@ -25,6 +25,8 @@ type annotation struct {
 	// view. The annotation describes samples only if they run along its axis.
 	owner *block
 	axis  Axis
+	// keys holds further columns of its file whose values all differ. One that has the samples' ids replaces IDs.
+	keys [][]string
 	// problem is an error that matters only if the annotation is used.
 	problem error
 }

@@ -48,6 +48,9 @@ func (l *loader) align(a *annotation, found *layout) ([]string, error) {
 	if a.problem != nil {
 		return nil, a.problem
 	}
+	if at := slices.IndexFunc(a.keys, func(key []string) bool { return !isCounter(key) && overlap(key, found.ids) >= 0.5 }); at >= 0 && !isCounter(found.ids) {
+		a.IDs = a.keys[at]
+	}
 	if err := cmp.Or(checkIDs(a.path, a.IDs), checkUTF8(a.String(), "class", a.Classes)); err != nil {
 		return nil, err
 	}

@@ -2,10 +2,10 @@ package load
 
 import (
 	"fmt"
-	"github.com/facetclust/facet/internal/format/tabletest"
 	"strings"
 	"testing"
 
+	"github.com/facetclust/facet/internal/format/tabletest"
 	"github.com/facetclust/facet/internal/matrix"
 )
 

@@ -66,7 +66,12 @@ func (l *loader) findIDColumn(s *sheet) (err error) {
 	if err != nil || len(s.Columns) == 1 {
 		return err
 	}
+	s.id = l.idsBySigns(s, label)
+	return nil
+}
 
+// idsBySigns returns the column that the surest of idRules picks, or absent.
+func (l *loader) idsBySigns(s *sheet, label int) int {
 	var withText []int
 	for j, c := range s.Columns {
 		if c.Text != nil && j != label && !s.dropped[j] && c.Group == "" && !means(c.Name, labelName) && !l.expectsFeature(c.Name) {
@@ -75,11 +80,10 @@ func (l *loader) findIDColumn(s *sheet) (err error) {
 	}
 	for _, holdsIDs := range idRules {
 		if at := slices.IndexFunc(withText, func(j int) bool { return holdsIDs(s, j) }); at >= 0 {
-			s.id = withText[at]
-			break
+			return withText[at]
 		}
 	}
-	return nil
+	return absent
 }
 
 // idRules lists the signs that a column holds ids, the surest first.

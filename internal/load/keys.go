@@ -40,7 +40,7 @@ func (l *loader) findKeys(sheets []*sheet) error {
 	tables := make([]keyed, len(sheets))
 	for i, s := range sheets {
 		tables[i] = keyed{sheet: s}
-		if len(sheets)+len(l.blocks) > 1 && l.mayHaveOtherIDs(s, sheets) {
+		if (len(sheets)+len(l.blocks) > 1 || l.labels.file != nil) && l.mayHaveOtherIDs(s, sheets) {
 			if err := l.listKeys(&tables[i]); err != nil {
 				return err
 			}
@@ -211,6 +211,9 @@ func (l *loader) byKnownKey(t keyed, others []keyed) error {
 		if !other.lacksIDs() {
 			known = append(known, other.cells(other.id))
 		}
+	}
+	if labels := l.labels.file; labels != nil && !sameFile(labels.path, t.path) {
+		known = append(known, filter(append([][]string{labels.IDs}, labels.keys...), func(ids []string) bool { return ids != nil && !isCounter(ids) })...)
 	}
 	for _, ids := range known {
 		if j := t.best(func(j int) float64 { return t.shares(j, ids) }); j != absent {

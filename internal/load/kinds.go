@@ -32,7 +32,7 @@ func (l *loader) kindKeys(b *block, position int) []string {
 func (l *loader) assignKinds() error {
 	used := make(map[string]bool)
 	for i, b := range l.blocks {
-		known, _ := l.schemaOf(b.name, b.columnNames)
+		known := l.schemaOf(b.name, b.columnNames)
 		b.kind = cmp.Or(l.Kind, known.Kind, b.kind)
 		for n, key := range l.kindKeys(b, i+1) {
 			if n > 0 && l.KindOf[key] != b.kind {
@@ -62,7 +62,7 @@ func (l *loader) kindOfTable(s *sheet) string {
 	}
 	// A model's columns of words are known by their names, which are those of the rows if the samples are columns.
 	if s.id != absent && l.Kind == "" && len(l.Expect) > 0 {
-		known, _ := l.schemaOf(s.name, s.cells(s.id))
+		known := l.schemaOf(s.name, s.cells(s.id))
 		return known.Kind
 	}
 	return l.Kind

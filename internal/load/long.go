@@ -77,7 +77,7 @@ func (l *loader) widen(b *block, s *sheet, at longColumns, rows []int) error {
 	}
 	samples, features := pick(s.cells(at.sample), rows), pick(features, rows)
 	// A model's features that no new sample lists are unlisted like any other.
-	schema, _ := l.schemaOf(b.name, features)
+	schema := l.schemaOf(b.name, features)
 	features = append(slices.Clone(schema.Features), features...)
 
 	// Names are typed once for each row, so those that differ only in case are one, unless that gives a cell two values.

@@ -1,7 +1,6 @@
 package load
 
 import (
-	byteorder "encoding/binary"
 	"encoding/json"
 	"errors"
 	"fmt"

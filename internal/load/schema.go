@@ -58,10 +58,11 @@ func (l *loader) expects(b *block) bool {
 func (l *loader) expectsFeature(name string) bool { return name != "" && l.expected[canonical(name)] }
 
 // schemaOf returns the model's view that has some of the features, preferring that of the same name.
-func (l *loader) schemaOf(view string, features []string) (Schema, bool) {
+// It is the zero Schema if there is none, or several.
+func (l *loader) schemaOf(view string, features []string) Schema {
 	found := filter(l.Expect, func(s Schema) bool { return overlap(features, s.sources()) > 0 })
 	if found = prefer(found, func(s Schema) bool { return s.Name == view }); len(found) != 1 {
-		return Schema{}, false
+		return Schema{}
 	}
-	return found[0], true
+	return found[0]
 }

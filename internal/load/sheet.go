@@ -1,7 +1,6 @@
 package load
 
 import (
-	"github.com/facetclust/facet/internal/format/grid"
 	"math"
 	"slices"
 	"strconv"
@@ -9,6 +8,7 @@ import (
 
 	"github.com/facetclust/facet/fault"
 	"github.com/facetclust/facet/internal/format"
+	"github.com/facetclust/facet/internal/format/grid"
 	"github.com/facetclust/facet/internal/matrix"
 )
 

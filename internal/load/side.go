@@ -1,7 +1,6 @@
 package load
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 )
@@ -33,46 +32,66 @@ func readAnnotations(ctx context.Context, path, key string, options Options) ([]
 
 func (l *loader) annotateSheet(s *sheet) error {
 	asked, err := s.column(l.labels.key)
-	if err = cmp.Or(err, l.findIDColumn(s)); err != nil {
+	if err != nil {
 		return err
+	}
+	if asked != absent && s.Columns[asked].Problem != nil {
+		return fmt.Errorf("%s: %w", s.origin, s.Columns[asked].Problem)
+	}
+	ids, keys, err := l.findSideIDs(s, asked)
+	if err != nil {
+		return err
+	}
+	rest := s.others()
+	for _, j := range rest {
+		if a := s.sideAnnotation(j, j == asked, len(rest) == 1); a != nil {
+			a.IDs, a.keys = ids, keys
+			l.annotations = append(l.annotations, a)
+		}
+	}
+	l.annotations = append(l.annotations, l.annotateRows(s, nil, filter(rest, func(j int) bool { return s.Columns[j].Number >= 0 }))...)
+	return nil
+}
+
+// findSideIDs returns the ids that a table shows. If it shows none, it returns the columns that may yet prove to be the samples' ids.
+func (l *loader) findSideIDs(s *sheet, asked int) (ids []string, keys [][]string, err error) {
+	if err := l.findIDColumn(s); err != nil {
+		return nil, nil, err
 	}
 	// With no features to be among, distinct integers at the start are ids.
 	if j := s.leadingKeys(); j != absent && j != asked && (l.IDColumn == "" || s.id == absent) {
 		s.id = j
 	}
-	if err := s.keepText(s.id, asked); err != nil {
-		return err
+	var columns []int
+	if s.id == absent || l.IDColumn == "" && isCounter(s.cells(s.id)) {
+		columns = filter(s.others(), func(j int) bool { return j != asked && len(s.Columns) > 1 && s.mayBeKeys(j) })
+		columns = columns[:min(len(columns), fewKeys)]
 	}
-	var ids []string
+	if err := s.keepText(append([]int{s.id, asked}, columns...)...); err != nil {
+		return nil, nil, err
+	}
 	if s.id != absent {
-		if ids, err = s.cells(s.id), s.checkOneTable(); err != nil {
-			return err
-		}
+		ids, err = s.cells(s.id), s.checkOneTable()
 	}
-	rest := positions(len(s.Columns), func(j int) bool { return j != s.id && j != s.index })
-	for _, j := range rest {
-		c := s.Columns[j]
-		hinted := means(c.Name, labelName) || letters(c.Name) == "cluster"
-		if j == asked && c.Problem != nil {
-			return fmt.Errorf("%s: %w", s.origin, c.Problem)
-		}
-		if j != asked && (c.Unusable != "" || c.Group != "" || !hinted && !isPlainText(c) && len(s.Columns) > maxLabelColumns) {
-			continue
-		}
-		a := s.annotation(j, len(rest) == 1)
-		switch {
-		case a == nil:
-			continue
-		case j == asked:
-			a.rank = requested
-		case len(rest) == 1 || hinted && s.couldBeClasses(j):
-			a.rank = named
-		}
-		a.IDs = ids
-		l.annotations = append(l.annotations, a)
+	return ids, collect(columns, s.cells), err
+}
+
+// sideAnnotation returns column j, or nil if it is not asked for and can hardly describe the samples.
+func (s *sheet) sideAnnotation(j int, asked, only bool) *annotation {
+	c := s.Columns[j]
+	hinted := means(c.Name, labelName) || letters(c.Name) == "cluster"
+	if !asked && (c.Unusable != "" || c.Group != "" || !hinted && !isPlainText(c) && len(s.Columns) > maxLabelColumns) {
+		return nil
 	}
-	l.annotations = append(l.annotations, l.annotateRows(s, nil, filter(rest, func(j int) bool { return s.Columns[j].Number >= 0 }))...)
-	return nil
+	a := s.annotation(j, only)
+	switch {
+	case a == nil:
+	case asked:
+		a.rank = requested
+	case only || hinted && s.couldBeClasses(j):
+		a.rank = named
+	}
+	return a
 }
 
 // maxLabelColumns is the width up to which any column of a label file is a

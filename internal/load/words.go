@@ -59,7 +59,7 @@ func (l *loader) encodeWords(b *block) error {
 		m.add(cells, c.Levels)
 		b.categories, named = append(b.categories, c), append(named, collect(c.Levels, c.feature)...)
 	}
-	if b.values, b.columnNames, b.text = m, append(numeric, named...), nil; len(b.columnNames) > format.MaxFeatures {
+	if b.values, b.columnNames, b.text = m, slices.Concat(numeric, named), nil; len(b.columnNames) > format.MaxFeatures {
 		return fault.Limit.Errorf("%s: its words make %d features, which is past the limit of %d; leave columns out with %v",
 			b.origin, len(b.columnNames), format.MaxFeatures, dropOption)
 	}

@@ -18,7 +18,7 @@ func (l *layout) extendHeader(below []Row, body []profile) (taken int) {
 		}
 		if joined := joinLevels(names, cells); distinctNames(cells) {
 			// The rows above only group the columns.
-			names = append(joined[:1], cells[1:]...)
+			names = slices.Concat(joined[:1], cells[1:])
 		} else {
 			names = joined
 		}

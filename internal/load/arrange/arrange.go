@@ -26,7 +26,7 @@ func KeepColumns(m matrix.Dense, columns []int) matrix.Dense {
 	return matrix.Dense{Rows: m.Rows, Cols: len(columns), Data: kept}
 }
 
-// Absent, in a list of rows or of views, stands for one that is not there.
+// Absent stands, in a list of rows or of views, for one that is not there.
 const Absent = -1
 
 // PickRows returns the given rows of m. An Absent row is zeros. A sparse matrix stays sparse.
@@ -93,6 +93,7 @@ func isIdentity(order []int, n int) bool {
 // Stacked is matrices of one width, one below the other.
 type Stacked []matrix.Source
 
+// Dims returns the numbers of rows and columns.
 func (m Stacked) Dims() (rows, cols int) {
 	for _, part := range m {
 		r, c := part.Dims()
@@ -101,6 +102,7 @@ func (m Stacked) Dims() (rows, cols int) {
 	return rows, cols
 }
 
+// CopyRow copies row i into dst.
 func (m Stacked) CopyRow(dst []float32, i int) {
 	for _, part := range m {
 		rows, _ := part.Dims()
@@ -118,6 +120,7 @@ type Filled struct {
 	Fill []float32
 }
 
+// CopyRow copies row i into dst, and fills its gaps.
 func (m Filled) CopyRow(dst []float32, i int) {
 	m.Source.CopyRow(dst, i)
 	for j, x := range dst {
