@@ -1,6 +1,7 @@
 package load
 
 import (
+	byteorder "encoding/binary"
 	"encoding/json"
 	"errors"
 	"fmt"
