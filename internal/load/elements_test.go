@@ -53,7 +53,7 @@ func TestViewsPickMatricesAndFeatureTypes(t *testing.T) {
 		mu + " --views rna/raw,adt,obsm/X_mofa": {data: "rna/raw/X[0 12] adt[9] obsm/X_mofa[0]embedding"},
 		mu + " --views rna/layers/counts/antibody_capture": {data: "rna/layers/counts/antibody_capture[8]"},
 	} {
-		s, err := loadLine(t, line, Options{})
+		s, err := loadLine(t, line)
 		want.check(t, s, err, lastCell)
 	}
 	for drop, want := range map[string]string{"feature_types": "a[0 4 5]", "Antibody Capture": "gene_expression[0 5]"} {

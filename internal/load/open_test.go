@@ -32,9 +32,10 @@ func digestOf(s *Samples) digest {
 }
 
 // loadLine loads the paths in a line, which may end in --views and its value.
-func loadLine(t *testing.T, line string, options Options) (*Samples, error) {
+func loadLine(t *testing.T, line string) (*Samples, error) {
 	t.Helper()
 	paths, views, hasViews := strings.Cut(line, " --views ")
+	var options Options
 	if hasViews {
 		options.Views = strings.Split(views, ",")
 	}
@@ -49,7 +50,7 @@ func TestFilesHaveTheValuesThatTheirLibrariesRead(t *testing.T) {
 		t.Fatal(err)
 	}
 	for line, want := range expected {
-		if s, err := loadLine(t, line, Options{}); err != nil {
+		if s, err := loadLine(t, line); err != nil {
 			t.Errorf("%s: %v", line, err)
 		} else if got := digestOf(s); !reflect.DeepEqual(got, want) {
 			t.Errorf("%s:\n got %v\nwant %v", line, got, want)
@@ -66,7 +67,7 @@ func TestWhatIsLeftOutIsSaid(t *testing.T) {
 		"parquet/stale_range.parquet": {"ignored the index"},
 		"cells/protein_in_obsm.h5ad":  {"layers/counts (150 columns), obsm/protein_expression (15 columns)"},
 	} {
-		s, err := loadLine(t, line, Options{})
+		s, err := loadLine(t, line)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -94,7 +95,7 @@ func TestInputThatCannotBeReadSaysWhy(t *testing.T) {
 		ragged:    `the list in row 2 has 1 values where the first has 2; make them all as long; or leave the column out`,
 		"cells/protein_in_obsm.h5ad --views counts": "holds X (150 columns), layers/counts",
 	} {
-		if _, err := loadLine(t, line, Options{}); err == nil || !strings.Contains(err.Error(), want) || fault.KindOf(err) != fault.Input {
+		if _, err := loadLine(t, line); err == nil || !strings.Contains(err.Error(), want) || fault.KindOf(err) != fault.Input {
 			t.Errorf("%s: got %v, want an error of the input with %q", line, err, want)
 		}
 	}

@@ -80,6 +80,19 @@ func (c *column) width() int {
 	return 0
 }
 
+// needsText reports whether column j, which has the given position in the table, may be wanted as typed.
+func (b *builder) needsText(j, position int) bool {
+	c := b.columns[j]
+	if c.shape == vectors || c.shape == nested {
+		return false
+	}
+	// If the second column is the first that is stored, it follows a range.
+	followsNumbers := position == 1 && b.HasIndex && (j == 0 || b.columns[0].shape == numbers)
+	mayBeIDs := position == 0 && b.HasIndex || !c.fractional && (position == 0 || followsNumbers)
+	isNoFeature := c.number < 0 || c.shape == times || b.isFurtherLevel(j)
+	return isNoFeature || mayBeIDs || b.options.Verbatim != nil && b.options.Verbatim(position, c.name)
+}
+
 // allocate gives each column its place in the matrix, and room for its text if that is needed.
 func (b *builder) allocate() error {
 	const stringSize, columnSize = 32, 160 // a string's header and a few letters; a format.Column and its name
@@ -93,21 +106,17 @@ func (b *builder) allocate() error {
 		b.Columns = []format.Column{{Name: name, Text: make([]string, b.rows)}}
 	}
 	width, position := len(b.Columns), len(b.Columns)
-	startsWithNumbers := counter != nil || b.columns[0].shape == numbers
 	for j, c := range b.columns {
 		if c.number = -1; c.width() > 0 {
 			c.number, width = width, width+c.width()
 		}
-		mayBeIDs := position == 0 && b.HasIndex || !c.fractional && (position == 0 || position == 1 && b.HasIndex && startsWithNumbers)
-		isAsked := b.options.Verbatim != nil && b.options.Verbatim(position, c.name)
-		isNoFeature := c.number < 0 || c.shape == times || b.isFurtherLevel(j)
-		position += max(c.width(), 1)
-		if c.shape != vectors && c.shape != nested && (isNoFeature || mayBeIDs || isAsked) {
+		if b.needsText(j, position) {
 			if _, err := budget.Reserve(stringSize, b.rows); err != nil {
 				return err
 			}
 			c.text = make([]string, b.rows)
 		}
+		position += max(c.width(), 1)
 	}
 	if err := format.CheckMatrix(b.rows, width); err != nil {
 		return err

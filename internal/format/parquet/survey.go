@@ -119,7 +119,7 @@ func (c *column) add(f field, p *part) error {
 	c.numeric = f.number != nil && (c.numeric || c.shape == nulls)
 	c.shape, c.fractional = f.shape, c.fractional || f.fractional
 	if c.shape != vectors || c.skipped || c.misfit != nil {
-		return nil
+		return nil //nolint:nilerr // A misfit spoils only its own column.
 	}
 	return f.eachLength(p.rows, func(row, length int) {
 		if c.length == 0 {

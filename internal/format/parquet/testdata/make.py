@@ -62,7 +62,9 @@ def write_data_sets(here: Path) -> None:
     """Write one data set in Hive partitions, and one in parts that differ as far as parts may."""
     for name in ("hive", "parts"):
         shutil.rmtree(here / name, ignore_errors=True)
-    frame = pd.DataFrame({"id": ["a", "b", "c"], "x": [0.5, 1.5, 2.5], "site": ["N/A", None, "N/A"], "year": [9, 9, 10]})
+    frame = pd.DataFrame(
+        {"id": ["a", "b", "c"], "x": [0.5, 1.5, 2.5], "site": ["N/A", None, "N/A"], "year": [9, 9, 10]}
+    )
     frame.to_parquet(here / "hive", partition_cols=["year", "site"], basename_template="p{i}.parquet")
     (here / "parts").mkdir()
     pq.write_table(pa.table({"x": [1], "kind": [None]}), here / "parts/part-2.parquet")

@@ -3,6 +3,7 @@
 import json
 import os
 import zlib
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -15,11 +16,11 @@ from scipy import io, sparse
 FOUR = ["f0", "f1", "f2", "f3"]
 
 
-def checksum(lines: Any) -> int:
+def checksum(lines: Iterable[object]) -> int:
     return zlib.crc32("\n".join(map(str, lines)).encode())
 
 
-def samples(views: dict[str, Any], ids: Any = (), labels: Any = ()) -> dict[str, Any]:
+def samples(views: dict[str, Any], ids: Iterable[object] = (), labels: Iterable[object] = ()) -> dict[str, Any]:
     """Return each view's name, size and checksum, and checksums of the ids and the labels."""
     described = []
     for name, values in views.items():
@@ -54,7 +55,9 @@ def parquet() -> dict[str, Any]:
         "parquet/multiindex.parquet": samples({"multiindex": levels}, levels.index.get_level_values(0)),
         "parquet/duration.parquet": samples({"duration": t["duration"][FOUR]}),
         "parquet/hf_nested.parquet": samples({"hf_nested": list(nested["embedding"])}, nested["id"]),
-        "parquet/spark_vector.parquet": samples({"spark_vector": [v["values"] for v in spark["features"]]}, spark["id"]),
+        "parquet/spark_vector.parquet": samples(
+            {"spark_vector": [v["values"] for v in spark["features"]]}, spark["id"]
+        ),
         "parquet/int96.parquet parquet/int96_other.parquet": samples(times, t["int96"]["time"].astype(str)),
         "parquet/label_NA.parquet": samples({"label_NA": t["label_NA"][FOUR]}, labels=t["label_NA"]["label"]),
         "parquet/df.parquet.gzip": samples({"df": t["df"]}),
@@ -62,7 +65,7 @@ def parquet() -> dict[str, Any]:
 
 
 def cells() -> dict[str, Any]:
-    def by_type(x: Any, types: Any, ids: Any) -> dict[str, Any]:
+    def by_type(x: sparse.csr_matrix, types: pd.Series, ids: Iterable[object]) -> dict[str, Any]:
         genes = np.asarray(types == "Gene Expression")
         return samples({"gene_expression": x[:, genes], "antibody_capture": x[:, ~genes]}, ids)
 
