@@ -1,0 +1,43 @@
+package stats
+
+import "slices"
+
+// KruskalWallis tests whether values tend to be higher in some groups than in others, with the correction
+// for ties. Groups count from 0. ok is false if there is only one group, or only one value.
+func KruskalWallis(values []float64, groups []int) (test Test, ok bool) {
+	if len(values) == 0 {
+		return Test{}, false
+	}
+	sizes := make([]int, slices.Max(groups)+1)
+	// Ranks are counted from their mean.
+	sums, squares := make([]float64, len(sizes)), 0.0
+	places := order(values)
+	for start, end := 0, 0; start < len(places); start = end {
+		for end < len(places) && values[places[end]] == values[places[start]] {
+			end++
+		}
+		rank := float64(start+end-len(places)) / 2
+		for _, i := range places[start:end] {
+			sizes[groups[i]]++
+			sums[groups[i]] += rank
+			squares += rank * rank
+		}
+	}
+	between, filled := 0.0, 0
+	for g, size := range sizes {
+		if size > 0 {
+			between += sums[g] * sums[g] / float64(size)
+			filled++
+		}
+	}
+	if filled < 2 || squares == 0 {
+		return Test{}, false
+	}
+	return chiSquaredTest(float64(len(values)-1)*between/squares, filled-1), true
+}
+
+// EtaSquared returns the share of the ranks' variance that the groups explain, less what chance
+// would give, from the outcome of KruskalWallis for so many values.
+func EtaSquared(test Test, values int) float64 {
+	return max(test.Statistic-float64(test.Freedom), 0) / float64(max(values-test.Freedom-1, 1))
+}
