@@ -84,6 +84,11 @@ type Data struct {
 	// Labels holds the known classes, for scoring only. It is nil if there are
 	// none, and "" for a sample whose class is unknown.
 	Labels []string
+	// Batches names each sample's batch. It is nil if there are none.
+	Batches []string
+	// Covariates and Survival are set against the clusters, and never affect them. Either may be nil.
+	Covariates []Covariate
+	Survival   *Survival
 
 	// Decisions says how the input was understood, one line a decision.
 	Decisions []string
@@ -167,6 +172,9 @@ func (d *Data) checkShapes() error {
 	}
 	if d.Labels != nil && len(d.Labels) != n {
 		return fault.Input.Errorf("there are %d samples but %d labels", n, len(d.Labels))
+	}
+	if d.Batches != nil && len(d.Batches) != n {
+		return fault.Input.Errorf("there are %d samples but %d of them have a batch", n, len(d.Batches))
 	}
 	return nil
 }

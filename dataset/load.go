@@ -23,6 +23,10 @@ func Load(ctx context.Context, paths []string, options Options) (*Data, error) {
 		return nil, err
 	}
 	read := &Data{IDs: samples.IDs, Labels: samples.Labels, Decisions: samples.Decisions, Warnings: samples.Warnings}
+	read.Batches, read.Survival = samples.Batches, (*Survival)(samples.Survival)
+	for _, c := range samples.Covariates {
+		read.Covariates = append(read.Covariates, Covariate(c))
+	}
 	for _, v := range samples.Views {
 		view := View{Name: v.Name, Features: v.Features, Values: v.Values, Present: v.Present, Kind: Kind(v.Kind), marks: samples.NA}
 		for _, c := range v.Categories {

@@ -25,6 +25,13 @@ type Options struct {
 	// Labels names the known classes: a variable or column of the input, FILE
 	// or FILE:COLUMN. "none" uses no labels (--labels).
 	Labels string
+	// Batch names each sample's batch, as Labels names its class. A fit corrects for it (--batch).
+	Batch string
+	// Covariates names what to set against the clusters: FILE for all of its columns, FILE:A,B for
+	// some, or A,B for columns or variables of the input, which are then no features (--covariates).
+	Covariates string
+	// Survival is TIME,EVENT: two columns of the file of covariates or of the input. It may start with FILE: (--survival).
+	Survival string
 	// IDColumn is the column of sample ids, by name or by position from 1.
 	// "none" says that the tables have no ids (--id-column).
 	IDColumn string
@@ -63,6 +70,7 @@ func (o Options) forLoader() (converted load.Options, err error) {
 	converted = load.Options{
 		Views: o.Views, Labels: o.Labels, IDColumn: o.IDColumn, SamplesIn: load.Axis(o.SamplesIn), Mask: o.Mask, Drop: o.Drop,
 		Header: o.Header, Decimal: o.Decimal, Stack: o.Stack, StackLabels: o.StackLabels, Expect: outlines(o.Expect),
+		Batch: o.Batch, Covariates: o.Covariates, Survival: o.Survival,
 		NA: o.NA, Encoding: o.Encoding, KindOf: make(map[string]string),
 	}
 	if converted.Kind, err = o.Kind.checked(fault.Field("Options.Kind")); err != nil {

@@ -16,8 +16,10 @@ import (
 type annotation struct {
 	Labels
 	name, path string
-	rank       rank
-	isText     bool
+	// aliases holds further names by which the options ask for it, such as its position.
+	aliases []string
+	rank    rank
+	isText  bool
 	// besideFeatures says that it lies among other facts about a view's samples. Batches
 	// and donors look like classes too, so there only its name can make it the labels.
 	besideFeatures bool
@@ -46,6 +48,11 @@ func (a *annotation) String() string {
 		return a.path
 	}
 	return a.path + ":" + a.name
+}
+
+// describesSamples reports whether the annotation runs along the samples of its table.
+func (a *annotation) describesSamples() bool {
+	return a.owner == nil || a.axis == a.owner.axis || a.owner.axis == "" && a.axis == Rows
 }
 
 // ranked sets the rank from the values, and from the name or that of the enclosing cell array.

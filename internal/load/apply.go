@@ -12,7 +12,7 @@ import (
 
 // apply arranges the values as the layout says, and then deals with what only the aligned values show.
 func (l *loader) apply(ctx context.Context, found *layout) (*Samples, error) {
-	s := &Samples{IDs: found.ids, Labels: found.labels}
+	s := &Samples{IDs: found.ids, Labels: found.labels, Batches: found.batches, Covariates: found.covariates}
 	each := func(step func(*block) error) func() error {
 		return func() (err error) {
 			for _, b := range found.views {
@@ -27,10 +27,11 @@ func (l *loader) apply(ctx context.Context, found *layout) (*Samples, error) {
 		for v, b := range found.views {
 			s.Views = append(s.Views, b.view(found.rows, v))
 		}
-		return l.dropEmptySamples(s)
+		return l.dropEmptySamples(s, found.survival)
 	}
 	err := inTurn(ctx, each(l.shape), l.applyMasks, each(l.checkMarks), lineUp,
-		func() error { return l.checkLinked(s) }, func() error { return l.dropRepeatedColumns(s) })
+		func() error { return l.checkLinked(s) }, func() error { return l.dropRepeatedColumns(s) },
+		func() error { return l.checkBatches(s) }, func() error { return l.readSurvival(s, found.survival) })
 	return s, err
 }
 
@@ -65,7 +66,7 @@ func (v *View) pick(rows []int) {
 
 // dropEmptySamples leaves out the samples that have no view. The others keep
 // their row numbers as ids, so that results still line up with the input.
-func (l *loader) dropEmptySamples(s *Samples) error {
+func (l *loader) dropEmptySamples(s *Samples, survival []Covariate) error {
 	empty := positions(s.count(), func(i int) bool { return s.viewsOf(i) == 0 })
 	if empty == nil {
 		return nil
@@ -80,7 +81,12 @@ func (l *loader) dropEmptySamples(s *Samples) error {
 		}
 	}
 	l.warn("left out %s with no view: %s", counted(len(empty), "sample"), examples(pick(s.IDs, empty)))
-	s.IDs, s.Labels = pick(s.IDs, kept), pick(s.Labels, kept)
+	s.IDs, s.Labels, s.Batches = pick(s.IDs, kept), pick(s.Labels, kept), pick(s.Batches, kept)
+	for _, columns := range [][]Covariate{s.Covariates, survival} {
+		for i := range columns {
+			columns[i].Values = pick(columns[i].Values, kept)
+		}
+	}
 	for i := range s.Views {
 		s.Views[i].pick(kept)
 	}

@@ -10,10 +10,7 @@ import (
 
 // findLabels chooses the labels, and lines them up with the samples.
 func (l *loader) findLabels(found *layout) (labels []string, err error) {
-	usable := filter(l.annotations, func(a *annotation) bool {
-		return a.owner == nil || a.axis == a.owner.axis || a.owner.axis == "" && a.axis == Rows
-	})
-	candidates := l.likelyLabels(usable)
+	candidates := l.likelyLabels(filter(l.annotations, (*annotation).describesSamples))
 	if l.labels.path == "" && l.labels.key != "" && (len(candidates) == 0 || candidates[0].rank != requested) {
 		return nil, fault.Input.Errorf("%v: no file, and no variable or column of the input, has this name; check its spelling", labelsOption.Is(l.Labels))
 	}
@@ -24,7 +21,7 @@ func (l *loader) findLabels(found *layout) (labels []string, err error) {
 	var chosen *annotation
 	var misfit error
 	for _, a := range candidates {
-		classes, err := l.align(a, found)
+		classes, err := l.align(a, found, "labels")
 		switch {
 		case err != nil:
 			if a.rank > plausible && misfit == nil {
@@ -43,8 +40,8 @@ func (l *loader) findLabels(found *layout) (labels []string, err error) {
 	return labels, nil
 }
 
-// align returns an annotation's value for each sample, and "" where it has none.
-func (l *loader) align(a *annotation, found *layout) ([]string, error) {
+// align returns an annotation's value for each sample, and "" where it has none. noun says what the values are, in the plural.
+func (l *loader) align(a *annotation, found *layout, noun string) ([]string, error) {
 	if a.problem != nil {
 		return nil, a.problem
 	}
@@ -56,10 +53,12 @@ func (l *loader) align(a *annotation, found *layout) ([]string, error) {
 	}
 	n := found.samples
 	if a.IDs == nil && found.ids != nil && len(a.Classes) == n && len(found.views[0].ids()) != n {
-		return nil, fault.Input.Errorf("%v has no ids, and the tables list different samples: give the labels an id column", a)
+		return nil, fault.Input.Errorf("%v has no ids, and the tables list different samples: give the %s an id column", a, noun)
 	}
-	classes, err := a.For(found.ids, n)
-	if err != nil {
+	classes, err := a.lineUp(found.ids, n, noun)
+	if err != nil && noun != "labels" {
+		return nil, fault.Input.Errorf("%s: %w", a.path, err)
+	} else if err != nil {
 		return nil, fault.Input.Errorf("%v: %w (or use %v)", a, err, labelsOption.Is(none))
 	}
 	return l.marks.blankText(classes), nil
@@ -78,23 +77,23 @@ func mergeClasses(into, from []string) bool {
 }
 
 func (l *loader) reportLabels(a *annotation, labels, ids []string) {
-	how := ""
-	if a.path != l.blocks[0].path {
-		if how = ", matched row by row"; a.matchesByID(ids) {
-			how = ", matched by id"
-		}
-	}
+	how := l.howMatched(a, ids)
 	n, classes := len(labels), countClasses(labels)
 	l.decide("the labels are %v, with %d classes%s; they only score the result", a, classes, how)
 	if unknown := len(filter(labels, func(class string) bool { return class == "" })); unknown > 0 {
 		l.warn("%v: %d of %d samples have no label, and are not scored", a, unknown, n)
 	}
-	spellings := groupBy(slices.Sorted(maps.Keys(setOf(labels))), loosely)
-	if alike := filter(spellings, func(group []string) bool { return len(group) > 1 }); len(alike) > 0 {
-		l.warn("%v: %s count as different classes; if they are one, spell them alike", a, examples(alike[0]))
-	}
+	l.warnOfSpellings(a.String(), labels, "classes")
 	if len(l.Expect) == 0 && classes > 10 && 2*classes > n {
 		l.warn("%v has %d classes for %d samples: check --labels", a, classes, n)
+	}
+}
+
+// warnOfSpellings names values that differ only in case or the like. noun says what they count as.
+func (l *loader) warnOfSpellings(origin string, values []string, noun string) {
+	spellings := groupBy(slices.Sorted(maps.Keys(setOf(values))), loosely)
+	if alike := filter(spellings, func(group []string) bool { return len(group) > 1 }); len(alike) > 0 {
+		l.warn("%s: %s count as different %s; if they are one, spell them alike", origin, examples(alike[0]), noun)
 	}
 }
 

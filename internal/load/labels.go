@@ -32,7 +32,10 @@ func ReadLabels(ctx context.Context, text string) (Labels, error) {
 
 // For returns the classes of n samples: by id if both sides have ids, and by
 // position otherwise. A sample that l does not list gets "".
-func (l Labels) For(ids []string, n int) ([]string, error) {
+func (l Labels) For(ids []string, n int) ([]string, error) { return l.lineUp(ids, n, "labels") }
+
+// lineUp is For, whose errors call the classes by a noun in the plural.
+func (l Labels) lineUp(ids []string, n int, noun string) ([]string, error) {
 	if l.IDs != nil && len(l.IDs) != len(l.Classes) {
 		return nil, fault.Input.Errorf("the labels have %d ids but %d classes", len(l.IDs), len(l.Classes))
 	}
@@ -40,17 +43,21 @@ func (l Labels) For(ids []string, n int) ([]string, error) {
 		if len(l.Classes) == n {
 			return l.Classes, nil
 		}
-		way := "give one label a sample, or ids on both sides"
+		one := "row"
+		if noun == "labels" {
+			one = "label"
+		}
+		way := "give one " + one + " a sample, or ids on both sides"
 		if len(l.Classes) == n+1 && l.Classes[0] == "0" {
 			way += "; if the first is the header 0 that pandas writes, remove it"
 		}
-		return nil, fault.Input.Errorf("there are %d labels for %d samples: %s", len(l.Classes), n, way)
+		return nil, fault.Input.Errorf("there are %d %ss for %d samples: %s", len(l.Classes), one, n, way)
 	}
 	l.IDs = unescaped(l.IDs, ids)
 	ids = unescaped(ids, l.IDs)
 	if overlap(ids, l.IDs) == 0 {
-		return nil, fault.Input.Errorf("the labels and the samples have no id in common (%s against %s): spell the ids alike",
-			examples(l.IDs), examples(ids))
+		return nil, fault.Input.Errorf("the %s and the samples have no id in common (%s against %s): spell the ids alike",
+			noun, examples(l.IDs), examples(ids))
 	}
 	if slices.Equal(ids, l.IDs) {
 		return slices.Clone(l.Classes), nil
@@ -112,16 +119,16 @@ func (l *loader) findLabelSource(ctx context.Context) (err error) {
 		return nil
 	}
 	l.labels = labelRequest{key: column, path: path}
-	shared := Options{Header: l.Header, Decimal: l.Decimal, Encoding: l.Encoding, NA: l.NA}
-	if !isInteger(l.IDColumn) && l.IDColumn != none {
-		shared.IDColumn = l.IDColumn
-	}
-	l.labels.file, err = readLabelFile(ctx, path, column, shared)
+	l.labels.file, err = readLabelFile(ctx, path, column, l.forSideFiles())
 	return err
 }
 
 func readLabelFile(ctx context.Context, path, column string, options Options) (*annotation, error) {
-	all, err := readAnnotations(ctx, path, column, options)
+	l, err := newLoader(options)
+	if err != nil {
+		return nil, err
+	}
+	all, err := l.readAnnotations(ctx, path, column)
 	if err != nil {
 		return nil, err
 	}

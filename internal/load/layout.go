@@ -15,8 +15,9 @@ type layout struct {
 	// rows holds, for each view, each sample's position along the view's axis, or absent. It is nil if they are in line already.
 	rows    [][]int
 	samples int
-	// ids and labels are nil if there are none.
-	ids, labels []string
+	// These are nil if there are none. survival holds the time and the event.
+	ids, labels, batches []string
+	covariates, survival []Covariate
 }
 
 // infer finds the layout of the input.
@@ -28,7 +29,16 @@ func (l *loader) infer(ctx context.Context) (*layout, error) {
 	if err != nil {
 		return nil, err
 	}
-	found.labels, err = l.findLabels(found)
+	if found.labels, err = l.findLabels(found); err != nil {
+		return nil, err
+	}
+	if found.batches, err = l.findBatches(found); err != nil {
+		return nil, err
+	}
+	if found.covariates, err = l.findCovariates(found); err != nil {
+		return nil, err
+	}
+	found.survival, err = l.findSurvival(found)
 	return found, err
 }
 

@@ -30,6 +30,9 @@ func Load(ctx context.Context, paths []string, options Options) (samples *Sample
 	if err := l.findLabelSource(ctx); err != nil {
 		return nil, err
 	}
+	if err := l.findFactSources(ctx, paths); err != nil {
+		return nil, err
+	}
 	if err := l.open(ctx, paths); err != nil {
 		return nil, err
 	}
@@ -69,6 +72,7 @@ type loader struct {
 	Options
 	table  format.TableOptions
 	labels labelRequest
+	facts  factRequests
 	marks  marks
 	// expected holds the names of a model's features, which are features whatever they suggest.
 	expected map[string]bool

@@ -53,6 +53,7 @@ func (l *loader) addIfLong(s *sheet) (bool, error) {
 		l.blocks = append(l.blocks, b)
 	}
 	l.annotateLong(s, at)
+	l.annotateFacts(s, at.sample, true)
 	return true, nil
 }
 

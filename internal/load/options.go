@@ -21,14 +21,15 @@ const (
 
 // Options are those of package dataset, which describes them.
 type Options struct {
-	Views, Drop, NA           []string
-	Labels, IDColumn, Mask    string
-	SamplesIn                 Axis
-	Header, Decimal, Encoding string
-	Kind                      string
-	KindOf                    map[string]string
-	Stack                     [][]string
-	StackLabels               []string
+	Views, Drop, NA             []string
+	Labels, IDColumn, Mask      string
+	Batch, Covariates, Survival string
+	SamplesIn                   Axis
+	Header, Decimal, Encoding   string
+	Kind                        string
+	KindOf                      map[string]string
+	Stack                       [][]string
+	StackLabels                 []string
 	// Expect holds what a model knows of the views. It is evidence like any other, and empty in a fit.
 	Expect []Schema
 }
@@ -38,18 +39,21 @@ const none = "none"
 
 // The options, as errors name them.
 var (
-	viewsOption     = fault.Field("Options.Views")
-	labelsOption    = fault.Field("Options.Labels")
-	idOption        = fault.Field("Options.IDColumn")
-	samplesInOption = fault.Field("Options.SamplesIn")
-	maskOption      = fault.Field("Options.Mask")
-	dropOption      = fault.Field("Options.Drop")
-	headerOption    = fault.Field("Options.Header")
-	decimalOption   = fault.Field("Options.Decimal")
-	encodingOption  = fault.Field("Options.Encoding")
-	naOption        = fault.Field("Options.NA")
-	kindOption      = fault.Field("Options.Kind")
-	kindOfOption    = fault.Field("Options.KindOf")
+	viewsOption      = fault.Field("Options.Views")
+	labelsOption     = fault.Field("Options.Labels")
+	batchOption      = fault.Field("Options.Batch")
+	covariatesOption = fault.Field("Options.Covariates")
+	survivalOption   = fault.Field("Options.Survival")
+	idOption         = fault.Field("Options.IDColumn")
+	samplesInOption  = fault.Field("Options.SamplesIn")
+	maskOption       = fault.Field("Options.Mask")
+	dropOption       = fault.Field("Options.Drop")
+	headerOption     = fault.Field("Options.Header")
+	decimalOption    = fault.Field("Options.Decimal")
+	encodingOption   = fault.Field("Options.Encoding")
+	naOption         = fault.Field("Options.NA")
+	kindOption       = fault.Field("Options.Kind")
+	kindOfOption     = fault.Field("Options.KindOf")
 )
 
 // forTables checks the options that say how tables are read.
@@ -72,6 +76,15 @@ func (o Options) forTables() (table format.TableOptions, err error) {
 		}
 	}
 	return table, nil
+}
+
+// forSideFiles returns the options that also hold for a file that lies beside the input.
+func (o Options) forSideFiles() Options {
+	shared := Options{Header: o.Header, Decimal: o.Decimal, Encoding: o.Encoding, NA: o.NA}
+	if !isInteger(o.IDColumn) && o.IDColumn != none {
+		shared.IDColumn = o.IDColumn
+	}
+	return shared
 }
 
 // option is a flag with one of its values.

@@ -10,10 +10,12 @@ import (
 
 // Samples is the input with its rows lined up.
 type Samples struct {
-	// IDs and Labels are nil if there are none.
-	IDs, Labels         []string
-	Views               []View
-	Decisions, Warnings []string
+	// IDs, Labels, Batches, Covariates and Survival are nil if there are none.
+	IDs, Labels, Batches []string
+	Covariates           []Covariate
+	Survival             *Survival
+	Views                []View
+	Decisions, Warnings  []string
 	// NA holds the further marks of a missing value that were applied.
 	NA []string
 }
@@ -38,6 +40,14 @@ func (v View) has(i int) bool { return v.Present == nil || v.Present[i] }
 func (s *Samples) count() int {
 	rows, _ := s.Views[0].Values.Dims()
 	return rows
+}
+
+// id names sample i in a message.
+func (s *Samples) id(i int) string {
+	if s.IDs == nil {
+		return strconv.Itoa(i + 1)
+	}
+	return s.IDs[i]
 }
 
 // viewsOf counts the views that sample i has.

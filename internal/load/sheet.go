@@ -23,6 +23,8 @@ type sheet struct {
 	// id is the column of ids, and index one that only numbers the rows beside it. Either may be absent.
 	id, index int
 	dropped   map[int]bool
+	// facts holds the columns that are asked for as describing the samples, with the names that ask for them.
+	facts map[int][]string
 	// read reads the file again, and options are those that it was last read with.
 	read    func(format.TableOptions) ([]format.Table, error)
 	options format.TableOptions
@@ -31,14 +33,14 @@ type sheet struct {
 // tableOptions tells a reader which cells must be kept as typed.
 func (l *loader) tableOptions(path string) format.TableOptions {
 	options := l.table
-	key, categories := l.labels.keyIn(path), l.categoriesOf("")
+	key, categories, facts := l.labels.keyIn(path), l.categoriesOf(""), l.facts.namesIn(path)
 	options.Verbatim = func(position int, name string) bool {
 		given := func(k string) bool { return k != "" && (k == name || k == strconv.Itoa(position+1)) }
 		return given(l.IDColumn) || categories[canonical(name)].Levels != nil || given(key) || format.HeadingOf(name) != format.Unknown ||
-			means(name, labelName) || l.table.Verbatim != nil && l.table.Verbatim(position, name)
+			slices.ContainsFunc(facts, given) || means(name, labelName) || l.table.Verbatim != nil && l.table.Verbatim(position, name)
 	}
 	// A table with samples in columns has its labels in a row. A number could be the start of any row.
-	rows := append([]string{"label", "labels", "class", "Label", "Labels", "Class", key}, l.Drop...)
+	rows := slices.Concat([]string{"label", "labels", "class", "Label", "Labels", "Class", key}, l.Drop, facts)
 	options.TextRows = filter(rows, func(name string) bool { return letters(name) != "" && name != lastColumn })
 	return options
 }

@@ -8,11 +8,7 @@ import (
 // readAnnotations reads a file that lies beside the input and holds no view, such as a
 // sheet of labels: every column or vector other than the ids describes the samples.
 // key names the one that the user asks for, if any.
-func readAnnotations(ctx context.Context, path, key string, options Options) ([]*annotation, error) {
-	l, err := newLoader(options)
-	if err != nil {
-		return nil, err
-	}
+func (l *loader) readAnnotations(ctx context.Context, path, key string) ([]*annotation, error) {
 	defer func() { l.mapped.Close() }()
 	l.labels.key = key
 	l.table.Verbatim = func(position int, _ string) bool { return position == 1 }
@@ -23,15 +19,16 @@ func readAnnotations(ctx context.Context, path, key string, options Options) ([]
 		l.annotations = append(l.annotations, l.sortVariables(held.file, held.variables).vectors...)
 	}
 	for _, s := range l.sheets {
-		if err := l.annotateSheet(s); err != nil {
+		if err := l.annotateSheet(s, l.facts.takesAll(path)); err != nil {
 			return nil, err
 		}
 	}
 	return l.annotations, l.mapped.Err()
 }
 
-func (l *loader) annotateSheet(s *sheet) error {
-	asked, err := s.column(l.labels.key)
+// annotateSheet takes the columns that could be labels or, for facts, all that hold words or numbers.
+func (l *loader) annotateSheet(s *sheet, facts bool) error {
+	asked, err := s.column(l.labels.keyIn(s.path))
 	if err != nil {
 		return err
 	}
@@ -43,8 +40,13 @@ func (l *loader) annotateSheet(s *sheet) error {
 		return err
 	}
 	rest := s.others()
+	if facts {
+		if err := s.keepText(filter(rest, func(j int) bool { return s.Columns[j].MostlyNumbers })...); err != nil {
+			return err
+		}
+	}
 	for _, j := range rest {
-		if a := s.sideAnnotation(j, j == asked, len(rest) == 1); a != nil {
+		if a := s.sideAnnotation(j, j == asked, len(rest) == 1, facts); a != nil {
 			a.IDs, a.keys = ids, keys
 			l.annotations = append(l.annotations, a)
 		}
@@ -77,17 +79,21 @@ func (l *loader) findSideIDs(s *sheet, asked int) (ids []string, keys [][]string
 }
 
 // sideAnnotation returns column j, or nil if it is not asked for and can hardly describe the samples.
-func (s *sheet) sideAnnotation(j int, asked, only bool) *annotation {
+func (s *sheet) sideAnnotation(j int, asked, only, fact bool) *annotation {
 	c := s.Columns[j]
 	hinted := means(c.Name, labelName) || letters(c.Name) == "cluster"
-	if !asked && (c.Unusable != "" || c.Group != "" || !hinted && !isPlainText(c) && len(s.Columns) > maxLabelColumns) {
+	if !asked && (c.Unusable != "" || c.Group != "" || !fact && !hinted && !isPlainText(c) && len(s.Columns) > maxLabelColumns) {
 		return nil
 	}
 	a := s.annotation(j, only)
+	if fact {
+		a = s.fact(j)
+	}
 	switch {
 	case a == nil:
 	case asked:
 		a.rank = requested
+	case fact:
 	case only || hinted && s.couldBeClasses(j):
 		a.rank = named
 	}

@@ -12,6 +12,11 @@ import (
 func (l *loader) addSheets() error {
 	var wide []*sheet
 	for _, s := range l.sheets {
+		if whole, err := l.setFactsAside(s); err != nil {
+			return err
+		} else if whole {
+			continue
+		}
 		if err := l.findIDColumn(s); err != nil {
 			return err
 		}
@@ -50,6 +55,7 @@ func (l *loader) addTable(s *sheet) (err error) {
 		return err
 	}
 	l.dropSummaryRows(s)
+	l.annotateFacts(s, s.id, false)
 	roles, err := l.findRoles(s, kind)
 	if err != nil {
 		return err
@@ -170,6 +176,9 @@ func (l *loader) addLabelTable(s *sheet, roles []role, columns []int) error {
 	annotations := s.annotations(roles, columns, len(s.others()) == 1)
 	likely := filter(annotations, func(a *annotation) bool { return a.rank > unlikely })
 	switch {
+	case len(s.facts) > 0:
+		// The other columns of a sample sheet are the labels only by their names.
+		annotations = filter(annotations, func(a *annotation) bool { return a.rank > plausible })
 	case len(likely) == 1:
 		likely[0].rank = max(likely[0].rank, named)
 	case len(likely) == 0 && s.Sheet == "":

@@ -85,6 +85,8 @@ func (l *loader) sortVariables(f file, variables []format.Variable) *arrays {
 			a.mask, l.used[option{"--mask", l.Mask}] = b, true
 		case b.answersTo(key):
 			a.vectors = append(a.vectors, b.asLabels(v, requested))
+		case l.isFact(b, v):
+			a.vectors = append(a.vectors, b.variableFact(v))
 		case v.Numbers == nil:
 			a.vectors = append(a.vectors, b.asLabels(v, unlikely).ranked(v.Cell))
 		case b.length(Rows)*b.width(Rows) <= 1 && !l.wants(b):
