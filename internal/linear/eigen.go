@@ -1,6 +1,7 @@
 package linear
 
 import (
+	"context"
 	"errors"
 	"math/rand/v2"
 
@@ -93,5 +94,36 @@ func orthonormalise(rows matrix.Dense) {
 			clear(row)
 		}
 		Normalise(row)
+	}
+}
+
+// Randomised PCA follows spareAxes more than it keeps, for powerRounds passes over the rows.
+const (
+	spareAxes   = 16
+	powerRounds = 4
+)
+
+// Leading returns the count largest eigenvalues of a covariance of the given size, or all if
+// there are fewer, and their eigenvectors as rows. The method is that of Halko, Martinsson and Tropp,
+// "Finding Structure with Randomness".
+func (m *Multiplier) Leading(covariance Operator, count, size int, random *rand.Rand) ([]float64, matrix.Dense, error) {
+	basis, err := Iterate(covariance, RandomBasis(count+spareAxes, size, random), powerRounds)
+	if err != nil {
+		return nil, matrix.Dense{}, err
+	}
+	variances, axes, err := m.Ritz(covariance, basis)
+	if err != nil {
+		return nil, matrix.Dense{}, err
+	}
+	count = min(count, size)
+	return variances[:count], axes.Slice(0, count), nil
+}
+
+// Covariance returns the operator of some centred rows' covariance.
+func (m *Multiplier) Covariance(ctx context.Context, centred matrix.Dense) Operator {
+	return func(axes matrix.Dense) (matrix.Dense, error) {
+		image := m.AB(m.ABt(axes, centred), centred)
+		Scale(image.Data, 1/float64(centred.Rows))
+		return image, ctx.Err()
 	}
 }

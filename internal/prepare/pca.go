@@ -15,9 +15,6 @@ const (
 	maxLearningRows = 20000
 	// blockRows is how many rows of a view are dense at once.
 	blockRows = 240
-	// Randomised PCA follows spareAxes more than it keeps, for powerRounds passes over the rows.
-	spareAxes   = 16
-	powerRounds = 4
 	// whiteningFloor keeps a component that holds only rounding from being raised to the others.
 	whiteningFloor = 0.03
 )
@@ -33,16 +30,12 @@ func principalAxes(ctx context.Context, multiplier *linear.Multiplier, centred m
 		return sum, err
 	}
 	_, cols := centred.Dims()
-	basis, err := linear.Iterate(covariance, linear.RandomBasis(count+spareAxes, cols, random), powerRounds)
-	if err != nil {
-		return matrix.Dense{}, nil, err
-	}
-	variances, axes, err := multiplier.Ritz(covariance, basis)
+	variances, axes, err := multiplier.Leading(covariance, count, cols, random)
 	if err != nil {
 		return matrix.Dense{}, nil, err
 	}
 	// Centred rows span one dimension fewer than their number.
-	count = min(count, cols, max(len(rows)-1, 1))
+	count = min(len(variances), max(len(rows)-1, 1))
 	return axes.Slice(0, count), variances[:count], nil
 }
 

@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"gonum.org/v1/gonum/mat"
-
 	"github.com/facetclust/facet/fault"
 	"github.com/facetclust/facet/internal/linear"
 	"github.com/facetclust/facet/internal/matrix"
@@ -42,7 +40,7 @@ func learnFilling(ctx context.Context, job method.Job, state method.State) error
 				continue
 			}
 			both := slices.DeleteFunc(job.Views[from].Rows(), func(row int) bool { return !job.Views[to].Present[row] })
-			weights, err := regress(multiplier, matrix.Take(inputs, both), matrix.Take(targets, both))
+			weights, err := multiplier.Regress(matrix.Take(inputs, both), matrix.Take(targets, both), ridge)
 			if err != nil {
 				return fmt.Errorf("cannot predict view %d from view %d: %w", to+1, from+1, err)
 			}
@@ -50,34 +48,6 @@ func learnFilling(ctx context.Context, job method.Job, state method.State) error
 		}
 	}
 	return nil
-}
-
-// regress returns the W that minimises |xW − y|² + ridge·|W|².
-func regress(multiplier *linear.Multiplier, x, y matrix.Dense) (matrix.Dense, error) {
-	weights := matrix.New(x.Cols, y.Cols)
-	if x.Rows == 0 {
-		return weights, nil
-	}
-	gram := widen(multiplier.AtB(x, x))
-	for i := range x.Cols {
-		gram.Set(i, i, gram.At(i, i)+ridge)
-	}
-	var solution mat.Dense
-	if err := solution.Solve(gram, widen(multiplier.AtB(x, y))); err != nil {
-		return matrix.Dense{}, err
-	}
-	for i, w := range solution.RawMatrix().Data {
-		weights.Data[i] = float32(w)
-	}
-	return weights, nil
-}
-
-func widen(m matrix.Dense) *mat.Dense {
-	data := make([]float64, len(m.Data))
-	for i, x := range m.Data {
-		data[i] = float64(x)
-	}
-	return mat.NewDense(m.Rows, m.Cols, data)
 }
 
 // fillAndJoin fills each absent row of views, in place, with the sum of what the

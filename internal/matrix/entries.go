@@ -1,0 +1,110 @@
+package matrix
+
+// Entries lists the cells of one row that are not 0, by rising column. It reuses its memory from row to row.
+type Entries struct {
+	Columns []int32
+	Values  []float32
+	whole   []float32
+}
+
+// Lister is a Source that may be able to list a row in less time than its width takes.
+type Lister interface {
+	// List does what Entries.Read does.
+	List(dst *Entries, i int)
+}
+
+// Read lists row i. The result is the same however the source holds its values.
+func (e *Entries) Read(source Source, i int) {
+	if lister, ok := source.(Lister); ok {
+		lister.List(e, i)
+	} else {
+		e.Scan(source, i)
+	}
+}
+
+// Scan is Read by way of the whole row.
+func (e *Entries) Scan(source Source, i int) {
+	if _, cols := source.Dims(); len(e.whole) != cols {
+		e.whole = make([]float32, cols)
+	}
+	source.CopyRow(e.whole, i)
+	e.Clear()
+	for j, x := range e.whole {
+		if x != 0 {
+			e.Columns, e.Values = append(e.Columns, int32(j)), append(e.Values, x)
+		}
+	}
+}
+
+// Clear leaves no entries.
+func (e *Entries) Clear() { e.Columns, e.Values = e.Columns[:0], e.Values[:0] }
+
+// List implements Lister.
+func (m Sparse) List(dst *Entries, i int) {
+	dst.Clear()
+	for p := m.Starts[i]; p < m.Starts[i+1]; p++ {
+		if p > m.Starts[i] && m.Columns[p] <= m.Columns[p-1] {
+			dst.Scan(m, i)
+			return
+		}
+		if m.Values[p] != 0 {
+			dst.Columns, dst.Values = append(dst.Columns, m.Columns[p]), append(dst.Values, m.Values[p])
+		}
+	}
+}
+
+func (p picked) List(dst *Entries, i int) { dst.Read(p.source, p.rows[i]) }
+
+// Compress copies the entries of every row of source, of which there are about so many.
+func Compress(source Source, entries int) Sparse {
+	rows, cols := source.Dims()
+	m := Sparse{Rows: rows, Cols: cols, Starts: make([]int, rows+1), Columns: make([]int32, 0, entries), Values: make([]float32, 0, entries)}
+	var row Entries
+	for i := range rows {
+		row.Read(source, i)
+		m.Columns, m.Values = append(m.Columns, row.Columns...), append(m.Values, row.Values...)
+		m.Starts[i+1] = len(m.Values)
+	}
+	return m
+}
+
+// Transposed returns a copy with rows and columns exchanged.
+func (m Sparse) Transposed() Sparse {
+	t := Sparse{Rows: m.Cols, Cols: m.Rows, Starts: make([]int, m.Cols+1), Columns: make([]int32, len(m.Values)), Values: make([]float32, len(m.Values))}
+	for _, j := range m.Columns {
+		t.Starts[j+1]++
+	}
+	next := make([]int, m.Cols)
+	for j := range next {
+		next[j] = t.Starts[j]
+		t.Starts[j+1] += t.Starts[j]
+	}
+	for i := range m.Rows {
+		for p := m.Starts[i]; p < m.Starts[i+1]; p++ {
+			j := m.Columns[p]
+			t.Columns[next[j]], t.Values[next[j]] = int32(i), m.Values[p]
+			next[j]++
+		}
+	}
+	return t
+}
+
+// Transposed returns a copy with rows and columns exchanged.
+func (m Dense) Transposed() Dense {
+	t := New(m.Cols, m.Rows)
+	for i := range m.Rows {
+		for j, x := range m.Row(i) {
+			t.Data[j*t.Cols+i] = x
+		}
+	}
+	return t
+}
+
+// Left returns a copy of the first columns, or of all if there are fewer.
+func (m Dense) Left(cols int) Dense {
+	left := New(m.Rows, min(cols, m.Cols))
+	for i := range m.Rows {
+		copy(left.Row(i), m.Row(i))
+	}
+	return left
+}
