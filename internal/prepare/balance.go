@@ -3,6 +3,7 @@ package prepare
 import (
 	"context"
 
+	"github.com/facetclust/facet/dataset"
 	"github.com/facetclust/facet/internal/linear"
 	"github.com/facetclust/facet/internal/matrix"
 )
@@ -23,12 +24,11 @@ type Balancing struct {
 	Whitening float64
 }
 
-// Learn returns the steps that balance a view, which has been scaled already. A kind that is
-// not declared is guessed anew, since a scaling such as z-scores turns counts into measurements.
+// Learn returns the steps that balance a view, which has been scaled already.
 func (b Balancing) Learn(ctx context.Context, view View, seed uint64, threads int) (Transform, error) {
 	random := linear.NewRandom(seed)
 	l := &learner{ctx: ctx, view: view, rows: matrix.Sample(view.Rows(), maxLearningRows, random)}
-	k, err := findKind(l.kind())
+	k, err := findKind(l.plainKind())
 	if err != nil {
 		return nil, err
 	}
@@ -52,6 +52,17 @@ func (b Balancing) Learn(ctx context.Context, view View, seed uint64, threads in
 	return append(l.steps, projection), stretch(ctx, linear.NewTeam(threads), l.view.Values, l.rows, axes)
 }
 
+// plainKind is the declared kind, or else one that only the share of zeros decides.
+func (l *learner) plainKind() dataset.Kind {
+	if l.view.Declared {
+		return l.view.Kind
+	}
+	if s := l.summarise(); s.negative || s.zeros() <= sparseZeros {
+		return dataset.Measurements
+	}
+	return dataset.Counts
+}
+
 // Balance learns a balancing of the view, and applies it to the same rows.
 func (b Balancing) Balance(ctx context.Context, view View, seed uint64, threads int) (matrix.Dense, error) {
 	t, err := b.Learn(ctx, view, seed, threads)
@@ -64,7 +75,7 @@ func (b Balancing) Balance(ctx context.Context, view View, seed uint64, threads 
 // stretch scales the axes, in place, until the projected rows have a mean length of 1.
 func stretch(ctx context.Context, team linear.Team, values matrix.Source, rows []int, axes matrix.Dense) error {
 	lengths := make([]float64, len(rows))
-	err := project(ctx, team, values, rows, axes, func(i int, projected []float32) { lengths[i] = linear.Length(projected) })
+	err := Step{PCA, axes}.project(ctx, team, values, rows, func(i int, projected []float32) { lengths[i] = linear.Length(projected) })
 	var total float64
 	for _, length := range lengths {
 		total += length

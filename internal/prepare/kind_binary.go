@@ -1,9 +1,23 @@
 package prepare
 
-// binary values are only centred, so that every difference counts alike. Z-scores would let the rarest columns decide.
+// binary values get no z-scores, which would let the rarest columns decide.
 var binary = kind{
 	admit: func(l *learner) { l.refuse(isFlag, "binary values must be 0 or 1") },
 	weigh: func(l *learner, _ Balancing) { l.centre() },
+	reduce: func(l *learner, r Reduction) {
+		// Past these bounds the columns are like the words of a text, of which a long one has more.
+		const wide, rare = 50, 0.8
+		if p := l.profile(); len(p.columns) >= wide && p.zeros() > rare {
+			l.weighSparse()
+		} else {
+			reduceFlags(l, r)
+		}
+	},
+}
+
+// reduceFlags lets every difference count alike.
+func reduceFlags(l *learner, _ Reduction) {
+	l.standardise(func(column, float64) float64 { return flagSpread })
 }
 
 func isFlag(x float32) bool { return x == 0 || x == 1 }

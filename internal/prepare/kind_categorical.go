@@ -13,8 +13,9 @@ const maxCategories = 1000
 
 // categorical codes have no order, so each gets a column of its own, which is 1 where a sample has it.
 var categorical = kind{
-	admit: learnCategories,
-	weigh: func(l *learner, _ Balancing) { l.centre() },
+	admit:  learnCategories,
+	weigh:  func(l *learner, _ Balancing) { l.centre() },
+	reduce: reduceFlags,
 }
 
 // A one-hot step stores a row for each category, sorted by column, with these fields.

@@ -12,7 +12,7 @@ const (
 	wordZeros   = 0.9
 )
 
-// counts get unit rows, which take out each sample's total. Z-scores would blow up their rare columns.
+// counts lose each sample's total, which is a matter of depth. Z-scores would blow up their rare columns.
 var counts = kind{
 	admit: func(l *learner) { l.refuse(func(x float32) bool { return x >= 0 }, "counts cannot be negative") },
 	weigh: func(l *learner, _ Balancing) {
@@ -27,6 +27,44 @@ var counts = kind{
 		l.add(UnitRows, matrix.Dense{})
 		l.centre()
 	},
+	reduce: func(l *learner, _ Reduction) {
+		// With fewer columns, equal totals would leave little or nothing.
+		const fewestColumns = 3
+		if l.view.Columns() >= fewestColumns {
+			l.treatBlanksAsAbsent()
+		}
+		if l.profile().gaps > 0 {
+			l.learnFilling(FillCounts, logged(l.view.WithGaps()))
+		}
+		if l.view.Columns() >= fewestColumns {
+			l.add(EqualTotals, matrix.RowOf(l.typicalTotal()))
+		}
+		l.add(Log, matrix.Dense{})
+		l.temper()
+	},
+}
+
+// typicalTotal returns the median total of a row, in units of one count. For values
+// that are not whole, such as shares, one of the smallest stands for one count.
+func (l *learner) typicalTotal() float32 {
+	var totals, smallest []float64
+	var entries, fractions int
+	l.eachEntries(l.view.Values, func(_ int, row *matrix.Entries) {
+		totals, entries = append(totals, totalOf(row.Values)), entries+len(row.Values)
+		for _, x := range row.Values {
+			if x != float32(math.Trunc(float64(x))) {
+				// A million of them are plenty for a quantile.
+				if fractions++; len(smallest) < 1<<20 {
+					smallest = append(smallest, math.Abs(float64(x)))
+				}
+			}
+		}
+	})
+	total := quantile(totals, 0.5)
+	if 2*fractions > entries {
+		total /= quantile(smallest, 0.05)
+	}
+	return float32(min(max(total, 1), math.MaxFloat32))
 }
 
 // documentFrequencies returns divisors that weigh a column more, the fewer samples have it.

@@ -4,4 +4,14 @@ package prepare
 var embedding = kind{
 	keepsLengths: true,
 	weigh:        func(l *learner, _ Balancing) { l.centre() },
+	reduce: func(l *learner, _ Reduction) {
+		if l.hardlyHasZeros() {
+			l.treatBlanksAsAbsent()
+		}
+		if l.profile().gaps > 0 {
+			l.learnFilling(Fill, l.view.WithGaps())
+		}
+		// Far from the origin, the projection's float32 would lose the differences.
+		l.centre()
+	},
 }

@@ -11,4 +11,19 @@ var measurements = kind{
 		}
 		l.add(Standardise, l.summarise().scores())
 	},
+	reduce: func(l *learner, r Reduction) {
+		const longTail = 0.3
+		if l.profile().isSparse() {
+			l.treatBlanksAsAbsent()
+			l.weighSparse()
+			return
+		}
+		if l.hardlyHasZeros() {
+			l.treatBlanksAsAbsent()
+		}
+		if p := l.profile(); r.Roots && len(p.columns) > narrow && !p.negative() && p.skewness() > longTail {
+			l.add(Sqrt, matrix.Dense{})
+		}
+		l.standardise(deviation)
+	},
 }

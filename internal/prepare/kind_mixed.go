@@ -21,4 +21,12 @@ var mixed = kind{
 		}
 		l.add(Standardise, scores)
 	},
+	reduce: func(l *learner, _ Reduction) {
+		l.standardise(func(c column, variance float64) float64 {
+			if c.isFlag() {
+				return flagSpread
+			}
+			return deviation(c, variance)
+		})
+	},
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"math"
+	"math/rand/v2"
 
 	"github.com/facetclust/facet/internal/matrix"
 )
@@ -15,15 +16,22 @@ type learner struct {
 	view  View
 	rows  []int
 	steps Transform
-	// summary describes the view as it is now, or is nil.
-	summary *summary
-	err     error
+	// summary and profiled describe the view as it is now, or are nil.
+	summary  *summary
+	profiled *profile
+	err      error
+
+	// The rest serves a Reduction. With sparse, the steps leave most values at 0.
+	random  *rand.Rand
+	threads int
+	sparse  bool
+	levels  []level
 }
 
 // add appends a step that does not project.
 func (l *learner) add(name string, stored matrix.Dense) {
 	step := Step{name, stored}
-	l.steps, l.view, l.summary = append(l.steps, step), step.lazily(l.view), nil
+	l.steps, l.view, l.summary, l.profiled = append(l.steps, step), step.lazily(l.view), nil, nil
 }
 
 // eachRow visits the learner's rows of a source, in memory that it reuses.

@@ -18,18 +18,32 @@ const (
 	Centre      = "centre"
 	PCA         = "pca"
 	WhitenedPCA = "whitened pca"
+
+	Select        = "varying columns"
+	ZerosAbsent   = "zero rows absent"
+	ClippedScores = "clipped scores"
+	EqualTotals   = "equal totals"
+	Temper        = "temper"
+	Fill          = "fill"
+	FillCounts    = "fill counts"
+	DenoisedPCA   = "denoised pca"
+	SparsePCA     = "denoised sparse pca"
 )
 
-// operation says how a step is applied. Besides width, it has at most one field set.
+// operation says how a step is applied. It has at most one of change, encode, wrap and project.
 type operation struct {
 	// width returns the columns of the result, or 0 if what is stored does not fit the input's.
 	width func(stored matrix.Dense, columns int) int
 	// change works in place. It must leave NaN as it is, and keep it from the other cells.
 	change func(stored matrix.Dense, row []float32)
+	// changeEntries, if set, does what change does to a row's entries. So the step keeps a sparse view sparse.
+	changeEntries func(stored matrix.Dense, row *matrix.Entries)
 	// encode reads a row with NaN for NA cells, and writes one without any, of any width.
 	encode func(stored matrix.Dense, dst, src []float32)
-	// projects says that a row becomes its products with the stored rows.
-	projects bool
+	// wrap returns the source rearranged, with its NA cells.
+	wrap func(source matrix.Source, stored matrix.Dense) matrix.Source
+	// project returns a block of rows multiplied by what is stored, in memory that the multiplier may reuse.
+	project func(m *linear.Multiplier, source matrix.Source, rows []int, stored matrix.Dense) matrix.Dense
 }
 
 // operations is the one table of steps.
@@ -38,16 +52,38 @@ var operations = map[string]operation{
 	ZScore:      {width: withDivisors(2), change: shift},
 	MinMax:      {width: withDivisors(2), change: shift},
 	MinMaxView:  {width: withDivisors(2), change: shift},
-	L2:          {width: sameWidth, change: toUnitLength},
-	Log:         {width: sameWidth, change: logarithms},
+	L2:          keepingZeros(sameWidth, toUnitLength),
+	Log:         keepingZeros(sameWidth, logarithms),
 	OneHot:      {width: oneHotWidth, encode: oneHot},
-	Sqrt:        {width: sameWidth, change: roots},
-	Standardise: {width: withDivisors(2), change: standardise},
-	IDF:         {width: withDivisors(1), change: divide},
-	UnitRows:    {width: sameWidth, change: toUnitLength},
+	Sqrt:        keepingZeros(sameWidth, roots),
+	Standardise: {width: withDivisors(2), change: bounded(finiteScore)},
+	IDF:         {width: withDivisors(1), change: divide, changeEntries: divideEntries},
+	UnitRows:    keepingZeros(sameWidth, toUnitLength),
 	Centre:      {width: withRows(1), change: subtract},
-	PCA:         {width: projectedWidth, projects: true},
-	WhitenedPCA: {width: projectedWidth, projects: true},
+	PCA:         {width: projectedWidth, project: ontoAxes},
+	WhitenedPCA: {width: projectedWidth, project: ontoAxes},
+
+	Select:        {width: selectedWidth, wrap: selectColumns},
+	ZerosAbsent:   {width: sameWidth},
+	ClippedScores: {width: withDivisors(2), change: bounded(clippedScore)},
+	EqualTotals:   keepingZeros(withTotal, toTotal),
+	Temper:        {width: withDivisors(1), change: divide, changeEntries: divideEntries},
+	Fill:          {width: filledWidth, encode: fill},
+	FillCounts:    {width: filledWidth, encode: fillCounts},
+	DenoisedPCA:   {width: affineWidth, project: affine},
+	SparsePCA:     {width: affineWidth, project: affineOfEntries},
+}
+
+// keepingZeros is an operation whose change leaves zeros alone, and treats all columns alike.
+func keepingZeros(width func(matrix.Dense, int) int, change func(matrix.Dense, []float32)) operation {
+	return operation{width: width, change: change, changeEntries: func(stored matrix.Dense, row *matrix.Entries) { change(stored, row.Values) }}
+}
+
+func withTotal(stored matrix.Dense, columns int) int {
+	if len(stored.Data) != 1 || !(stored.Data[0] > 0) {
+		return 0
+	}
+	return columns
 }
 
 func sameWidth(_ matrix.Dense, columns int) int { return columns }
@@ -72,13 +108,6 @@ func withDivisors(rows int) func(matrix.Dense, int) int {
 	}
 }
 
-func projectedWidth(axes matrix.Dense, columns int) int {
-	if axes.Cols != columns {
-		return 0
-	}
-	return axes.Rows
-}
-
 // shift subtracts the first stored row and divides by the second, in float64, where no finite float32 can overflow.
 func shift(stored matrix.Dense, row []float32) {
 	offsets, divisors := stored.Row(0), stored.Row(1)
@@ -87,17 +116,47 @@ func shift(stored matrix.Dense, row []float32) {
 	}
 }
 
-// standardise is shift with a bound, so that a new row far outside the training data stays finite.
-func standardise(stored matrix.Dense, row []float32) {
-	const maxScore = 1e6
-	shift(stored, row)
-	for j, score := range row {
-		if score > maxScore {
-			row[j] = maxScore
-		} else if score < -maxScore {
-			row[j] = -maxScore
+const (
+	// finiteScore keeps a new row finite that is far outside the training data.
+	finiteScore = 1e6
+	// clippedScore keeps one wild cell from deciding a sample's place. A flag that 1% of the samples have stays within it.
+	clippedScore = 10
+)
+
+// bounded returns shift with a bound on its results.
+func bounded(bound float32) func(matrix.Dense, []float32) {
+	return func(stored matrix.Dense, row []float32) {
+		shift(stored, row)
+		for j, score := range row {
+			if score > bound {
+				row[j] = bound
+			} else if score < -bound {
+				row[j] = -bound
+			}
 		}
 	}
+}
+
+func divideEntries(divisors matrix.Dense, row *matrix.Entries) {
+	for place, j := range row.Columns {
+		row.Values[place] /= divisors.Data[j]
+	}
+}
+
+// toTotal leaves a row of zeros as it is.
+func toTotal(stored matrix.Dense, row []float32) {
+	if total := totalOf(row); total > 0 {
+		linear.Scale(row, float64(stored.Data[0])/total)
+	}
+}
+
+func totalOf(row []float32) (total float64) {
+	for _, x := range row {
+		if !isGap(x) {
+			total += math.Abs(float64(x))
+		}
+	}
+	return total
 }
 
 func divide(divisors matrix.Dense, row []float32) {
@@ -138,35 +197,3 @@ func roots(_ matrix.Dense, row []float32) {
 }
 
 func isGap(x float32) bool { return math.IsNaN(float64(x)) }
-
-// changed is a source after an operation's change.
-type changed struct {
-	matrix.Source
-	stored matrix.Dense
-	change func(stored matrix.Dense, row []float32)
-}
-
-func (c changed) CopyRow(dst []float32, i int) {
-	c.Source.CopyRow(dst, i)
-	c.change(c.stored, dst)
-}
-
-// encoded is a source after an operation's encode.
-type encoded struct {
-	source matrix.Source
-	width  int
-	stored matrix.Dense
-	encode func(stored matrix.Dense, dst, src []float32)
-}
-
-func (e encoded) Dims() (rows, cols int) {
-	rows, _ = e.source.Dims()
-	return rows, e.width
-}
-
-func (e encoded) CopyRow(dst []float32, i int) {
-	_, cols := e.source.Dims()
-	src := make([]float32, cols)
-	e.source.CopyRow(src, i)
-	e.encode(e.stored, dst, src)
-}

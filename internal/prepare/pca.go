@@ -65,15 +65,3 @@ func eachBlock(ctx context.Context, values matrix.Source, rows []int, visit func
 	}
 	return nil
 }
-
-// project visits the given rows' products with the axes, by their place in that list, on any of the team's threads.
-func project(ctx context.Context, team linear.Team, values matrix.Source, rows []int, axes matrix.Dense, visit func(i int, projected []float32)) error {
-	// Every thread holds a block, so those of a very wide view have fewer rows.
-	const blockValues, fewestRows = 1 << 21, 12
-	return team.EachBlock(ctx, len(rows), min(blockRows, max(blockValues/axes.Cols, fewestRows)), func(m *linear.Multiplier, from, to int) {
-		projected := m.Scores(m.Gather(values, rows[from:to]), axes, nil)
-		for i := range projected.Rows {
-			visit(from+i, projected.Row(i))
-		}
-	})
-}

@@ -2,7 +2,7 @@
 // each view, as a list of named steps that a model stores and that treat each row on its own.
 //
 // A transform starts with what Scale learns: an encoding, if the view's kind needs one, and
-// a scaling. For the methods that ask for it, what Balancing learns comes after that.
+// a scaling. For the methods that ask for it, what a Balancing or a Reduction learns comes after that.
 package prepare
 
 import (
@@ -32,10 +32,13 @@ type Step struct {
 func (t Transform) String() string {
 	var names []string
 	for _, step := range t {
-		switch {
-		case operations[step.Name].projects:
+		switch step.Name {
+		case None:
+		case PCA, WhitenedPCA, Select:
 			names = append(names, fmt.Sprint(step.Name, " ", step.Stored.Rows))
-		case step.Name != None:
+		case DenoisedPCA, SparsePCA:
+			names = append(names, fmt.Sprint(step.Name, " ", step.Stored.Cols))
+		default:
 			names = append(names, step.Name)
 		}
 	}
@@ -82,7 +85,9 @@ func (s Step) lazily(view View) View {
 	case op.encode != nil:
 		view.Values, view.Observed = encoded{view.WithGaps(), op.width(s.Stored, view.Columns()), s.Stored, op.encode}, nil
 	case op.change != nil:
-		view = view.through(func(source matrix.Source) matrix.Source { return changed{source, s.Stored, op.change} })
+		view = view.through(func(source matrix.Source) matrix.Source { return changed{source, s.Stored, op} })
+	case op.wrap != nil:
+		view = view.through(func(source matrix.Source) matrix.Source { return op.wrap(source, s.Stored) })
 	}
 	return view
 }
@@ -93,18 +98,33 @@ func (t Transform) Apply(ctx context.Context, team linear.Team, view View) (matr
 	if at < 0 {
 		return matrix.Collect(t.Lazily(view).Values), ctx.Err()
 	}
-	axes, rows := t[at].Stored, view.Rows()
-	projected := matrix.New(len(view.Present), axes.Rows)
-	err := project(ctx, team, t[:at].Lazily(view).Values, rows, axes, func(i int, row []float32) { copy(projected.Row(rows[i]), row) })
+	rows, projected := view.Rows(), matrix.New(len(view.Present), t[:at+1].Width(view.Columns()))
+	err := t[at].project(ctx, team, t[:at].Lazily(view).Values, rows, func(i int, row []float32) { copy(projected.Row(rows[i]), row) })
 	if err != nil || at == len(t)-1 {
 		return projected, err
 	}
 	return t[at+1:].Apply(ctx, team, View{Values: projected, Present: view.Present})
 }
 
+// Measured returns the view without the samples that the transform takes as absent.
+func (t Transform) Measured(view View) View {
+	at := slices.IndexFunc(t, func(step Step) bool { return step.Name == ZerosAbsent })
+	if at < 0 {
+		return view
+	}
+	values := t[:at].Lazily(view).WithGaps()
+	view.Present = slices.Clone(view.Present)
+	var row matrix.Entries
+	for i := range view.Present {
+		row.Read(values, i)
+		view.Present[i] = slices.ContainsFunc(row.Values, func(x float32) bool { return !isGap(x) })
+	}
+	return view
+}
+
 // projection returns the place of the first step that projects, or -1.
 func (t Transform) projection() int {
-	return slices.IndexFunc(t, func(step Step) bool { return operations[step.Name].projects })
+	return slices.IndexFunc(t, func(step Step) bool { return operations[step.Name].project != nil })
 }
 
 // Store adds a matrix for each step, under a name that starts with the prefix.

@@ -60,17 +60,3 @@ func (v View) through(wrap func(matrix.Source) matrix.Source) View {
 	}
 	return v
 }
-
-// masked reads absent rows as zeros.
-type masked struct {
-	matrix.Source
-	present []bool
-}
-
-func (m masked) CopyRow(dst []float32, i int) {
-	if m.present[i] {
-		m.Source.CopyRow(dst, i)
-	} else {
-		clear(dst)
-	}
-}

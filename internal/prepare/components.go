@@ -1,0 +1,176 @@
+package prepare
+
+import (
+	"math"
+	"slices"
+
+	"github.com/facetclust/facet/internal/linear"
+	"github.com/facetclust/facet/internal/matrix"
+)
+
+// components are the principal components of a learner's rows.
+type components struct {
+	axes      matrix.Dense
+	variances []float64
+	// means and spreads hold each column's mean and variance.
+	means   []float32
+	spreads []float64
+	rows    int
+	sparse  bool
+}
+
+func (l *learner) components(count int) (c components, err error) {
+	multiplier := linear.NewMultiplier(l.threads)
+	defer multiplier.Close()
+	var covariance linear.Operator
+	if l.sparse {
+		c, covariance = l.sparseCovariance()
+	} else {
+		centred := l.denseSample(l.view.Values)
+		c = components{means: linear.Centre(centred), spreads: columnVariances(centred), rows: centred.Rows}
+		covariance = multiplier.Covariance(l.ctx, centred)
+	}
+	if c.variances, c.axes, err = multiplier.Leading(covariance, count, len(c.means), l.random); err != nil {
+		return components{}, err
+	}
+	// Centred rows span one dimension fewer than their number, and a component below rounding is none.
+	const rounding = 1e-6
+	count = min(len(c.variances), max(c.rows-1, 1))
+	for count > 1 && c.variances[count-1] <= rounding*c.variances[0] {
+		count--
+	}
+	c.variances, c.axes = c.variances[:count], c.axes.Slice(0, count)
+	return c, l.err
+}
+
+// denseSample copies the learner's rows of a source, or fewer if it is very wide.
+func (l *learner) denseSample(source matrix.Source) matrix.Dense {
+	const mostValues = 1 << 27
+	_, cols := source.Dims()
+	return matrix.Take(source, matrix.Sample(slices.Clone(l.rows), max(mostValues/cols, guessedRows), l.random))
+}
+
+func columnVariances(centred matrix.Dense) []float64 {
+	variances := make([]float64, centred.Cols)
+	for i := range centred.Rows {
+		for j, x := range centred.Row(i) {
+			variances[j] += float64(x) * float64(x) / float64(centred.Rows)
+		}
+	}
+	return variances
+}
+
+// sparseCovariance folds the centring into the products, so that the rows stay sparse.
+func (l *learner) sparseCovariance() (components, linear.Operator) {
+	p := l.profile()
+	c := components{means: make([]float32, len(p.columns)), spreads: make([]float64, len(p.columns)), rows: p.rows, sparse: true}
+	for j := range c.means {
+		mean, variance, _ := p.moments(j)
+		c.means[j], c.spreads[j] = float32(mean), variance
+	}
+	rows, team := matrix.Compress(matrix.Pick(l.view.Values, l.rows), p.entries), linear.NewTeam(l.threads)
+	columns := rows.Transposed()
+	return c, func(axes matrix.Dense) (matrix.Dense, error) {
+		scores, err := team.SparseProduct(l.ctx, rows, axes.Transposed())
+		if err != nil {
+			return matrix.Dense{}, err
+		}
+		linear.Centre(scores)
+		linear.Scale(scores.Data, 1/float64(c.rows))
+		image, err := team.SparseProduct(l.ctx, columns, scores)
+		return image.Transposed(), err
+	}
+}
+
+// noise models the columns as a few real components on top of independent noise, after Johnstone, "On the
+// Distribution of the Largest Eigenvalue in Principal Components Analysis".
+type noise struct {
+	// unit is the variance of a typical column, and variance is the part of it that is noise.
+	unit, variance float64
+	// aspect is the number of typical columns that would be worth as much, over the number of rows.
+	aspect float64
+	// real counts the components above the noise.
+	real int
+}
+
+func (c components) noise() noise {
+	var total, squares float64
+	for _, spread := range c.spreads {
+		total, squares = total+spread, squares+spread*spread
+	}
+	if total == 0 {
+		return noise{}
+	}
+	columns, rows := total*total/squares, float64(c.rows)
+	n := noise{unit: total / columns, aspect: columns / rows}
+	// Each real component that is found lowers the estimate of the noise, which may uncover more.
+	for rest := total; ; {
+		n.variance = max(rest, total*1e-9) / ((columns - float64(n.real)) * (1 - float64(n.real)/rows))
+		found := n.real
+		for ; found < min(len(c.variances), int(min(columns, rows)/2)) && c.variances[found] > n.variance*n.edge(); found++ {
+			rest -= c.variances[found]
+		}
+		if found == n.real {
+			return n
+		}
+		n.real = found
+	}
+}
+
+// edge is how many times its variance noise alone puts in the first component.
+func (n noise) edge() float64 { return math.Pow(1+math.Sqrt(n.aspect), 2) }
+
+// heldOut returns the variance that new samples would have along a component, after
+// Paul, "Asymptotics of Sample Eigenstructure for a Large Dimensional Spiked Covariance Model".
+func (n noise) heldOut(variance float64) float64 {
+	if variance <= n.variance*n.edge() {
+		return min(n.variance, variance)
+	}
+	excess := variance/n.variance - 1 - n.aspect
+	signal := (excess + math.Sqrt(max(excess*excess-4*n.aspect, 0))) / 2
+	alignment := (1 - n.aspect/(signal*signal)) / (1 + n.aspect/signal)
+	return min(n.variance*(1+signal*alignment), variance)
+}
+
+// denoise brings the axes to the scale of a typical column, and shrinks each by the share of its variance that new samples would lack.
+func (c components) denoise(r *Reduced, keepGeometry bool) {
+	// The first component of noise often passes the edge by a little.
+	const margin = 1.15
+	n := c.noise()
+	r.AboveNoise = n.unit > 0 && c.variances[0] > margin*n.unit*n.edge()
+	r.Variances, r.Shrinks = make([]float64, len(c.variances)), slices.Repeat([]float64{1}, len(c.variances))
+	for i, variance := range c.variances {
+		if n.unit == 0 || variance <= 0 {
+			clear(c.axes.Row(i))
+			continue
+		}
+		if r.Variances[i] = variance / n.unit; !keepGeometry {
+			r.Shrinks[i] = n.heldOut(variance) / variance
+		}
+		linear.Scale(c.axes.Row(i), r.Shrinks[i]/math.Sqrt(n.unit))
+	}
+}
+
+// ofSteps returns what Reduced.Steps holds.
+func (c components) ofSteps(levels []level) matrix.Dense {
+	steps := matrix.New(len(levels), c.axes.Rows)
+	for i, level := range levels {
+		for a := range c.axes.Rows {
+			steps.Row(i)[a] = level.step * c.axes.Row(a)[level.column]
+		}
+	}
+	return steps
+}
+
+// step returns the projection. It stores a row for each column, and then one to add for the centring.
+func (c components) step() Step {
+	stored := c.axes.Transposed()
+	for a := range c.axes.Rows {
+		stored.Data = append(stored.Data, float32(-linear.Dot(c.axes.Row(a), c.means)))
+	}
+	stored.Rows++
+	if c.sparse {
+		return Step{SparsePCA, stored}
+	}
+	return Step{DenoisedPCA, stored}
+}

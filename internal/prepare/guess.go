@@ -1,0 +1,120 @@
+package prepare
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/facetclust/facet/dataset"
+	"github.com/facetclust/facet/internal/linear"
+	"github.com/facetclust/facet/internal/matrix"
+)
+
+// guessedRows is how many rows a guess looks at.
+const guessedRows = 2000
+
+// KindOf returns a view's declared kind, or else guesses one from a sample of its rows.
+func KindOf(ctx context.Context, view View) (dataset.Kind, error) {
+	if view.Declared {
+		return view.Kind, nil
+	}
+	l := &learner{ctx: ctx, view: view, rows: matrix.Sample(view.Rows(), guessedRows, linear.NewRandom(0))}
+	kind := l.guess()
+	return kind, l.err
+}
+
+func (l *learner) guess() dataset.Kind {
+	flags := l.profile().share(column.isFlag)
+	if flags == 1 && !l.profile().negative() {
+		return dataset.Binary
+	}
+	// They may stand for an assay that was not run, and would distort every measure below.
+	l.leaveOutBlanks()
+	switch p := l.profile(); {
+	case p.likeCounts():
+		return dataset.Counts
+	case l.likeComponents():
+		return dataset.Embedding
+	case flags > 0 && !p.isSparse():
+		return dataset.Mixed
+	}
+	return dataset.Measurements
+}
+
+// likeCounts looks for what makes a row's total a matter of depth: many columns of one unit,
+// without negative values, each with a long right tail and no ceiling.
+func (p *profile) likeCounts() bool {
+	const (
+		// Grades on a scale end by highestGrade, and logarithms by highestLogarithm.
+		highestGrade, highestLogarithm = 10, 30
+		// Whole numbers need only slight skewness, and other values a strong one.
+		slightSkew, strongSkew = 0.5, 2
+	)
+	low, high := p.extremes()
+	atCeiling := p.share(func(c column) bool { return c.high == high })
+	if low < 0 || len(p.varying()) <= narrow || atCeiling >= 0.2 || p.hasDominantColumn() {
+		return false
+	}
+	if p.fractions == 0 {
+		grades := p.share(func(c column) bool { return c.high <= highestGrade }) > 0.9 && p.zeros() < 0.7
+		return p.skewness() > slightSkew && !grades
+	}
+	return p.skewness() > strongSkew && (high > highestLogarithm || !p.isSparse())
+}
+
+// hasDominantColumn says that one of a few columns makes up most of the totals, as happens where the units differ.
+func (p *profile) hasDominantColumn() bool {
+	const few = 50
+	var total, largest float64
+	for j := range p.columns {
+		mean, _, _ := p.moments(j)
+		total, largest = total+mean, max(largest, mean)
+	}
+	return len(p.columns) < few && largest > total/2
+}
+
+// isSparse says that the view is wide and mostly zeros, and has nothing below 0.
+func (p *profile) isSparse() bool {
+	return len(p.columns) > narrow && p.zeros() > sparseZeros && !p.negative()
+}
+
+// likeComponents looks for the marks of principal components: columns that are centred, uncorrelated, and sorted by their variance.
+func (l *learner) likeComponents() bool {
+	const fewest, compared = 3, 20
+	p := l.profile()
+	if len(p.columns) < fewest || p.gaps > 0 || len(p.varying()) < len(p.columns) {
+		return false
+	}
+	offCentre := p.median(func(j int) float64 {
+		mean, variance, _ := p.moments(j)
+		return math.Abs(mean) / math.Sqrt(variance)
+	})
+	variances, places, ranks := make([]float64, len(p.columns)), make([]float64, len(p.columns)), make([]float64, len(p.columns))
+	for j := range variances {
+		_, variances[j], _ = p.moments(j)
+	}
+	sorted := slices.Sorted(slices.Values(variances))
+	for j, variance := range variances {
+		rank, _ := slices.BinarySearch(sorted, variance)
+		places[j], ranks[j] = float64(-j), float64(rank)
+	}
+	// A few columns are often in order by chance.
+	if order := stat.Correlation(places, ranks, nil); offCentre > 0.2 || !(order > 0.6) || len(places) <= narrow && order < 0.99 {
+		return false
+	}
+	leading := make([][]float64, min(compared, len(p.columns)))
+	l.eachRow(l.view.Values, func(row []float32) {
+		for j := range leading {
+			leading[j] = append(leading[j], float64(row[j]))
+		}
+	})
+	var sum, pairs float64
+	for j, a := range leading {
+		for _, b := range leading[:j] {
+			sum, pairs = sum+math.Abs(stat.Correlation(a, b, nil)), pairs+1
+		}
+	}
+	return sum/pairs < 0.1
+}
