@@ -66,6 +66,8 @@ type savedProgress struct {
 	Identity  identity      `json:"identity"`
 	Bookmarks []nn.Bookmark `json:"bookmarks"`
 	Past      past          `json:"past"`
+	// BorrowedK, if set, is the k that the method has trained on, which the default method might no longer choose.
+	BorrowedK int `json:"borrowed_k,omitempty"`
 }
 
 // checkpointer takes the checkpoints of one fit.
@@ -75,8 +77,9 @@ type checkpointer struct {
 	journal  *nn.Journal
 	recorder *recorder
 	// identity reads all of the data, which a short fit never needs to do.
-	identity func() identity
-	lastSave time.Time
+	identity  func() identity
+	lastSave  time.Time
+	borrowedK int
 }
 
 // newCheckpointer also gives the recorder the past of a resumed fit.
@@ -87,6 +90,7 @@ func newCheckpointer(options CheckpointOptions, data *dataset.Data, identify fun
 			return nil, fmt.Errorf("%w: %w", ErrCheckpoint, err)
 		}
 		c.journal, r.earlier = nn.ResumeJournal(from.progress.Bookmarks, maps.Clone(from.matrices)), from.progress.Past
+		c.borrowedK = from.progress.BorrowedK
 	}
 	every := cmp.Or(options.Every, time.Minute)
 	c.journal.AfterStep = func() error { return c.saveIfOlder(every) }
@@ -113,7 +117,7 @@ func (c *checkpointer) save() error {
 		return err
 	}
 	bookmarks, kept := c.journal.Snapshot()
-	progress, err := json.Marshal(savedProgress{c.identity(), bookmarks, c.recorder.past()})
+	progress, err := json.Marshal(savedProgress{c.identity(), bookmarks, c.recorder.past(), c.borrowedK})
 	if err != nil {
 		return err
 	}

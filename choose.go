@@ -23,7 +23,8 @@ type Candidate struct {
 	K int `json:"k"`
 	// Score is Separation² × Modularity. Fit chooses the highest.
 	Score float64 `json:"score"`
-	// Separation is the clusters' silhouette in spectral coordinates, at most 1.
+	// Separation is at most 1. For the default method it is 1 if there is a gap between every two clusters
+	// that touch, and falls steeply otherwise. For the others it is the silhouette in spectral coordinates.
 	Separation float64 `json:"separation"`
 	// Modularity is the share of each view's nearest neighbours that are in the
 	// same cluster, less what chance would give.
@@ -68,11 +69,7 @@ func (f *fitting) chooseK(ctx context.Context, embedding matrix.Dense) (err erro
 		tried = m.partitioner
 	}
 	least, most := f.config.rangeOfK(f.job.Samples())
-	var evidence []assess.Candidate
-	f.model.k, evidence, err = views.ChooseK(ctx, embedding, least, most, tried)
-	for _, candidate := range evidence {
-		f.candidates = append(f.candidates, Candidate(candidate))
-	}
+	f.model.k, f.candidates, err = views.ChooseK(ctx, embedding, least, most, tried)
 	return err
 }
 
@@ -90,11 +87,9 @@ func (f *fitting) borrowK(ctx context.Context) (err error) {
 		p.Stage = DefaultMethod + " " + p.Stage
 		f.job.Progress(p)
 	}
-	embedded, err := lender.train(ctx)
-	if err != nil {
+	if err := lender.train(ctx); err != nil {
 		return err
 	}
-	err = lender.chooseK(ctx, embedded.Embedding)
 	f.model.k, f.job.K, f.candidates = lender.model.k, lender.model.k, lender.candidates
-	return err
+	return nil
 }

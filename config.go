@@ -40,6 +40,9 @@ type Config struct {
 	Scale string `json:"scale,omitempty"`
 	// ScaleOf wins over Scale for single views, keyed by name or by position from 1.
 	ScaleOf map[string]string `json:"scale_of,omitempty"`
+	// WeightOf gives single views a weight in place of the one that the default method would learn, of which
+	// the highest is 1. A weight of 0 sets a view aside. It is keyed by name or by position from 1.
+	WeightOf map[string]float64 `json:"weight_of,omitempty"`
 	// Seed decides every random choice. The same seed, data, precision and kind
 	// of CPU give the same result, byte for byte.
 	Seed     uint64   `json:"seed"`
@@ -77,7 +80,7 @@ func (c Config) resolve(missing bool) (recipe, error) {
 		return recipe{}, fault.Usage.Errorf("%s: %w", r.method.Info().Name, err)
 	}
 	r.partitioner, err = c.partitioner(r.method.Info())
-	return r, cmp.Or(err, c.checkK(), c.checkTrack(), c.checkScaleNames(), c.Hardware.Validate())
+	return r, cmp.Or(err, c.checkK(), c.checkTrack(), c.checkScaleNames(), c.checkWeights(r.method), c.Hardware.Validate())
 }
 
 func newRecipe(methodName, presetName string, missing bool) (recipe, error) {

@@ -98,7 +98,10 @@ func seedMatters(t *testing.T, s subject) {
 		t.Skip("its embedding of narrow views is their exact PCA")
 	}
 	s.config.Seed++
-	if reflect.DeepEqual(fit(t, s.data, s.config).Embedding, s.result.Embedding) {
+	// The default method may keep an exact PCA too, but then its training has differed.
+	other := fit(t, s.data, s.config)
+	kept := s.config.Method != facet.DefaultMethod || reflect.DeepEqual(other.History, s.result.History)
+	if kept && reflect.DeepEqual(other.Embedding, s.result.Embedding) {
 		t.Error("another seed gave the same embedding")
 	}
 }

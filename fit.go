@@ -41,6 +41,10 @@ func Fit(ctx context.Context, data *dataset.Data, config Config) (*Result, error
 	if err != nil {
 		return nil, err
 	}
+	weights, err := config.weights(data)
+	if err != nil {
+		return nil, err
+	}
 	running, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	// Once its matrices are restored, nothing may keep the checkpoint in memory.
@@ -51,11 +55,12 @@ func Fit(ctx context.Context, data *dataset.Data, config Config) (*Result, error
 	if err != nil {
 		return nil, err
 	}
+	model.k = cmp.Or(model.k, checkpoints.borrowedK)
 	result := &Result{Model: model, Warnings: slices.Clone(data.Warnings)}
 	err = config.Hardware.use(func(device backend.Device) error {
 		job := model.job(data, device, config.Hardware.threads())
 		job.Progress, job.Tracker, job.Journal = recorder.observe, recorder.tracker.follow, checkpoints.journal
-		job.Warn = result.warn
+		job.Warn, job.Weights = result.warn, weights
 		f := &fitting{data: data, config: config, model: model, job: job}
 		switch err := f.run(running, result); {
 		case err == nil:

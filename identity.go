@@ -31,11 +31,12 @@ const (
 	kindChoice       = "--kind"
 	partitionChoice  = "--partition"
 	resolutionChoice = "--resolution"
+	weightChoice     = "--weight"
 	precisionChoice  = "--precision"
 	// settingChoice is followed by a setting's key.
 	settingChoice = "--set "
 
-	// undeclared stands for a kind that is left to be guessed, or for all of them.
+	// undeclared stands for a kind or a weight that is left to the fit, or for all of them.
 	undeclared = "auto"
 )
 
@@ -46,7 +47,7 @@ func optionOf(choice string) fault.Option {
 	}
 	return fault.Field(cmp.Or(map[string]string{
 		methodChoice: "Config.Method", kChoice: "Config.K", seedChoice: "Config.Seed", scaleChoice: "Config.Scale", kindChoice: "Options.Kind",
-		partitionChoice: "Config.Partition", resolutionChoice: "Config.Resolution", precisionChoice: "Hardware.Precision",
+		partitionChoice: "Config.Partition", resolutionChoice: "Config.Resolution", weightChoice: "Config.WeightOf", precisionChoice: "Hardware.Precision",
 	}[choice], choice))
 }
 
@@ -72,6 +73,7 @@ func identify(data *dataset.Data, config Config, model *Model) identity {
 		methodChoice: model.Method(), kChoice: k, seedChoice: fmt.Sprint(config.Seed),
 		scaleChoice: strings.Join(model.Scalings(), ","), kindChoice: declaredKinds(data), precisionChoice: precision,
 		partitionChoice: cmp.Or(config.Partition, ownPartition), resolutionChoice: fmt.Sprint(config.Resolution),
+		weightChoice: cmp.Or(strings.Trim(strings.TrimPrefix(fmt.Sprint(config.WeightOf), "map"), "[]"), undeclared),
 	}
 	for key, value := range model.Settings() {
 		choices[settingChoice+key] = Setting{Value: value}.Text()

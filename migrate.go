@@ -1,6 +1,7 @@
 package facet
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -8,6 +9,8 @@ import (
 
 	"github.com/facetclust/facet/dataset"
 	"github.com/facetclust/facet/internal/matrix"
+	"github.com/facetclust/facet/internal/method"
+	"github.com/facetclust/facet/internal/method/auto"
 	"github.com/facetclust/facet/internal/modelfile"
 	"github.com/facetclust/facet/internal/partition"
 	"github.com/facetclust/facet/internal/prepare"
@@ -41,13 +44,22 @@ func upgradeModel(file *modelfile.File) error {
 			transform[0].Stored = stored
 		}
 		if prefix := fmt.Sprintf("%sbalance.%d.", statePrefix, v); len(file.Matrices[prefix+"kind"].Data) > 0 {
-			balancing, kind, err := upgradeBalancing(take(prefix + "kind").Data[0], take(prefix+"columns"), take(prefix+"axes"), settings.Whitening > 0)
+			axes := take(prefix + "axes")
+			balancing, kind, err := upgradeBalancing(take(prefix + "kind").Data[0], take(prefix+"columns"), axes, settings.Whitening > 0)
 			if err != nil {
 				return err
 			}
 			transform, kinds[v] = append(transform, balancing...), kind
+			if file.Metadata[methodKey] == DefaultMethod {
+				// The balancing did the whitening.
+				file.Matrices[statePrefix+auto.GainsName(v)] = matrix.RowOf(slices.Repeat([]float32{1}, axes.Rows)...)
+			}
 		}
 		transform.Store(file.Matrices, transformPrefix(v))
+	}
+
+	if file.Metadata[methodKey] == DefaultMethod {
+		file.Matrices[statePrefix+method.WeightsName], file.Matrices[statePrefix+auto.UnitRowsName] = take(statePrefix+"used"), matrix.New(1, len(scalings))
 	}
 
 	var rule partition.Rule
@@ -107,9 +119,17 @@ func (c *Checkpoint) upgrade() {
 		return
 	}
 	choices[kindChoice], choices[partitionChoice], choices[resolutionChoice] = undeclared, ownPartition, "0"
-	// These methods began by training the default one to borrow its k, and now choose their own.
-	if slices.Contains([]string{"gcfagg", "completer", "mcmvc-m", "mcmvc-i"}, choices[methodChoice]) && strings.Contains(choices[kChoice], ":") {
+	switch {
+	case choices[methodChoice] == DefaultMethod:
+		// It reads its views differently now, and trains in seconds. So it starts again.
+		c.progress.Past, c.progress.Bookmarks = past{}, nil
+		clear(c.matrices)
+	case strings.Contains(choices[kChoice], ":"):
 		c.dropBorrowing()
+		// A network that assigns the clusters has an output for each. The others now choose k themselves.
+		for _, lastLayer := range []string{"0/assign.0.bias", "0/assign.1.bias"} {
+			c.progress.BorrowedK = cmp.Or(c.matrices[lastLayer].Cols, c.progress.BorrowedK)
+		}
 	}
 }
 

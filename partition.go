@@ -39,14 +39,38 @@ func (c Config) partitioner(info method.Info) (*partition.Partitioner, error) {
 	return cmp.Or(p, partition.Leiden), nil
 }
 
-// partition divides the embedding, unless the network has assigned the clusters, and places its samples.
+// leavesPartitionTo says whether a method is a Decider whose own clusters are wanted.
+func (c Config) leavesPartitionTo(m method.Method) bool {
+	_, decides := m.(method.Decider)
+	return decides && cmp.Or(c.Partition, ownPartition) == ownPartition && c.Resolution == 0
+}
+
+// decide lets a Decider settle on its embedding. Unless the config names a partition, that also sets the model's rule and k.
+func (m *Model) decide(ctx context.Context, job method.Job, config Config) (method.Decision, error) {
+	decider, ok := m.method.(method.Decider)
+	if !ok {
+		return method.Decision{}, nil
+	}
+	decision, err := decider.Decide(ctx, job, m.state, method.Goal{K: config.K, Least: config.MinK, Most: config.MaxK})
+	if err != nil {
+		return method.Decision{}, err
+	}
+	if m.state = decision.State; config.leavesPartitionTo(m.method) {
+		m.partitioner, m.rule, m.k = decision.Partitioner, decision.Rule, decision.Rule.K()
+	}
+	return decision, nil
+}
+
+// partition divides the embedding, unless the method has done so, and places its samples.
 // It sets the model's rule, and under a resolution its k.
 func (m *Model) partition(ctx context.Context, job method.Job, embedded method.Prediction, resolution float64) (_ method.Prediction, err error) {
 	if m.partitioner == nil {
 		return embedded, nil
 	}
-	if m.rule, err = job.Partition(ctx, m.partitioner, embedded.Embedding, partition.Goal{K: m.k, Resolution: resolution}); err != nil {
-		return method.Prediction{}, err
+	if m.rule == nil {
+		if m.rule, err = job.Partition(ctx, m.partitioner, embedded.Embedding, partition.Goal{K: m.k, Resolution: resolution}); err != nil {
+			return method.Prediction{}, err
+		}
 	}
 	if m.k = m.rule.K(); m.k < 2 {
 		return method.Prediction{}, fault.Input.Errorf("%v puts all samples in one cluster: raise it, or give %v in its place",

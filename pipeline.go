@@ -17,7 +17,9 @@ type fitting struct {
 	model  *Model
 	job    method.Job
 
-	candidates []Candidate
+	candidates []method.Candidate
+	// decision is empty unless the method is a Decider.
+	decision method.Decision
 	// judged is nil until sample is first called.
 	judged *assess.Views
 }
@@ -25,12 +27,15 @@ type fitting struct {
 // run trains the model, and fills in the result's clusters and what is known about them.
 func (f *fitting) run(ctx context.Context, r *Result) error {
 	m := f.model
-	if f.config.choosesK() && m.method.Info().Partition == nil {
+	if f.config.choosesK() && m.k == 0 && m.method.Info().Partition == nil {
 		if err := f.borrowK(ctx); err != nil {
 			return err
 		}
 	}
-	embedded, err := f.train(ctx)
+	if err := f.train(ctx); err != nil {
+		return err
+	}
+	embedded, err := m.embed(ctx, f.job)
 	if err != nil {
 		return err
 	}
@@ -44,23 +49,30 @@ func (f *fitting) run(ctx context.Context, r *Result) error {
 		return err
 	}
 	m.numbers = numberBySize(placed.Clusters, m.k)
-	r.Prediction, r.Candidates = *m.publish(placed), f.candidates
+	r.Prediction = *m.publish(placed)
+	for _, candidate := range f.candidates {
+		r.Candidates = append(r.Candidates, Candidate(candidate))
+	}
+	f.warnOfViews(r, placed.Uninformed)
 	return f.judge(ctx, r)
 }
 
-// train completes the model's transforms, fits its method, and embeds the samples.
-func (f *fitting) train(ctx context.Context) (_ method.Prediction, err error) {
+// train completes the model's transforms, and fits its method.
+func (f *fitting) train(ctx context.Context) (err error) {
 	m := f.model
 	if f.job, err = f.job.LearnBalancing(ctx); err != nil {
-		return method.Prediction{}, err
+		return err
 	}
 	for v, balancing := range f.job.Balancing {
 		m.transforms[v] = slices.Concat(m.transforms[v], balancing)
 	}
 	if m.state, err = m.method.Fit(ctx, f.job); err != nil {
-		return method.Prediction{}, err
+		return err
 	}
-	return m.embed(ctx, f.job)
+	if f.decision, err = m.decide(ctx, f.job, f.config); m.rule != nil {
+		f.candidates = f.decision.Candidates
+	}
+	return err
 }
 
 // embed compiles the model's state for one job.
@@ -88,12 +100,17 @@ func (f *fitting) judge(ctx context.Context, r *Result) error {
 	}
 	k := f.model.k
 	r.Importance = views.Importance(r.Clusters, k)
-	clustered, err := views.HasClusters(ctx)
+	clustered := f.decision.Apart
+	if !clustered {
+		clustered, err = views.HasClusters(ctx)
+	}
+	// Left to itself, a Decider tries every number of clusters that it sees.
+	bounded := !f.config.leavesPartitionTo(f.model.method) || f.config.MaxK != 0
 	switch last := len(r.Candidates) - 1; {
 	case !clustered:
 		r.Structureless = true
 		r.warn("the data shows no clear clusters: it is hardly easier to split than one cloud of points, so these may be arbitrary")
-	case last > 0 && r.Candidates[last].K == k && k < assess.MaxK:
+	case bounded && last > 0 && r.Candidates[last].K == k && k < assess.MaxK:
 		r.warn(fmt.Sprintf("k = %d is the largest that was tried, so there may be more clusters: try -k %[1]d:%d", k, min(4*k, assess.MaxK)))
 	}
 	// The clusters are numbered by size, so the empty ones come last.

@@ -71,7 +71,9 @@ func TestAResolutionDecidesK(t *testing.T) {
 func coded() *dataset.Data {
 	data := synthetic.Data(80, 1)
 	rewrite(data, 0, func(row, column int, _ float32) float32 { return []float32{1, 2, 3, 900}[(row+column)%4] })
-	rewrite(data, 1, func(row, column int, _ float32) float32 { return []float32{5, 0, 0, 0}[(row+column)%4] })
+	rewrite(data, 1, func(row, column int, _ float32) float32 {
+		return []float32{float32(5 + column), 0, 0, 0}[(row+column)%4]
+	})
 	data.Views[0].Kind = dataset.Categorical
 	return data
 }

@@ -59,7 +59,7 @@ func plainView(data *dataset.Data, v int) prepare.View {
 
 // learnScaling returns each view's transform, as far as its scaling.
 func learnScaling(ctx context.Context, data *dataset.Data, config Config, r recipe) ([]prepare.Transform, error) {
-	chosen, err := scaleOfEachView(data.Views, config.ScaleOf)
+	chosen, err := byPosition(data.Views, fault.Field("Config.ScaleOf"), config.ScaleOf)
 	if err != nil {
 		return nil, err
 	}
@@ -70,31 +70,34 @@ func learnScaling(ctx context.Context, data *dataset.Data, config Config, r reci
 			scaling = cmp.Or(r.preset.ScalingOf[view.Name], r.preset.ScalingOf[strconv.Itoa(v+1)], r.preset.Scaling, r.method.Info().Scaling)
 		}
 		if transforms[v], err = prepare.Scale(ctx, plainView(data, v), scaling); err != nil {
-			return nil, fmt.Errorf("view %q: %w", cmp.Or(view.Name, strconv.Itoa(v+1)), err)
+			return nil, fmt.Errorf("view %q: %w", viewName(data, v), err)
 		}
 	}
 	return transforms, nil
 }
 
-// scaleOfEachView spreads Config.ScaleOf over the views. It leaves "" for those not named.
-func scaleOfEachView(views []dataset.View, scaleOf map[string]string) ([]string, error) {
+// byPosition keys by position from 0 what an option keys by a view's name or position from 1.
+func byPosition[T any](views []dataset.View, option fault.Option, byKey map[string]T) (map[int]T, error) {
 	names := make([]string, len(views))
 	for i, view := range views {
 		names[i] = view.Name
 	}
-	chosen := make([]string, len(views))
-	for _, key := range slices.Sorted(maps.Keys(scaleOf)) {
+	chosen := map[int]T{}
+	for _, key := range slices.Sorted(maps.Keys(byKey)) {
 		i := slices.Index(names, key)
 		if position, err := strconv.Atoi(key); i < 0 && err == nil {
 			i = position - 1
 		}
 		if i < 0 || i >= len(views) {
-			return nil, fault.Input.Errorf("%v names view %q, but the views are %q: use a name, or a position from 1", fault.Field("Config.ScaleOf"), key, names)
+			return nil, fault.Input.Errorf("%v names view %q, but the views are %q: use a name, or a position from 1", option, key, names)
 		}
-		if chosen[i] != "" {
-			return nil, fault.Usage.Errorf("%v names view %q twice: keep one", fault.Field("Config.ScaleOf"), names[i])
+		if _, twice := chosen[i]; twice {
+			return nil, fault.Usage.Errorf("%v names view %q twice: keep one", option, names[i])
 		}
-		chosen[i] = scaleOf[key]
+		chosen[i] = byKey[key]
 	}
 	return chosen, nil
 }
+
+// viewName names a view in a message.
+func viewName(data *dataset.Data, v int) string { return cmp.Or(data.Views[v].Name, strconv.Itoa(v+1)) }

@@ -55,8 +55,9 @@ func TestStoredFilesGiveTheirRecordedPredictions(t *testing.T) {
 				}
 			} else {
 				config := facet.Config{Method: r.Method, K: r.K, MaxK: r.MaxK, Settings: r.Settings, Seed: r.Seed, Hardware: hardware}
-				if config.Revision() != r.Revision {
-					// The method has changed since, so the checkpoint must lead to what it gives today.
+				// If the method has changed since, the checkpoint must lead to what it gives today.
+				// One that only borrowed its k from a method that has changed keeps that k.
+				if now := config.Revision(); now != r.Revision && !strings.HasPrefix(now, facet.DefaultMethod) {
 					r.Want = fit(t, r.data(t), config).Prediction
 				}
 				got = &fit(t, r.data(t), resuming(t, config, file)).Prediction

@@ -48,6 +48,9 @@ func newTracker(ctx context.Context, data *dataset.Data, config Config, model *M
 		interim.state = state
 		err = config.Hardware.use(func(device backend.Device) error {
 			job := interim.job(data, device, config.Hardware.threads())
+			if _, err := interim.decide(ctx, job, config); err != nil {
+				return err
+			}
 			placed, err := interim.embed(ctx, job)
 			if err == nil {
 				placed, err = interim.partition(ctx, job, placed, 0)

@@ -8,6 +8,7 @@ import (
 	"math"
 
 	"github.com/facetclust/facet/internal/graph"
+	"github.com/facetclust/facet/internal/linear"
 	"github.com/facetclust/facet/internal/matrix"
 	"github.com/facetclust/facet/internal/method"
 	"github.com/facetclust/facet/internal/prepare"
@@ -35,8 +36,8 @@ func Sample(ctx context.Context, job method.Job) (*Views, error) {
 	random := job.Random()
 	rows := matrix.Sample(random.Perm(job.Samples()), maxSamples, random)
 	s := &Views{job: job.Only(rows), rows: rows}
-	for _, view := range s.job.Views {
-		balanced, err := prepare.Balancing{Components: components}.Balance(ctx, view, job.Seed, job.Threads)
+	for v := range s.job.Views {
+		balanced, err := s.balance(ctx, v)
 		if err != nil {
 			return nil, err
 		}
@@ -45,22 +46,34 @@ func Sample(ctx context.Context, job method.Job) (*Views, error) {
 	return s, s.findNeighbours(ctx)
 }
 
+// balance starts from the method's own components if it has reduced the views, since those are free of depth and of filled-in means.
+func (s *Views) balance(ctx context.Context, v int) (matrix.Dense, error) {
+	job := s.job
+	if job.Reduced == nil {
+		return prepare.Balancing{Components: components}.Balance(ctx, job.Views[v], job.Seed, job.Threads)
+	}
+	job.Views[v] = job.Balancing[v].Measured(job.Views[v])
+	values, err := job.Balancing[v].Apply(ctx, linear.NewTeam(job.Threads), job.Views[v])
+	if length := linear.Length(values.Data); length > 0 {
+		linear.Scale(values.Data, math.Sqrt(float64(len(job.Views[v].Rows())))/length)
+	}
+	if !job.Reduced[v].Narrow {
+		for i := range values.Rows {
+			linear.Normalise(values.Row(i))
+		}
+	}
+	return values, err
+}
+
 func (s *Views) findNeighbours(ctx context.Context) error {
 	// In small data, a cluster may have few members.
 	count := min(maxNeighbours, int(math.Sqrt(float64(len(s.rows)))))
 	for v, view := range s.job.Views {
-		present := view.Rows()
-		found, err := graph.Others(ctx, matrix.Take(s.balanced[v], present), count, s.job.Threads)
+		found, err := graph.OthersAmong(ctx, s.balanced[v], view.Rows(), count, s.job.Threads)
 		if err != nil {
 			return err
 		}
-		nearest := make([][]int, len(s.rows))
-		for i, others := range found.Rows {
-			for _, j := range others {
-				nearest[present[i]] = append(nearest[present[i]], present[j])
-			}
-		}
-		s.nearest = append(s.nearest, nearest)
+		s.nearest = append(s.nearest, found.Rows)
 	}
 	return nil
 }

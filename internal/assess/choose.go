@@ -21,12 +21,6 @@ const (
 	graphLinks = 40
 )
 
-// Candidate is the evidence for one number of clusters.
-type Candidate struct {
-	K                             int
-	Score, Separation, Modularity float64
-}
-
 // ChooseK returns the best number of clusters from least to most, and the evidence
 // for each. The embedding has a row for each sample of the whole job, and most
 // exceeds neither their number nor MaxK.
@@ -35,8 +29,8 @@ type Candidate struct {
 // scored by two measures that err in opposite ways. Separation, the silhouette in the embedding's
 // spectral coordinates, favours a few coarse groups. Modularity in the views favours
 // many, but only those that the views share.
-func (s *Views) ChooseK(ctx context.Context, embedding matrix.Dense, least, most int, p *partition.Partitioner) (int, []Candidate, error) {
-	var candidates []Candidate
+func (s *Views) ChooseK(ctx context.Context, embedding matrix.Dense, least, most int, p *partition.Partitioner) (int, []method.Candidate, error) {
+	var candidates []method.Candidate
 	report := func() {
 		s.job.Progress(method.Progress{Stage: "choose k", Epoch: len(candidates), Epochs: most - least + 1})
 	}
@@ -89,10 +83,10 @@ func (s *Views) cut(ctx context.Context, coordinates matrix.Dense) ([]int, error
 }
 
 // judge takes as many clusters as there are spectral coordinates.
-func (s *Views) judge(ctx context.Context, coordinates matrix.Dense, clusters []int) (c Candidate, err error) {
+func (s *Views) judge(ctx context.Context, coordinates matrix.Dense, clusters []int) (c method.Candidate, err error) {
 	c.K = coordinates.Cols
 	if c.Separation, err = cluster.MeanSilhouette(ctx, coordinates, clusters, c.K, s.job.Threads); err != nil {
-		return Candidate{}, err
+		return method.Candidate{}, err
 	}
 	var links float64
 	for _, nearest := range s.nearest {

@@ -1,5 +1,7 @@
 package graph
 
+import "math"
+
 // Cohesion compares clusters with the links from points to their neighbours.
 type Cohesion struct {
 	Links float64
@@ -33,4 +35,37 @@ func CohesionOf(nearest [][]int, clusters []int, k int) Cohesion {
 		c.ByChance += starts[cluster] * ends[cluster] / max(c.Links, 1)
 	}
 	return c
+}
+
+// Modularity is the share of the links that stay in a cluster, less what chance would give.
+func (c Cohesion) Modularity() float64 { return (c.Within - c.ByChance) / max(c.Links, 1) }
+
+// Information says how well a neighbour's cluster predicts a point's own: their mutual information
+// over its entropy, from 0 to 1. Unlike modularity, it prefers neither even clusters nor uneven ones.
+func Information(nearest [][]int, clusters []int, k int) float64 {
+	others, links := make([][]int, k), 0.0
+	for i, list := range nearest {
+		for _, j := range list {
+			a, b := clusters[i], clusters[j]
+			others[a], others[b], links = append(others[a], b), append(others[b], a), links+2
+		}
+	}
+	var information, entropy float64
+	tally := make([]float64, k)
+	for _, ends := range others {
+		for _, c := range ends {
+			tally[c]++
+		}
+		for _, c := range ends {
+			if count := tally[c]; count > 0 {
+				information += count * math.Log(count*links/(float64(len(ends))*float64(len(others[c]))))
+				entropy -= count * math.Log(float64(len(ends))/links)
+				tally[c] = 0
+			}
+		}
+	}
+	if entropy == 0 {
+		return 0
+	}
+	return information / entropy
 }

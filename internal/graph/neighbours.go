@@ -122,3 +122,29 @@ func (m Metric) searchAll(ctx context.Context, team linear.Team, queries, candid
 	}
 	return found, nil
 }
+
+// First returns the count nearest of each list, or all if there are fewer. It shares their memory.
+func (n Neighbours) First(count int) Neighbours {
+	first := newNeighbours(len(n.Rows))
+	for i, rows := range n.Rows {
+		kept := min(count, len(rows))
+		first.Rows[i], first.Distances[i] = rows[:kept], n.Distances[i][:kept]
+	}
+	return first
+}
+
+// OthersAmong is Others for the listed rows alone. Every other point gets no neighbours.
+func OthersAmong(ctx context.Context, points matrix.Dense, rows []int, count, threads int) (Neighbours, error) {
+	all := newNeighbours(points.Rows)
+	if len(rows) == 0 {
+		return all, ctx.Err()
+	}
+	found, err := Others(ctx, matrix.Take(points, rows), count, threads)
+	for i, others := range found.Rows {
+		for place, j := range others {
+			others[place] = rows[j]
+		}
+		all.Rows[rows[i]], all.Distances[rows[i]] = others, found.Distances[i]
+	}
+	return all, err
+}

@@ -79,9 +79,13 @@ type View = prepare.View
 // Job is the input of Fit and of a Predictor. Every sample has at least one view.
 type Job struct {
 	Views []View
-	// Balancing holds the rest of each view's transform, if the Settings are Balanced.
+	// Balancing holds the rest of each view's transform, if the Settings are Balanced or Reducing.
 	Balancing []prepare.Transform
-	K         int
+	// Reduced describes what that makes of each view, while a method whose Settings are Reducing is fitted.
+	Reduced []prepare.Reduced
+	// Weights holds those that the user gave to a Decider's views, by position.
+	Weights map[int]float64
+	K       int
 	// Settings is what Method.Settings returned, with the user's changes.
 	Settings any
 	Seed     uint64

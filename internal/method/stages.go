@@ -14,19 +14,34 @@ import (
 // Balanced is implemented by the settings of a method that reads balanced views.
 type Balanced interface{ Balancing() prepare.Balancing }
 
+// Reducing is implemented by the settings of a method that reads reduced views.
+type Reducing interface{ Reduction() prepare.Reduction }
+
 // Partitioned is implemented by the settings of a method that steer its partitioner.
 type Partitioned interface{ Partitioning() partition.Options }
 
 // LearnBalancing returns the job with its Balancing, if its settings ask for one.
-func (j Job) LearnBalancing(ctx context.Context) (_ Job, err error) {
-	settings, ok := j.Settings.(Balanced)
-	if !ok {
+func (j Job) LearnBalancing(ctx context.Context) (Job, error) {
+	var learn func(v int) error
+	switch settings := j.Settings.(type) {
+	case Balanced:
+		learn = func(v int) (err error) {
+			j.Balancing[v], err = settings.Balancing().Learn(ctx, j.Views[v], j.Seed, j.Threads)
+			return err
+		}
+	case Reducing:
+		j.Reduced = make([]prepare.Reduced, len(j.Views))
+		learn = func(v int) (err error) {
+			j.Balancing[v], j.Reduced[v], err = settings.Reduction().Learn(ctx, j.Views[v], j.Seed, j.Threads)
+			return err
+		}
+	default:
 		return j, nil
 	}
 	j.Progress(Progress{Stage: "balance", Epochs: 1})
 	j.Balancing = make([]prepare.Transform, len(j.Views))
-	for v, view := range j.Views {
-		if j.Balancing[v], err = settings.Balancing().Learn(ctx, view, j.Seed, j.Threads); err != nil {
+	for v := range j.Views {
+		if err := learn(v); err != nil {
 			return Job{}, err
 		}
 	}

@@ -148,6 +148,16 @@ func (c components) denoise(r *Reduced, keepGeometry bool) {
 			r.Shrinks[i] = n.heldOut(variance) / variance
 		}
 		linear.Scale(c.axes.Row(i), r.Shrinks[i]/math.Sqrt(n.unit))
+		// A few columns are too few to tell their noise from the rest.
+		if r.Narrow {
+			r.Strength += r.Variances[i]
+		} else {
+			r.Strength += (n.heldOut(variance) - min(n.variance, variance)) / n.unit
+		}
+	}
+	// One column among many may hold clusters, and yet not stand out by its variance.
+	if n.unit > 0 {
+		r.Strength = max(r.Strength, 1)
 	}
 }
 

@@ -25,8 +25,8 @@ type Reduced struct {
 	Variances, Shrinks []float64
 	// AboveNoise says that the first component is stronger than independent columns would make it.
 	AboveNoise bool
-	// Observed is the share of the cells that are not NA.
-	Observed float64
+	// Strength is the variance of the components less that of the noise in them, in typical columns.
+	Strength float64
 	// Sparse and Narrow say that the view is mostly zeros, and that it has few columns.
 	Sparse, Narrow bool
 	// Steps has a row for each column with only a few different values. It holds
@@ -49,7 +49,7 @@ func (r Reduction) Learn(ctx context.Context, view View, seed uint64, threads in
 	l := &learner{ctx: ctx, view: view, rows: matrix.Sample(view.Rows(), maxLearningRows, random), random: random, threads: threads}
 	l.keepVaryingColumns()
 	p := l.profile()
-	reduced := Reduced{Observed: 1 - float64(p.gaps)/float64(p.rows*len(p.columns)), Narrow: len(p.columns) <= narrow}
+	reduced := Reduced{Narrow: len(p.columns) <= narrow}
 	if k.reduce(l, r); l.err != nil {
 		return nil, Reduced{}, l.err
 	}
@@ -59,8 +59,16 @@ func (r Reduction) Learn(ctx context.Context, view View, seed uint64, threads in
 		return nil, Reduced{}, err
 	}
 	found.denoise(&reduced, k.keepsLengths)
+	// Cells that were filled in add none.
+	reduced.Strength *= 1 - float64(p.gaps)/float64(p.rows*len(p.columns))
 	reduced.Steps = found.ofSteps(l.levels)
-	return append(l.steps, found.step()), reduced, nil
+	l.steps = append(l.steps, found.step())
+	// The length of a row with few entries says only whether the components happen to cover them.
+	const fewEntries = 40
+	if l.sparse && p.entries < fewEntries*p.rows {
+		l.steps = append(l.steps, Step{Name: UnitRows})
+	}
+	return l.steps, reduced, nil
 }
 
 // keepVaryingColumns drops those that are constant. They tell nothing, and give no scale on which to judge a new sample's value.

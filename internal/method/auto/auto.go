@@ -1,11 +1,15 @@
-// Package auto is the default method. It balances the views, trains an encoder for
-// each so that neighbours get the same code, and cuts the codes' neighbour graph.
+// Package auto is the default method. It reduces each view to its real components, weighs the
+// views, and embeds the samples in two ways: plainly, and by a network that it trains. It then
+// keeps the embedding and the clusters that the views bear out best.
 // docs/auto.md gives the reason and the evidence for each part.
 package auto
 
 import (
 	"context"
+	"maps"
+	"slices"
 
+	"github.com/facetclust/facet/internal/matrix"
 	"github.com/facetclust/facet/internal/method"
 	"github.com/facetclust/facet/internal/nn"
 	"github.com/facetclust/facet/internal/partition"
@@ -14,7 +18,7 @@ import (
 )
 
 // Auto is the method.
-var Auto method.Method = auto{}
+var Auto method.Decider = auto{}
 
 type auto struct{}
 
@@ -24,47 +28,82 @@ const maxTrainingRows = 20000
 func (auto) Info() method.Info {
 	return method.Info{
 		Name:     "auto",
-		Summary:  "needs no tuning; a contrast between neighbours on the balanced views, then a spectral cut",
+		Summary:  "needs no tuning; weighs the views, and keeps the plain or the learned clusters, whichever they bear out",
 		Source:   "Facet's own, described in docs/auto.md",
 		MinViews: 1, MissingViews: true, Scaling: prepare.None, Partition: partition.Spectral,
+		Revision: 1,
 	}
 }
 
 func (auto) Fit(ctx context.Context, job method.Job) (method.State, error) {
-	s, random := job.Settings.(*settings), job.Random()
-	used, err := s.screen(ctx, job)
+	s, state := job.Settings.(*settings), method.State{}
+	for v, reduced := range job.Reduced {
+		state[stepsName(v)] = reduced.Steps
+	}
+	if err := s.weigh(ctx, job, state); err != nil {
+		return nil, err
+	}
+	in, err := newInputs(job, state)
 	if err != nil {
 		return nil, err
 	}
-	in, err := newInputs(job, used.Data)
-	if err != nil {
-		return nil, err
-	}
-	net := nn.NewNetwork(tensor.NewEngine(job.Device), random)
-	n := s.newNetwork(net, in.widths(job))
-	finish := func() (method.State, error) {
-		state, err := net.State(encoderName)
-		if err == nil {
-			state[usedName] = used
-		}
-		return state, err
-	}
-	job.AllowTracking(finish)
+	random := job.Random()
 	views, err := in.sample(ctx, job, maxTrainingRows, random)
 	if err != nil {
 		return nil, err
 	}
-	if err := n.train(ctx, job, views, random); err != nil {
+	if err := learnJoining(ctx, job, in, views, state); err != nil {
+		return nil, err
+	}
+	s.learnWhitening(job, in, views, state)
+	// The network treats all of its views alike, which would overrule a user's weight.
+	if slices.ContainsFunc(slices.Collect(maps.Values(job.Weights)), func(weight float64) bool { return weight > 0 }) {
+		return state, nil
+	}
+	net := nn.NewNetwork(tensor.NewEngine(job.Device), random)
+	n := s.newNetwork(net, in.widths(job))
+	finish := func() (method.State, error) {
+		trained, err := net.State(encoderName)
+		if err == nil {
+			maps.Copy(trained, state)
+		}
+		return trained, err
+	}
+	job.AllowTracking(finish)
+	blurred, _ := in.blur(job, views, state)
+	if err := n.train(ctx, job, in.whiten(blurred, state), random); err != nil {
 		return nil, err
 	}
 	return finish()
 }
 
+// embedder gives the embedding of the views in use. It is not safe for concurrent use.
+type embedder func(ctx context.Context, views []view) (matrix.Dense, error)
+
 func (auto) Compile(_ context.Context, job method.Job, state method.State) (method.Predictor, error) {
-	in, err := newInputs(job, state[usedName].Data)
+	in, err := newInputs(job, state)
 	if err != nil {
 		return nil, err
 	}
-	net := nn.RestoreNetwork(tensor.NewEngine(job.Device), state)
-	return job.Settings.(*settings).newNetwork(net, in.widths(job)).predictor(in), nil
+	compile := plainEmbedder
+	if hasNetwork(state) {
+		compile = learnedEmbedder
+	}
+	embed, err := compile(job, in, state)
+	return func(ctx context.Context, job method.Job) (p method.Prediction, err error) {
+		done := 0
+		p.Embedding, err = job.InChunks(func(chunk method.Job) (matrix.Dense, error) {
+			views, err := in.of(ctx, chunk)
+			if err != nil {
+				return matrix.Dense{}, err
+			}
+			for _, count := range countViews(views) {
+				if done++; count == 0 {
+					p.Uninformed = append(p.Uninformed, done-1)
+				}
+			}
+			return embed(ctx, views)
+		})
+		return p, err
+	}, err
 }

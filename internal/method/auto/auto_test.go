@@ -1,6 +1,7 @@
 package auto
 
 import (
+	"math"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -9,6 +10,7 @@ import (
 	"github.com/facetclust/facet/internal/backend"
 	"github.com/facetclust/facet/internal/backend/cpu"
 	"github.com/facetclust/facet/internal/enginetest"
+	"github.com/facetclust/facet/internal/graph"
 	"github.com/facetclust/facet/internal/matrix"
 	"github.com/facetclust/facet/internal/method"
 	"github.com/facetclust/facet/internal/method/methodtest"
@@ -80,25 +82,54 @@ func TestSamplesThatShareNoViewMeet(t *testing.T) {
 	expectClasses(t, job, classes)
 }
 
-func TestScreenLeavesOutOnlyProvenNoise(t *testing.T) {
+func TestOnlyProvenNoiseIsSetAside(t *testing.T) {
 	for name, test := range map[string]struct {
 		separations []float64
-		lastPresent int
-		want        []float32
+		want        []bool
 	}{
-		"noise beside views that agree": {[]float64{1, 1, 0}, 300, []float32{1, 1, 0}},
-		"a weak view":                   {[]float64{2, 2, 0.3}, 300, []float32{1, 1, 1}},
-		"no views agree":                {[]float64{1, 0, 0}, 300, []float32{1, 1, 1}},
-		"too few samples to tell":       {[]float64{1, 1, 0}, 20, []float32{1, 1, 1}},
+		"noise beside views that agree": {[]float64{1, 1, 0}, []bool{true, true, false}},
+		"noise beside one view":         {[]float64{0, 1, 0}, []bool{false, true, false}},
+		"a weak view":                   {[]float64{2, 2, 0.5}, []bool{true, true, true}},
+		"nothing but noise":             {[]float64{0, 0, 0}, []bool{true, true, true}},
 	} {
 		job, _ := blobs(t, []int{100, 100, 100}, test.separations...)
-		hide(job.Views[2], func(row int) bool { return row >= test.lastPresent })
 		job, err := job.LearnBalancing(t.Context())
 		enginetest.Must(t, err)
-		used, err := job.Settings.(*settings).screen(t.Context(), job)
+		state := method.State{}
+		enginetest.Must(t, job.Settings.(*settings).weigh(t.Context(), job, state))
+		weights := state.Weights(3)
+		if !slices.EqualFunc(weights, test.want, func(weight float64, used bool) bool { return weight > 0 == used }) {
+			t.Errorf("%s: the weights are %v, want in use %v", name, weights, test.want)
+		}
+	}
+}
+
+func TestAViewThatSharesTooFewSamplesIsNotJudged(t *testing.T) {
+	anchor := evidence{strength: 10, clustered: 1, aboveNoise: true, predictedBy: []float64{0, 0}}
+	for share, used := range map[float64]bool{0: false, math.NaN(): true} {
+		weights := weightsFrom([]evidence{anchor, {strength: 10, aboveNoise: true, predictedBy: []float64{share, 0}}}, true)
+		if weights[1] > 0 != used {
+			t.Errorf("at a predicted share of %v, the weights are %v", share, weights)
+		}
+	}
+}
+
+func TestEitherEmbeddingPlacesTheSamples(t *testing.T) {
+	job, classes := blobs(t, []int{100, 100, 100}, 2, 2)
+	hide(job.Views[0], func(row int) bool { return row%4 == 0 })
+	job, err := job.LearnBalancing(t.Context())
+	enginetest.Must(t, err)
+	state, err := Auto.Fit(t.Context(), job)
+	enginetest.Must(t, err)
+	for _, kept := range []method.State{keep(state, plainPrefix), keep(state, encoderName, whiteningPrefix)} {
+		predict, err := Auto.Compile(t.Context(), job, kept)
 		enginetest.Must(t, err)
-		if got := used.Data; !slices.Equal(got, test.want) {
-			t.Errorf("%s: the views in use are %v, want %v", name, got, test.want)
+		embedded, err := predict(t.Context(), job)
+		enginetest.Must(t, err)
+		nearest, err := graph.Others(t.Context(), embedded.Embedding, 5, 1)
+		enginetest.Must(t, err)
+		if kappa := graph.CohesionOf(nearest.Rows, classes, 3).Kappa(); kappa < 0.99 {
+			t.Errorf("with a network: %v, the neighbours' kappa is %.3f", hasNetwork(kept), kappa)
 		}
 	}
 }
@@ -112,7 +143,7 @@ func TestSampleWithOnlyNoiseHasNoConfidence(t *testing.T) {
 	if got := placed.Confidence[:2]; got[0] != 0 || got[1] < 0.5 {
 		t.Errorf("the confidences are %v, want 0 and then a high one", got)
 	}
-	delete(placed.State, usedName)
+	delete(placed.State, method.WeightsName)
 	if _, err := placed.Predict(t, placed.Job); err == nil || !strings.Contains(err.Error(), "damaged") {
 		t.Errorf("a state without its views in use gave %v", err)
 	}

@@ -1,14 +1,11 @@
 package auto
 
 import (
-	"context"
 	"fmt"
 	"slices"
 
-	"github.com/facetclust/facet/internal/linear"
 	"github.com/facetclust/facet/internal/loss"
 	"github.com/facetclust/facet/internal/matrix"
-	"github.com/facetclust/facet/internal/method"
 	"github.com/facetclust/facet/internal/nn"
 	"github.com/facetclust/facet/internal/tensor"
 )
@@ -84,32 +81,4 @@ func (n network) objective(batch []*tensor.Tensor) (total nn.Loss) {
 		return nn.SumOver(len(codes), func(v int) *tensor.Tensor { return pull(codes[v]).Mul(presence(batch, v)).Mean() })
 	})
 	return total
-}
-
-// predictor gives each sample's fused code.
-func (n network) predictor(in inputs) method.Predictor {
-	evaluator := nn.NewEvaluator(n.engine, func(batch []*tensor.Tensor) []*tensor.Tensor {
-		_, fused := n.encode(batch)
-		return []*tensor.Tensor{fused}
-	})
-	return func(ctx context.Context, job method.Job) (p method.Prediction, err error) {
-		p.Embedding, err = job.InChunks(func(chunk method.Job) (matrix.Dense, error) {
-			views, err := in.of(ctx, chunk)
-			if err != nil {
-				return matrix.Dense{}, err
-			}
-			results, err := evaluator.Run(ctx, batchOrder(views))
-			if err != nil {
-				return matrix.Dense{}, err
-			}
-			return results[0], nil
-		})
-		for i := range p.Embedding.Rows {
-			// Such a sample has only views that were left out.
-			if linear.Length(p.Embedding.Row(i)) == 0 {
-				p.Uninformed = append(p.Uninformed, i)
-			}
-		}
-		return p, err
-	}
 }

@@ -7,14 +7,14 @@ import (
 
 type settings struct {
 	Components int     `set:"components" min:"1" max:"1024" help:"principal components kept of each view"`
-	Roots      bool    `set:"roots" help:"take the square root of a dense view without negative values"`
-	Whitening  float64 `set:"whitening" min:"0" max:"1" help:"how far the variances of a dense view's components are evened out"`
-	Screen     bool    `set:"screen" help:"leave out a view that agrees with no other, where others agree"`
+	Roots      bool    `set:"roots" help:"take the square root of measurements with long right tails"`
+	Whitening  float64 `set:"whitening" min:"0" max:"1" help:"how far a dense view's components are evened out for the network"`
+	Screen     bool    `set:"screen" help:"weigh down, or set aside, a view without clusters that no other view bears out"`
 
 	Neighbours   int     `set:"neighbours" min:"1" max:"1000" help:"neighbours that a sample is pulled towards"`
 	Completeness float64 `set:"completeness" min:"0" max:"4" help:"a sample is drawn in proportion to this power of its number of views"`
 	Hidden       []int   `set:"hidden" min:"1" max:"16384" help:"widths of an encoder's hidden layers"`
-	Latent       int     `set:"latent" min:"2" max:"4096" help:"width of the embedding"`
+	Latent       int     `set:"latent" min:"2" max:"4096" help:"width of the learned embedding, and the most of the plain one"`
 	Epochs       int     `set:"epochs" min:"0" help:"length of training, in tens of batches whatever the number of samples"`
 	BatchSize    int     `set:"batch-size" min:"2" max:"16384" help:"pairs of neighbours in a batch"`
 	Rate         float64 `set:"learning-rate" above:"0" help:"Adam's highest learning rate"`
@@ -22,8 +22,8 @@ type settings struct {
 	Fused        float64 `set:"fused" min:"0" help:"weight of pulling a sample's embedding to its neighbour's"`
 	View         float64 `set:"view" min:"0" help:"weight of pulling each view's code to the neighbour's embedding"`
 
-	Links     int `set:"links" min:"1" max:"1000" help:"neighbours of each landmark in the graph that is cut into clusters"`
-	Landmarks int `set:"landmarks" min:"2" max:"1000000" help:"most samples in that graph, all of which the model keeps"`
+	Links     int `set:"links" min:"1" max:"1000" help:"neighbours of each landmark in the learned embedding's graph"`
+	Landmarks int `set:"landmarks" min:"2" max:"1000000" help:"most samples that are divided into clusters, all of which the model keeps"`
 	Restarts  int `set:"restarts" min:"1" max:"10000" help:"restarts of the final k-means"`
 }
 
@@ -36,9 +36,9 @@ func (auto) Settings(string, bool) any {
 	}
 }
 
-// Balancing implements method.Balanced.
-func (s *settings) Balancing() prepare.Balancing {
-	return prepare.Balancing{Components: s.Components, Roots: s.Roots, Whitening: s.Whitening}
+// Reduction implements method.Reducing.
+func (s *settings) Reduction() prepare.Reduction {
+	return prepare.Reduction{Components: s.Components, Roots: s.Roots}
 }
 
 // Partitioning implements method.Partitioned.

@@ -19,7 +19,7 @@ const (
 
 // train takes two samples or more, each with one of the views.
 func (n network) train(ctx context.Context, job method.Job, views []view, random *rand.Rand) error {
-	neighbours, err := nearest(ctx, views, n.Neighbours, job.Threads)
+	neighbours, err := nearest(ctx, views, min(n.Neighbours, linksAmong(views[0].Rows)), job.Threads)
 	if err != nil {
 		return err
 	}

@@ -2,37 +2,52 @@ package auto
 
 import (
 	"context"
+	"fmt"
 	"math/rand/v2"
 	"slices"
 
 	"github.com/facetclust/facet/fault"
-	"github.com/facetclust/facet/internal/graph"
 	"github.com/facetclust/facet/internal/linear"
 	"github.com/facetclust/facet/internal/matrix"
 	"github.com/facetclust/facet/internal/method"
 )
 
-// view is a balanced view: its rows have a mean length of 1, and absent ones are zeros.
+// view holds the components of a view. Its absent rows are zeros.
 type view struct {
 	matrix.Dense
 	present []bool
 }
 
-// inputs makes the network's views from a job's. A whole job's would take as
+func (v view) rows() []int { return method.View{Present: v.present}.Rows() }
+
+// variance is the mean squared length of the present rows.
+func (v view) variance() float64 {
+	return linear.Dot(v.Data, v.Data) / float64(max(len(v.rows()), 1))
+}
+
+func (v view) clone() view {
+	v.Data = slices.Clone(v.Data)
+	return v
+}
+
+// inputs lists the positions of the views in use. A whole job's components would take as
 // much memory as its files, so they are only ever made for a sample or a chunk.
-// It lists the positions of those in use.
 type inputs []int
 
-// newInputs takes a mark for each of the job's views, which is 1 if it is in use.
-func newInputs(job method.Job, marks []float32) (inputs, error) {
-	if len(marks) != len(job.Views) || !slices.Contains(marks, 1) {
-		return nil, fault.Stored.Errorf("the model is damaged: it does not say which views it uses; fit it again")
-	}
-	var in inputs
-	for v, mark := range marks {
-		if mark == 1 {
+func damaged(what string) error {
+	return fault.Stored.Errorf("the model is damaged: %s; fit it again", what)
+}
+
+// newInputs lists the views that have a weight.
+func newInputs(job method.Job, state method.State) (in inputs, _ error) {
+	weights := state[method.WeightsName].Data
+	for v, weight := range weights {
+		if weight > 0 {
 			in = append(in, v)
 		}
+	}
+	if len(weights) != len(job.Views) || in == nil {
+		return nil, damaged("it does not say which views it uses")
 	}
 	return in, nil
 }
@@ -49,11 +64,12 @@ func (in inputs) widths(job method.Job) (widths []int) {
 func (in inputs) of(ctx context.Context, job method.Job) ([]view, error) {
 	team, views := linear.NewTeam(job.Threads), make([]view, len(in))
 	for i, v := range in {
-		values, err := job.Balancing[v].Apply(ctx, team, job.Views[v])
+		measured := job.Balancing[v].Measured(job.Views[v])
+		values, err := job.Balancing[v].Apply(ctx, team, measured)
 		if err != nil {
 			return nil, err
 		}
-		views[i] = view{values, job.Views[v].Present}
+		views[i] = view{values, measured.Present}
 	}
 	return views, nil
 }
@@ -66,43 +82,65 @@ func (in inputs) sample(ctx context.Context, job method.Job, limit int, random *
 			rows = append(rows, row)
 		}
 	}
-	return in.of(ctx, job.Only(matrix.Sample(rows, limit, random)))
+	views, err := in.of(ctx, job.Only(matrix.Sample(rows, limit, random)))
+	if err != nil {
+		return nil, err
+	}
+	// Some of them may have only rows of zeros that stand for absent ones.
+	rows = rows[:0]
+	for row, count := range countViews(views) {
+		if count > 0 {
+			rows = append(rows, row)
+		}
+	}
+	if len(rows) < 2 {
+		return nil, fault.Input.Errorf("fewer than two samples have values in the views that are used: check the input and %v", fault.Field("Config.WeightOf"))
+	}
+	for i, v := range views {
+		picked := method.View{Values: v.Dense, Present: v.present}.Only(rows)
+		views[i] = view{matrix.Collect(picked.Values), picked.Present}
+	}
+	return views, nil
 }
 
 // countViews returns how many of the views each sample has.
 func countViews(views []view) []int {
 	counts := make([]int, views[0].Rows)
 	for _, v := range views {
-		for row, present := range v.present {
-			if present {
-				counts[row]++
-			}
+		for _, row := range v.rows() {
+			counts[row]++
 		}
 	}
 	return counts
 }
 
-// nearest returns count other samples for each, or all if there are fewer. Two samples
-// score 1 − distance²/2 in each view that both have. That is about 0 for strangers,
-// and so 0 is what a view scores that either lacks.
-func nearest(ctx context.Context, views []view, count, threads int) ([][]int, error) {
-	queries := matrix.Dense{Rows: views[0].Rows}
-	for _, v := range views {
-		queries.Cols += v.Cols + 2
-	}
-	candidates := queries
-	queries.Data, candidates.Data = make([]float32, 0, queries.Rows*queries.Cols), make([]float32, 0, queries.Rows*queries.Cols)
-	for i := range queries.Rows {
-		for _, v := range views {
-			// The score is x·y + (1 − |x|²)/2 + (1 − |y|²)/2, so two more columns make it one product.
-			var has, slack float32
-			if v.present[i] {
-				has, slack = 1, float32(1-linear.Dot(v.Row(i), v.Row(i)))/2
+// stepsName is a view's prepare.Reduced.Steps, in the state that Fit returns.
+func stepsName(v int) string { return fmt.Sprint("steps.", v) }
+
+// blur spreads each value of a discrete column evenly over its step, and reports whether any view has such
+// a column. Otherwise one flag, such as sex, would be a perfect gap between two clusters, and equal rows would
+// be each other's only neighbours. A gap that several columns share survives it.
+func (in inputs) blur(job method.Job, views []view, state method.State) (blurred []view, changed bool) {
+	const blockRows = 256
+	m, random := linear.NewMultiplier(job.Threads), job.Random()
+	defer m.Close()
+	blurred = slices.Clone(views)
+	for i, v := range in {
+		steps := state[stepsName(v)]
+		if steps.Rows == 0 {
+			continue
+		}
+		blurred[i], changed = views[i].clone(), true
+		for rows := range slices.Chunk(views[i].rows(), blockRows) {
+			shifts := matrix.New(len(rows), steps.Rows)
+			for j := range shifts.Data {
+				shifts.Data[j] = random.Float32() - 0.5
 			}
-			queries.Data = append(append(queries.Data, v.Row(i)...), has, slack)
-			candidates.Data = append(append(candidates.Data, v.Row(i)...), slack, has)
+			shifts = m.AB(shifts, steps)
+			for place, row := range rows {
+				linear.AddScaled(blurred[i].Row(row), 1, shifts.Row(place))
+			}
 		}
 	}
-	lists, err := graph.InnerProduct.Search(ctx, queries, candidates, count+1, threads)
-	return lists.Others(count).Rows, err
+	return blurred, changed
 }

@@ -13,6 +13,8 @@ type Fitted struct {
 	// Job has its Balancing.
 	Job   method.Job
 	State method.State
+	// Decision is empty unless the method is a Decider.
+	Decision method.Decision
 	// Prediction places the job's samples.
 	method.Prediction
 
@@ -28,7 +30,11 @@ func Fit(t *testing.T, m method.Method, job method.Job) Fitted {
 	f := Fitted{Job: job, method: m}
 	f.State, err = m.Fit(t.Context(), job)
 	enginetest.Must(t, err)
-	if partitioner := m.Info().Partition; partitioner != nil {
+	if decider, ok := m.(method.Decider); ok {
+		f.Decision, err = decider.Decide(t.Context(), job, f.State, method.Goal{K: job.K})
+		enginetest.Must(t, err)
+		f.State, f.rule = f.Decision.State, f.Decision.Rule
+	} else if partitioner := m.Info().Partition; partitioner != nil {
 		embedded, err := f.Predict(t, job)
 		enginetest.Must(t, err)
 		f.rule, err = job.Partition(t.Context(), partitioner, embedded.Embedding, partition.Goal{K: job.K})

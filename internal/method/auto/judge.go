@@ -1,0 +1,89 @@
+package auto
+
+import (
+	"context"
+	"math"
+
+	"github.com/facetclust/facet/internal/graph"
+	"github.com/facetclust/facet/internal/linear"
+	"github.com/facetclust/facet/internal/matrix"
+	"github.com/facetclust/facet/internal/method"
+	"github.com/facetclust/facet/internal/partition"
+)
+
+// A sample has plainLinks neighbours in the plain embedding, and viewLinks in each single view.
+const (
+	plainLinks = 20
+	viewLinks  = 10
+)
+
+// linksAmong is plainLinks, or fewer in small data, where a cluster may have few members.
+func linksAmong(samples int) int { return max(min(plainLinks, int(math.Sqrt(float64(samples)))), 2) }
+
+// judge scores clusters of the landmarks without labels. It looks at each view on its own, which
+// is not what either embedding was cut on.
+type judge struct {
+	// points holds the leading columns of the plain embedding, and plain their neighbours.
+	points matrix.Dense
+	plain  graph.Neighbours
+	// views holds the neighbours in each whitened view, and shares sum to 1.
+	views  []graph.Neighbours
+	shares []float64
+}
+
+func newJudge(ctx context.Context, plain matrix.Dense, whitened []view, weights []float64, threads int) (j judge, err error) {
+	j.points, j.shares = plain.Left(gapColumns), make([]float64, len(whitened))
+	if j.plain, err = graph.Others(ctx, plain, linksAmong(plain.Rows), threads); err != nil {
+		return judge{}, err
+	}
+	var total float64
+	for i, v := range whitened {
+		nearest, err := graph.OthersAmong(ctx, v.Dense, v.rows(), min(viewLinks, linksAmong(plain.Rows)), threads)
+		if err != nil {
+			return judge{}, err
+		}
+		j.views, j.shares[i] = append(j.views, nearest), math.Sqrt(weights[i])
+		total += j.shares[i]
+	}
+	for i := range j.shares {
+		j.shares[i] /= total
+	}
+	return j, nil
+}
+
+// possible cuts each list to the other members of the sample's cluster in number. A small cluster is not to blame for the rest.
+func (p proposal) possible(nearest graph.Neighbours) [][]int {
+	sizes, lists := make([]int, p.k), make([][]int, len(p.clusters))
+	for _, c := range p.clusters {
+		sizes[c]++
+	}
+	for i, rows := range nearest.Rows {
+		lists[i] = rows[:min(len(rows), max(sizes[p.clusters[i]], partition.SmallestIsland)-1)]
+	}
+	return lists
+}
+
+// information compares proposals of the same k.
+func (j judge) information(p proposal) (sum float64) {
+	for i, nearest := range j.views {
+		links := partition.NeighboursWithin(len(p.clusters), p.k, viewLinks)
+		sum += j.shares[i] * graph.Information(p.possible(nearest.First(links)), p.clusters, p.k)
+	}
+	return sum
+}
+
+// weigh compares proposals of any k. Modularity rises with every split that the views bear out, and the
+// plain graph's part in it lets a split count that only one view shows. But it also rises where a large
+// cloud is cut in two, so the score falls steeply unless all touching clusters are distinct.
+func (j judge) weigh(m *linear.Multiplier, p *proposal) {
+	const plainShare, steepness = 0.25, 8
+	modularity := plainShare * graph.CohesionOf(p.possible(j.plain), p.clusters, p.k).Modularity()
+	for _, nearest := range j.views {
+		modularity += (1 - plainShare) / float64(len(j.views)) * graph.CohesionOf(p.possible(nearest), p.clusters, p.k).Modularity()
+	}
+	if !p.measured {
+		_, p.distinctness = partition.NewBorders(m, j.points, j.plain.Rows, p.clusters).Weakest()
+	}
+	separation := math.Pow(min(p.distinctness, 1), steepness)
+	p.measured, p.evidence = true, method.Candidate{K: p.k, Separation: separation, Modularity: modularity, Score: separation * separation * max(modularity, 0)}
+}

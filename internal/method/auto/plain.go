@@ -1,0 +1,145 @@
+package auto
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/facetclust/facet/internal/linear"
+	"github.com/facetclust/facet/internal/matrix"
+	"github.com/facetclust/facet/internal/method"
+)
+
+// The plain embedding puts the weighted views side by side, and turns them onto their principal
+// axes. It keeps all distances, and so the sizes and the levels of the clusters.
+
+const (
+	plainPrefix = "plain."
+	// axesName holds a row for each axis. They include the views' weights.
+	axesName = plainPrefix + "axes"
+	// reliabilityName holds, for each view by each other one, the variance of it that the other's prediction has.
+	reliabilityName = plainPrefix + "reliability"
+)
+
+// fillName holds the regression of one view on another.
+func fillName(from, to int) string { return fmt.Sprintf("%sfill.%d.%d", plainPrefix, from, to) }
+
+// learnJoining adds the plain embedding to the state.
+func learnJoining(ctx context.Context, job method.Job, in inputs, views []view, state method.State) error {
+	m := linear.NewMultiplier(job.Threads)
+	defer m.Close()
+	if err := learnFilling(ctx, m, in, views, state); err != nil {
+		return err
+	}
+	joined := in.fillAndJoin(views, state)
+	var gains []float32
+	for i, v := range in {
+		var gain float64
+		if variance := views[i].variance(); variance > 0 {
+			gain = math.Sqrt(float64(state[method.WeightsName].Data[v]) / variance)
+		}
+		gains = append(gains, slices.Repeat([]float32{float32(gain)}, views[i].Cols)...)
+	}
+	scaleColumns(joined, gains)
+	linear.Centre(joined)
+	_, axes, err := m.Leading(m.Covariance(ctx, joined), job.Settings.(*settings).Latent, joined.Cols, job.Random())
+	scaleColumns(axes, gains)
+	state[axesName] = axes
+	return err
+}
+
+func scaleColumns(m matrix.Dense, gains []float32) {
+	for i := range m.Rows {
+		for j, gain := range gains {
+			m.Row(i)[j] *= gain
+		}
+	}
+}
+
+// learnFilling regresses each view on each other one, over the samples that have both. It
+// does so for complete data too, since new samples may lack a view.
+func learnFilling(ctx context.Context, m *linear.Multiplier, in inputs, views []view, state method.State) error {
+	reliability := matrix.New(len(in), len(in))
+	state[reliabilityName] = reliability
+	for from, inputs := range views {
+		for to, targets := range views {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			if from == to {
+				continue
+			}
+			both := slices.DeleteFunc(inputs.rows(), func(row int) bool { return !targets.present[row] })
+			x := matrix.Take(inputs, both)
+			// The ridge is one row's squared length, and matters only where few samples have both views.
+			weights, err := m.Regress(x, matrix.Take(targets, both), max(inputs.variance(), 1e-6))
+			if err != nil {
+				return fmt.Errorf("cannot predict view %d from view %d: %w", in[to]+1, in[from]+1, err)
+			}
+			state[fillName(in[from], in[to])] = weights
+			if len(both) > 0 {
+				predicted := m.AB(x, weights)
+				reliability.Row(to)[from] = float32(linear.Dot(predicted.Data, predicted.Data) / float64(len(both)))
+			}
+		}
+	}
+	return nil
+}
+
+// fillAndJoin puts the views side by side. An absent one is the mean of what the sample's others predict, by their reliability.
+func (in inputs) fillAndJoin(views []view, state method.State) matrix.Dense {
+	parts := make([]matrix.Dense, len(views))
+	for i, v := range views {
+		parts[i] = v.Dense
+	}
+	joined, start := matrix.Join(parts), 0
+	for to, targets := range views {
+		reliability, total := state[reliabilityName].Row(to), make([]float64, targets.Rows)
+		filled := func(row int) []float32 { return joined.Row(row)[start : start+targets.Cols] }
+		for from, inputs := range views {
+			weights := state[fillName(in[from], in[to])]
+			for row, present := range targets.present {
+				if present || !inputs.present[row] {
+					continue
+				}
+				total[row] += float64(reliability[from])
+				for j, x := range inputs.Row(row) {
+					linear.AddScaled(filled(row), reliability[from]*x, weights.Row(j))
+				}
+			}
+		}
+		for row, sum := range total {
+			if sum > 0 {
+				linear.Scale(filled(row), 1/sum)
+			}
+		}
+		start += targets.Cols
+	}
+	return joined
+}
+
+func plainEmbedder(job method.Job, in inputs, state method.State) (embedder, error) {
+	widths, total := in.widths(job), 0
+	for from, width := range widths {
+		total += width
+		for to := range widths {
+			if weights := state[fillName(in[from], in[to])]; from != to && (weights.Rows != width || weights.Cols != widths[to]) {
+				return nil, damaged("it cannot fill in absent views")
+			}
+		}
+	}
+	axes, reliability := state[axesName], state[reliabilityName]
+	if axes.Rows == 0 || axes.Cols != total || reliability.Rows != len(in) || reliability.Cols != len(in) {
+		return nil, damaged("its axes do not fit its views")
+	}
+	const blockRows = 240
+	team := linear.NewTeam(job.Threads)
+	return func(ctx context.Context, views []view) (matrix.Dense, error) {
+		joined := in.fillAndJoin(views, state)
+		embedding := matrix.New(joined.Rows, axes.Rows)
+		return embedding, team.EachBlock(ctx, joined.Rows, blockRows, func(m *linear.Multiplier, from, to int) {
+			copy(embedding.Slice(from, to).Data, m.Scores(joined.Slice(from, to), axes, nil).Data)
+		})
+	}, nil
+}

@@ -1,0 +1,113 @@
+package auto
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/facetclust/facet/internal/cluster"
+	"github.com/facetclust/facet/internal/graph"
+	"github.com/facetclust/facet/internal/linear"
+	"github.com/facetclust/facet/internal/method"
+	"github.com/facetclust/facet/internal/partition"
+)
+
+// proposal divides the landmarks into k clusters.
+type proposal struct {
+	clusters []int
+	k        int
+	// learned says that they were found in the learned embedding, and not in the plain one.
+	learned bool
+	// distinctness is that of the two least distinct clusters, once it is measured.
+	distinctness float64
+	measured     bool
+	evidence     method.Candidate
+}
+
+// newProposal numbers the clusters as they first appear, and so counts only those with members.
+func newProposal(clusters []int, learned bool) proposal {
+	p, numbers := proposal{clusters: make([]int, len(clusters)), learned: learned}, map[int]int{}
+	for i, c := range clusters {
+		if _, seen := numbers[c]; !seen {
+			numbers[c] = len(numbers)
+		}
+		p.clusters[i] = numbers[c]
+	}
+	p.k = len(numbers)
+	return p
+}
+
+// mergings starts from the plain graph's communities and islands, which are more than the clusters.
+// It merges the two least distinct again and again, and proposes what it has at each k up to mostK.
+func (d *decider) mergings(ctx context.Context) (proposals []proposal, err error) {
+	communities, err := d.communities.At(ctx, 1)
+	if err != nil {
+		return nil, err
+	}
+	clusters, err := partition.CarveIslands(ctx, d.judge.points, communities.Of, d.job.Threads)
+	if err != nil {
+		return nil, err
+	}
+	m := linear.NewMultiplier(1)
+	defer m.Close()
+	borders := partition.NewBorders(m, d.judge.points, d.judge.plain.Rows, clusters)
+	for k := slices.Max(clusters) + 1; k >= 2 && ctx.Err() == nil; k-- {
+		pair, distinctness := borders.Weakest()
+		if k <= mostK {
+			clusters, _ := borders.Clusters()
+			proposals = append(proposals, proposal{clusters: clusters, k: k, distinctness: distinctness, measured: true})
+		}
+		borders.Merge(pair)
+	}
+	return proposals, ctx.Err()
+}
+
+// cuts proposes a spectral cut of the learned embedding at each k up to most. One spectrum serves them all.
+func (d *decider) cuts(ctx context.Context, most int) ([]proposal, error) {
+	// So many links keep a tight corner of a cluster from standing apart.
+	const links, restarts = 40, 3
+	if d.learned.kept.Rows == 0 || most < 2 {
+		return nil, nil
+	}
+	g, err := graph.OfPoints(ctx, d.learned.blurred, max(min(links, d.landmarks/samplesPerCut), 2), d.job.Threads)
+	if err != nil {
+		return nil, err
+	}
+	// A proposal is judged by its clusters, so eigenvectors that are inexact can only make it lose.
+	spectrum, err := g.Spectrum(ctx, most, d.job.Random(), d.job.Threads)
+	if err != nil {
+		return nil, err
+	}
+	proposals, failures := make([]proposal, most-1), make([]error, most-1)
+	err = linear.NewTeam(d.job.Threads).Each(ctx, len(proposals), func(_ *linear.Multiplier, i int) {
+		coordinates := spectrum.Coordinates(i + 2)
+		centres, err := cluster.KMeans(ctx, coordinates, i+2, cluster.KMeansOptions{Restarts: restarts, Seed: d.job.Seed})
+		if failures[i] = err; err == nil {
+			clusters, _ := cluster.Assign(coordinates, centres)
+			proposals[i] = newProposal(clusters, true)
+		}
+	})
+	return proposals, cmp.Or(err, cmp.Or(failures...))
+}
+
+// communitiesOf proposes exactly k communities of the plain graph, with fewer links if its clusters must be small.
+func (d *decider) communitiesOf(ctx context.Context, k int) (proposal, error) {
+	search := d.communities
+	if links := max(partition.NeighboursWithin(d.landmarks, k, plainLinks), 2); links < linksAmong(d.landmarks) {
+		search = partition.NewCommunitySearch(graph.New(d.judge.plain.First(links), graph.Even), d.job.Seed)
+	}
+	found, err := search.Exactly(ctx, k)
+	return newProposal(found.Of, false), err
+}
+
+// denseCut proposes a spectral cut of the learned embedding, on a graph whose links suit k.
+func (d *decider) denseCut(ctx context.Context, k int) (proposal, error) {
+	options := d.job.PartitionOptions()
+	options.Warn = nil
+	rule, err := partition.Spectral.Partition(ctx, d.learned.blurred, partition.Goal{K: k}, options)
+	if err != nil {
+		return proposal{}, err
+	}
+	placed, err := partition.Place(ctx, rule, d.learned.blurred, d.job.Threads)
+	return newProposal(placed.Clusters, true), err
+}

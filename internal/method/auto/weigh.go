@@ -1,0 +1,200 @@
+package auto
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/facetclust/facet/internal/cluster"
+	"github.com/facetclust/facet/internal/graph"
+	"github.com/facetclust/facet/internal/linear"
+	"github.com/facetclust/facet/internal/matrix"
+	"github.com/facetclust/facet/internal/method"
+	"github.com/facetclust/facet/internal/partition"
+)
+
+const (
+	weighedRows = 2000
+	// gapColumns is how many leading components a gap is looked for in.
+	gapColumns = 32
+	// A view earns full trust if this share of its variance lies between clear clusters of its own, or if the
+	// neighbours in another view predict that share of it.
+	clusteredShare, predictedShare = 0.2, 0.15
+	// significant is a t statistic. It is high as the pairs of neighbours are not independent.
+	significant = 3.5
+	// leastOverlap is how many samples two views must share to be judged unrelated, unless that is most of them.
+	leastOverlap = 50
+	// leastWeight is the share of the highest weight below which a view is set aside.
+	leastWeight = 0.02
+)
+
+// conflictsName holds a row for each of method.Decision's Conflicts, in the state that Fit returns.
+const conflictsName = "conflicts"
+
+// evidence is what is known of one view.
+type evidence struct {
+	// strength is the view's variance, in typical columns, and clustered is the share of it that lies between clear clusters.
+	strength, clustered float64
+	aboveNoise          bool
+	// predictedBy holds the share of the variance that each other view's neighbours predict. It is
+	// 0 if that could be chance, and NaN if the two share too few samples to tell.
+	predictedBy []float64
+}
+
+func (e evidence) hasClusters() bool { return e.clustered >= clusteredShare }
+
+// weigh adds the views' weights to the state, of which the highest that is learned is 1, and their conflicts.
+func (s *settings) weigh(ctx context.Context, job method.Job, state method.State) error {
+	weights := matrix.RowOf(slices.Repeat([]float32{1}, len(job.Views))...)
+	state[method.WeightsName] = weights
+	for v, weight := range job.Weights {
+		weights.Data[v] = float32(weight)
+	}
+	in, err := newInputs(job, state)
+	if err != nil || len(in) == 1 {
+		return err
+	}
+	found, err := in.examine(ctx, job, state)
+	if err != nil {
+		return err
+	}
+	conflicts := matrix.Dense{Cols: 2}
+	for i, weight := range weightsFrom(found, s.Screen) {
+		if _, given := job.Weights[in[i]]; !given {
+			weights.Data[in[i]] = float32(weight)
+		}
+		for j, other := range found[:i] {
+			if found[i].hasClusters() && other.hasClusters() && max(found[i].predictedBy[j], other.predictedBy[i]) < predictedShare/3 {
+				conflicts.Rows, conflicts.Data = conflicts.Rows+1, append(conflicts.Data, float32(in[j]), float32(in[i]))
+			}
+		}
+	}
+	state[conflictsName] = conflicts
+	return nil
+}
+
+// weightsFrom gives a trusted view the root of its strength. At their own strengths a wide view would
+// drown a narrow one, and at equal weights a few columns would count as much as thousands.
+func weightsFrom(views []evidence, screen bool) []float64 {
+	anyClusters := slices.ContainsFunc(views, evidence.hasClusters)
+	trusts := make([]float64, len(views))
+	for v, e := range views {
+		trusts[v] = e.clustered / clusteredShare
+		for u, share := range e.predictedBy {
+			// Two views can agree on a mere gradient. So where some have clusters, only those can vouch for another.
+			if math.IsNaN(share) && e.aboveNoise {
+				trusts[v] = 1
+			} else if share > 0 && (views[u].hasClusters() || !anyClusters) {
+				trusts[v] = max(trusts[v], share/predictedShare)
+			}
+		}
+		if trusts[v] = math.Pow(min(trusts[v], 1), 2); !screen {
+			trusts[v] = 1
+		}
+	}
+	// Without clear clusters anywhere, a view that is more than noise keeps at least its own strength. If none is, all do.
+	nothingShows := slices.Max(trusts) == 0 && !slices.ContainsFunc(views, func(e evidence) bool { return e.aboveNoise })
+	keeps := func(v int) bool { return nothingShows || views[v].aboveNoise && !anyClusters }
+	weights, strongest := make([]float64, len(views)), 0.0
+	for v, e := range views {
+		if trusts[v] > 0 || keeps(v) {
+			strongest = max(strongest, e.strength)
+		}
+	}
+	if strongest == 0 {
+		return slices.Repeat([]float64{1}, len(views))
+	}
+	for v, e := range views {
+		if weights[v] = trusts[v] * math.Sqrt(e.strength/strongest); keeps(v) {
+			weights[v] = max(weights[v], e.strength/strongest)
+		}
+	}
+	highest := slices.Max(weights)
+	for v := range weights {
+		// A narrow view that has earned full trust stays, however wide the others are.
+		if weights[v] /= highest; weights[v] < leastWeight && trusts[v] < 1 {
+			weights[v] = 0
+		}
+	}
+	return weights
+}
+
+// examine gathers the evidence on a sample of the rows.
+func (in inputs) examine(ctx context.Context, job method.Job, state method.State) ([]evidence, error) {
+	views, err := in.sample(ctx, job, weighedRows, job.Random())
+	if err != nil {
+		return nil, err
+	}
+	blurred, _ := in.blur(job, views, state)
+	found, nearest := make([]evidence, len(in)), make([]graph.Neighbours, len(in))
+	for i, v := range in {
+		rows := views[i].rows()
+		found[i] = evidence{strength: job.Reduced[v].Strength, aboveNoise: job.Reduced[v].AboveNoise, predictedBy: make([]float64, len(in))}
+		if found[i].clustered, err = clusteredShareOf(ctx, matrix.Take(blurred[i], rows).Left(gapColumns), job.Threads); err != nil {
+			return nil, err
+		}
+		if nearest[i], err = graph.OthersAmong(ctx, blurred[i].Dense, rows, min(viewLinks, linksAmong(len(rows))), job.Threads); err != nil {
+			return nil, err
+		}
+	}
+	for i := range found {
+		for j := range found {
+			if i != j {
+				found[i].predictedBy[j] = views[i].predictedBy(nearest[j].Rows)
+			}
+		}
+	}
+	return found, ctx.Err()
+}
+
+// clusteredShareOf returns the share of the points' variance that lies across the certain gaps among the highest splits of their tree.
+func clusteredShareOf(ctx context.Context, points matrix.Dense, threads int) (float64, error) {
+	const splits = 12
+	linear.Centre(points)
+	total := linear.Dot(points.Data, points.Data)
+	if total == 0 {
+		return 0, nil
+	}
+	tree, err := partition.NewTree(ctx, points, threads)
+	if err != nil {
+		return 0, err
+	}
+	m := linear.NewMultiplier(1)
+	defer m.Close()
+	var across float64
+	for _, split := range tree.TopSplits(splits) {
+		if gap := cluster.MeasureGap(m, points, split.A, split.B); gap.Smaller >= partition.SmallestIsland && gap.Certainty() > 1 {
+			across += split.Squares
+		}
+	}
+	return across / total, nil
+}
+
+// predictedBy returns an element of evidence.predictedBy, from another view's neighbours. It is Moran's I.
+func (v view) predictedBy(nearest [][]int) float64 {
+	own := v.rows()
+	shared := slices.DeleteFunc(slices.Clone(own), func(row int) bool { return len(nearest[row]) == 0 })
+	if len(shared) < leastOverlap && 2*len(shared) < len(own) {
+		return math.NaN()
+	}
+	centred, places := matrix.Take(v, shared), map[int]int{}
+	linear.Centre(centred)
+	for place, row := range shared {
+		places[row] = place
+	}
+	var sum, squares, links float64
+	for place, row := range shared {
+		var alike float64
+		for _, other := range nearest[row] {
+			if v.present[other] {
+				alike, links = alike+linear.Dot(centred.Row(place), centred.Row(places[other])), links+1
+			}
+		}
+		sum, squares = sum+alike, squares+alike*alike
+	}
+	// The statistic cannot pass the root of the number of samples.
+	if sum <= min(significant, 0.6*math.Sqrt(float64(len(shared))))*math.Sqrt(squares) {
+		return 0
+	}
+	return sum / links / (linear.Dot(centred.Data, centred.Data) / float64(len(shared)))
+}
