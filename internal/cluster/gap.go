@@ -17,7 +17,7 @@ import (
 type Gap struct {
 	// Width is the distance between the groups' means, over the mean of their standard deviations.
 	Width float64
-	// Smaller is the size of the smaller group, and Dimensions is the number that the groups' spread is worth.
+	// Smaller is how many points of the smaller group it rests on, and Dimensions is the number that the groups' spread is worth.
 	Smaller    int
 	Dimensions float64
 }
@@ -91,7 +91,9 @@ func MeasureGap(m *linear.Multiplier, points matrix.Dense, a, b []int) Gap {
 	if gap.Dimensions < fewDimensions && gap.Smaller >= 2*fewPoints {
 		slices.Sort(above)
 		slices.Sort(below)
-		gap.Width = min(gap.Width, width(above[:len(above)/2], below[len(below)/2:]))
+		if facing := width(above[:len(above)/2], below[len(below)/2:]); facing < gap.Width {
+			gap.Width, gap.Smaller = facing, gap.Smaller/2
+		}
 	}
 	return gap
 }

@@ -31,6 +31,26 @@ func (t Tree) TopSplits(count int) []Split {
 // SmallestIsland is the fewest points that count as a group of their own, and not as outliers.
 const SmallestIsland = 3
 
+// ReturnStrays returns the clusters with each point moved to its nearest neighbour's if hardly any of its nearest
+// are in its own. The spare links of a small cluster all end at the same few points, and pull those into its community.
+func ReturnStrays(nearest [][]int, clusters []int) []int {
+	const asked = 5
+	returned := slices.Clone(clusters)
+	for i, others := range nearest {
+		own := 0
+		for _, j := range others[:min(asked, len(others))] {
+			if clusters[j] == clusters[i] {
+				own++
+			}
+		}
+		if len(others) >= asked && own < SmallestIsland-1 {
+			returned[i] = clusters[others[slices.IndexFunc(others, func(j int) bool { return clusters[j] != clusters[i] })]]
+		}
+	}
+	renumber(returned)
+	return returned
+}
+
 // CarveIslands returns the clusters with each group set apart that lies far from the rest of
 // its cluster. A graph misses such a group if it has fewer members than a point has links.
 func CarveIslands(ctx context.Context, points matrix.Dense, clusters []int, threads int) ([]int, error) {

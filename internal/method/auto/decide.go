@@ -25,7 +25,7 @@ const (
 	plainMargin = 1.04
 	// apart is the distinctness from which no single cloud could have given the clusters.
 	apart = 1.3
-	// wellApart is that from which merged clusters take part in the contest for a given k.
+	// wellApart is that from which nobody would doubt them.
 	wellApart = 2
 )
 
@@ -128,6 +128,9 @@ func (d *decider) decide(ctx context.Context, goal method.Goal) (winner proposal
 	merged, err := d.mergings(ctx)
 	if err != nil {
 		return proposal{}, nil, err
+	}
+	if at := slices.IndexFunc(merged, func(p proposal) bool { return p.distinctness >= wellApart }); at >= 0 {
+		d.judge.evident = merged[at].k
 	}
 	cuts, err := d.cuts(ctx, min(mostCuts, d.landmarks/samplesPerCut))
 	if err != nil {

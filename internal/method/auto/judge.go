@@ -29,6 +29,8 @@ type judge struct {
 	// views holds the neighbours in each whitened view, and shares sum to 1.
 	views  []graph.Neighbours
 	shares []float64
+	// evident is the most clusters that all lie well apart, or 0. Fewer would hide a wide gap, which modularity can overlook if a cluster is small.
+	evident int
 }
 
 func newJudge(ctx context.Context, plain matrix.Dense, whitened []view, weights []float64, threads int) (j judge, err error) {
@@ -84,6 +86,6 @@ func (j judge) weigh(m *linear.Multiplier, p *proposal) {
 	if !p.measured {
 		_, p.distinctness = partition.NewBorders(m, j.points, j.plain.Rows, p.clusters).Weakest()
 	}
-	separation := math.Pow(min(p.distinctness, 1), steepness)
+	separation := math.Pow(min(p.distinctness, 1), steepness) * min(float64(p.k)/float64(max(j.evident, 1)), 1)
 	p.measured, p.evidence = true, method.Candidate{K: p.k, Separation: separation, Modularity: modularity, Score: separation * separation * max(modularity, 0)}
 }

@@ -44,7 +44,7 @@ func (d *decider) mergings(ctx context.Context) (proposals []proposal, err error
 	if err != nil {
 		return nil, err
 	}
-	clusters, err := partition.CarveIslands(ctx, d.judge.points, communities.Of, d.job.Threads)
+	clusters, err := partition.CarveIslands(ctx, d.judge.points, partition.ReturnStrays(d.judge.plain.Rows, communities.Of), d.job.Threads)
 	if err != nil {
 		return nil, err
 	}
