@@ -43,6 +43,9 @@ type Config struct {
 	// WeightOf gives single views a weight in place of the one that the default method would learn, of which
 	// the highest is 1. A weight of 0 sets a view aside. It is keyed by name or by position from 1.
 	WeightOf map[string]float64 `json:"weight_of,omitempty"`
+	// Resamples is how many refits measure Result.Stability, up to 1000. With 0, that is DefaultResamples for
+	// the default method and the baselines, and none for the others. NoResamples asks for none. It never changes a label.
+	Resamples int `json:"resamples,omitempty"`
 	// Seed decides every random choice. The same seed, data, precision and kind
 	// of CPU give the same result, byte for byte.
 	Seed     uint64   `json:"seed"`
@@ -80,7 +83,7 @@ func (c Config) resolve(missing bool) (recipe, error) {
 		return recipe{}, fault.Usage.Errorf("%s: %w", r.method.Info().Name, err)
 	}
 	r.partitioner, err = c.partitioner(r.method.Info())
-	return r, cmp.Or(err, c.checkK(), c.checkTrack(), c.checkScaleNames(), c.checkWeights(r.method), c.Hardware.Validate())
+	return r, cmp.Or(err, c.checkK(), c.checkResamples(), c.checkTrack(), c.checkScaleNames(), c.checkWeights(r.method), c.Hardware.Validate())
 }
 
 func newRecipe(methodName, presetName string, missing bool) (recipe, error) {

@@ -26,9 +26,13 @@ type Result struct {
 	Importance []float64
 	// Candidates holds the evidence for each number of clusters, if Fit chose it.
 	Candidates []Candidate
+	// Stability says how well refits find the clusters again. It is nil if there were none.
+	Stability *Stability
+	// Mixing says how well the batches mix. It is nil unless the data has two batches or more.
+	Mixing *Mixing
 	// Structureless says that the data is hardly easier to split than one cloud of points.
 	Structureless bool
-	// Warnings holds the data's warnings, and then the reasons to doubt the clusters, one line each.
+	// Warnings is the same list as the Prediction's.
 	Warnings []string
 }
 
@@ -78,6 +82,7 @@ func Fit(ctx context.Context, data *dataset.Data, config Config) (*Result, error
 		return nil, err
 	}
 	model.keepCopies()
+	result.Prediction.Warnings = result.Warnings
 	done := recorder.past()
 	result.Stages, result.History, result.Seconds = append([]Stage{}, done.Stages...), done.History, done.Seconds
 	return result, nil

@@ -30,7 +30,7 @@ type Model struct {
 	idle    *idleCopies
 }
 
-// Prediction places samples in clusters. Each field has an element a sample, in the data's order.
+// Prediction places samples in clusters. Each field but Warnings has an element a sample, in the data's order.
 type Prediction struct {
 	// Clusters count from 0, and the fit's largest comes first.
 	Clusters []int
@@ -40,6 +40,11 @@ type Prediction struct {
 	Confidence []float32
 	// Embedding holds the learned representation of each sample.
 	Embedding [][]float32
+	// Novelty runs from 0 to 1. It is the share of held-out training samples that are more like the training data
+	// than this one, so 1 in 100 ordinary samples is above 0.99. Only Predict sets it, and not for a model of format 1.
+	Novelty []float32
+	// Warnings holds the data's warnings, and then the reasons to doubt the clusters, one line each.
+	Warnings []string
 }
 
 // Method returns the name of the model's method.

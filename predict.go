@@ -48,7 +48,9 @@ func (m *Model) Predict(ctx context.Context, data *dataset.Data, hardware Hardwa
 	if err := cmp.Or(data.Err(), err); err != nil {
 		return nil, err
 	}
-	return m.publish(placed), nil
+	p := m.publish(placed)
+	p.Warnings = data.Warnings
+	return p, nil
 }
 
 // compiled is a model on a device. It serves one call at a time.
