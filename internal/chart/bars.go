@@ -30,12 +30,17 @@ const (
 	barReach = 0.4
 )
 
+func (b Bars) names() (fitted []string, widest vg.Length) {
+	names := make([]string, len(b.Bars))
+	for i, bar := range b.Bars {
+		names[i] = bar.Name
+	}
+	return faint.fitAll(names, maxNameWidth)
+}
+
 func (b Bars) size() (width, height vg.Length) {
 	row := min(max(400/vg.Length(len(b.Bars)), textSize+1), 22)
-	var widest vg.Length
-	for _, bar := range b.Bars {
-		widest = max(widest, faint.width(faint.fit(bar.Name, maxNameWidth)))
-	}
+	_, widest := b.names()
 	return max(columnWidth, widest+0.8*columnWidth), barsAxisHeight + max(row*vg.Length(len(b.Bars)), faint.width(b.YLabel))
 }
 
@@ -46,6 +51,7 @@ func (b Bars) draw(c draw.Canvas) {
 		noteWidth vg.Length
 		xStep     = 1.0
 	)
+	fitted, _ := b.names()
 	for i, bar := range b.Bars {
 		for _, x := range bar.Values {
 			xs.include(x)
@@ -53,7 +59,7 @@ func (b Bars) draw(c draw.Canvas) {
 				xStep = 0
 			}
 		}
-		names = append(names, plot.Tick{Value: -float64(i), Label: faint.fit(bar.Name, maxNameWidth)})
+		names = append(names, plot.Tick{Value: -float64(i), Label: fitted[i]})
 		noteWidth = max(noteWidth, plain.width(bar.Note))
 	}
 	xs = xs.widened()

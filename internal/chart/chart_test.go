@@ -4,8 +4,10 @@ import (
 	"bytes"
 	"encoding/xml"
 	"errors"
+	"fmt"
 	"image/png"
 	"io"
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -28,8 +30,9 @@ func everyChart(name string) map[string]Chart {
 	scatter := Scatter{Title: name, Inches: 2, Tight: true, Dots: []Dot{{0, 0.4, MarkOf(0)}, {1, 0.6, MarkOf(75)}}, Labels: []Label{{0, 0.4, name}}}
 	return map[string]Chart{
 		"lines": lines, "named lines": named, "scatter": scatter,
-		"grid": Grid{Charts: []Chart{scatter, lines, scatter}, Columns: 2, Legend: []Key{{name, MarkOf(3)}}},
-		"bars": Bars{XLabel: name, Bars: []Bar{{Name: name, Color: Accent, Values: []float64{1, 0.5, -0.2}, Note: "0.4"}, {Values: []float64{0}}}},
+		"steps": Steps{XLabel: name, Curves: []Staircase{{Key{name, MarkOf(12)}, []float64{0, 2}, []float64{0.5, 0.5}, []bool{false, true}}}},
+		"grid":  Grid{Charts: []Chart{scatter, lines, scatter}, Columns: 2, Legend: []Key{{name, MarkOf(3)}}},
+		"bars":  Bars{XLabel: name, Bars: []Bar{{Name: name, Color: Accent, Values: []float64{1, 0.5, -0.2}, Note: "0.4"}, {Values: []float64{0}}}},
 		"heat map": Heatmap{
 			Rows: []string{name}, RowNotes: []string{name}, Columns: []string{name, "b"}, Cells: [][]Cell{{{1, "1"}, {}}},
 			Scale: Scale{Title: "title", Max: 1, Ramp: Sequential},
@@ -148,5 +151,27 @@ func TestShortenKeepsBothEnds(t *testing.T) {
 		if got := Shorten("αbcdefω", letters); got != want {
 			t.Errorf("to %d: got %q, want %q", letters, got, want)
 		}
+	}
+}
+
+func TestLongNamesStayApart(t *testing.T) {
+	const start, end = "TCGA_pan_cancer_atlas_2018_", "_normalised_and_batch_corrected"
+	names := []string{"short", start + "mRNA" + end, start + "miRNA" + end, start + "mRNA" + end}
+	if short := ShortenAll(names, 28); short[names[0]] != "short" || short[names[1]] != "…mRNA…" || short[names[2]] != "…miRNA…" {
+		t.Errorf("got %q", short)
+	}
+	// These differ in many places, each far from the next.
+	names = nil
+	for i := range 64 {
+		names = append(names, start+strings.Join(strings.Split(fmt.Sprintf("%06b", i), ""), end)+end)
+	}
+	for _, letters := range []int{1, 9, 28} {
+		if short := slices.Sorted(maps.Values(ShortenAll(names, letters))); len(slices.Compact(short)) != len(names) {
+			t.Errorf("at %d letters, got %q", letters, short)
+		}
+	}
+	svg := SVG(Bars{Bars: []Bar{{Name: start + "mRNA" + end, Values: []float64{1}}, {Name: start + "miRNA" + end, Values: []float64{2}}}})
+	if !strings.Contains(svg, "mRNA") || !strings.Contains(svg, "miRNA") {
+		t.Errorf("the bars are named %q", textsOf(t, svg))
 	}
 }

@@ -65,9 +65,9 @@ func (h Heatmap) layout() heatmapLayout {
 			}
 		}
 	}
-	l.rows, l.left = l.pen.fitAll(h.Rows)
-	l.notes, l.right = l.pen.fitAll(h.RowNotes)
-	l.columns, l.top = l.pen.fitAll(h.Columns)
+	l.rows, l.left = l.pen.fitAll(h.Rows, maxNameWidth)
+	l.notes, l.right = l.pen.fitAll(h.RowNotes, maxNameWidth)
+	l.columns, l.top = l.pen.fitAll(h.Columns, maxNameWidth)
 	if l.upright = l.top > l.cell.X-2; !l.upright {
 		l.top = l.pen.size
 	}

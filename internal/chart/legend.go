@@ -27,8 +27,13 @@ func (l legend) flow(width vg.Length, visit func(key Key, x, depth vg.Length)) v
 		return 0
 	}
 	var x, depth vg.Length = 0, legendGap + lineHeight/2
-	for _, key := range l {
-		key.Name = plain.fit(key.Name, min(maxNameWidth, width-keyIndent))
+	names := make([]string, len(l))
+	for i, key := range l {
+		names[i] = key.Name
+	}
+	names, _ = plain.fitAll(names, min(maxNameWidth, width-keyIndent))
+	for i, key := range l {
+		key.Name = names[i]
 		room := keyIndent + plain.width(key.Name)
 		if x > 0 && x+room > width {
 			x, depth = 0, depth+lineHeight

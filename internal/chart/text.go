@@ -3,6 +3,7 @@ package chart
 import (
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/font"
@@ -73,36 +74,32 @@ func (p pen) writeTurned(c draw.Canvas, x, y vg.Length, angle float64, s string)
 
 // fit makes a name one printable line, and cuts out its middle until it fits the width.
 func (p pen) fit(name string, width vg.Length) string {
-	name = strings.Map(func(r rune) rune {
-		if !unicode.IsGraphic(r) {
-			return ' '
+	fitted, _ := p.fitAll([]string{name}, width)
+	return fitted[0]
+}
+
+// fitAll is fit for names that must stay apart. It returns the widest's width too.
+func (p pen) fitAll(names []string, width vg.Length) (fitted []string, widest vg.Length) {
+	lines, letters := make([]string, len(names)), 1
+	for i, name := range names {
+		lines[i] = strings.Map(func(r rune) rune {
+			if !unicode.IsGraphic(r) {
+				return ' '
+			}
+			return r
+		}, name)
+		letters = max(letters, min(utf8.RuneCountInString(name), maxLetters))
+	}
+	for ; ; letters -= 1 + letters/20 {
+		short := ShortenAll(lines, letters)
+		fitted, widest = nil, 0
+		for _, line := range lines {
+			fitted, widest = append(fitted, short[line]), max(widest, p.width(short[line]))
 		}
-		return r
-	}, name)
-	short := Shorten(name, maxLetters)
-	for letters := len([]rune(short)); letters > 1 && p.width(short) > width; letters-- {
-		short = Shorten(name, letters-1)
+		if widest <= width || letters == 1 {
+			return fitted, widest
+		}
 	}
-	return short
-}
-
-// fitAll fits each name to maxNameWidth, and returns the widest's width too.
-func (p pen) fitAll(names []string) (fitted []string, widest vg.Length) {
-	for _, name := range names {
-		name = p.fit(name, maxNameWidth)
-		fitted, widest = append(fitted, name), max(widest, p.width(name))
-	}
-	return fitted, widest
-}
-
-// Shorten cuts a name to at most that many letters, which must be 1 or more. It keeps
-// both ends, since long names tend to differ at one of them.
-func Shorten(name string, letters int) string {
-	runes := []rune(name)
-	if len(runes) <= letters {
-		return string(runes)
-	}
-	return string(runes[:letters/2]) + "…" + string(runes[len(runes)-(letters-1)/2:])
 }
 
 // titleRoom is the height that drawTitle takes.
