@@ -43,6 +43,9 @@ func (v View) Observed() Matrix {
 	return v.Values
 }
 
+// HasGaps reports whether some cells were NA, so that Observed differs from Values.
+func (v View) HasGaps() bool { return v.fill != nil }
+
 // Count returns the number of samples that have this view.
 func (v View) Count() int {
 	rows, _ := v.dims()

@@ -21,6 +21,7 @@ func fitCommand(c *console) *cobra.Command {
 			"An INPUT is one file that holds several views, or one file per view.",
 		Example: "  facet fit genes.csv proteins.csv\n" +
 			"  facet fit genes.csv proteins.csv -k 4 --labels classes.csv\n" +
+			"  facet fit genes.csv proteins.csv --covariates clinical.csv --survival months,died\n" +
 			"  facet fit Scene-15.mat -k 15 --method mcmvc-m --preset scene15 --set epochs=100",
 		Args: needs(cobra.MinimumNArgs(1), "at least one INPUT file"),
 		RunE: func(command *cobra.Command, paths []string) error {
@@ -44,6 +45,7 @@ func addFitFlags(flags *pflag.FlagSet, r *run.Request) {
 	flags.Var(settingsFlag{&r.Settings}, "set", "change a setting, as `KEY=VALUE`; repeatable, and wins over the preset")
 	flags.StringArrayVar((*[]string)(&r.Scale), "scale", nil, "`[VIEW=]KIND` scales all views or one: auto, none, zscore, minmax, minmax-view, l2 or log; repeatable")
 	addReadingFlags(flags, &r.Reading)
+	addCovariateFlags(flags, &r.Reading)
 	flags.BoolVar(&r.NoReport, "no-report", false, "do not write report.html")
 	flags.Var(choice{&r.Figures, chart.Formats()}, "figures", "also write each chart of the report as a file")
 	flags.IntVar(&r.Track, "track", 0, "score the clusters every `N` epochs; needs known classes and -k")

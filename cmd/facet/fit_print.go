@@ -11,6 +11,7 @@ import (
 	"github.com/facetclust/facet"
 	"github.com/facetclust/facet/internal/output"
 	"github.com/facetclust/facet/internal/report"
+	"github.com/facetclust/facet/internal/report/covariate"
 )
 
 func printFit(w io.Writer, dir string, run output.Run) {
@@ -19,6 +20,7 @@ func printFit(w io.Writer, dir string, run output.Run) {
 	printViews(w, run.Views)
 	printSizes(w, run.Sizes)
 	printScores(w, run.Scores)
+	printCovariates(w, run.Covariates, run.Untested)
 	fmt.Fprintf(w, "Wrote %s, %s, %s and %s in %s\n",
 		output.LabelsFile, output.EmbeddingFile, output.ModelFile, output.RunFile, printable(dir))
 	if len(run.Report) > 0 {
@@ -38,4 +40,25 @@ func printChoice(w io.Writer, k int, candidates []facet.Candidate) {
 		best = append(best, fmt.Sprintf("%.3f for %d", candidate.Score, candidate.K))
 	}
 	fmt.Fprintf(w, "Chose k = %d from %d to %d. The best scores: %s\n", k, candidates[0].K, candidates[len(candidates)-1].K, strings.Join(best, ", "))
+}
+
+// printCovariates shows the tests with the lowest p-values, and the first covariates that have none.
+func printCovariates(w io.Writer, tests []*covariate.Test, untested []covariate.Untested) {
+	const shown = 10
+	if len(tests) > 0 {
+		fmt.Fprintln(w, "covariate\ttest\teffect\tp\tadjusted p")
+	}
+	for _, t := range covariate.Ranked(tests)[:min(len(tests), shown)] {
+		effect := "-"
+		if t.Effect != nil {
+			effect = fmt.Sprintf("%.2f", *t.Effect)
+		}
+		fmt.Fprintf(w, "%s\t%s\t%s\t%.2g\t%.2g\n", printable(t.Name), t.Test, effect, t.P, t.AdjustedP)
+	}
+	for _, u := range untested[:min(len(untested), shown)] {
+		fmt.Fprintf(w, "Did not test %s: %s\n", printable(u.Name), printable(u.Reason))
+	}
+	if more := max(len(tests)-shown, 0) + max(len(untested)-shown, 0); more > 0 {
+		fmt.Fprintf(w, "%s has the other covariates, %d in all.\n", output.RunFile, more)
+	}
 }

@@ -15,6 +15,7 @@ import (
 func addReadingFlags(flags *pflag.FlagSet, r *run.Reading) {
 	flags.StringSliceVar((*[]string)(&r.Views), "views", nil, "which views, as `A,B`: names, or positions from 1")
 	flags.StringVar((*string)(&r.Labels), "labels", "", "`SOURCE` of known classes, for scoring only: a variable or column, FILE, FILE:COLUMN or none")
+	flags.StringVar((*string)(&r.Batch), "batch", "", "`SOURCE` of each sample's batch, whose effect is removed; named as for --labels")
 	flags.StringVar((*string)(&r.IDColumn), "id-column", "", "the `COLUMN` of sample ids: a name, a position from 1, or none")
 	flags.Var(choice{&r.SamplesIn, []string{"rows", "columns"}}, "samples-in", "whether samples are rows or columns")
 	flags.StringVar(&r.Mask, "mask", "", "the `VARIABLE` that is 1 where a sample has a view, or none")
@@ -25,6 +26,11 @@ func addReadingFlags(flags *pflag.FlagSet, r *run.Reading) {
 	flags.StringVar(&r.Encoding, "encoding", "", "the `NAME` of the encoding of text files, such as windows-1252 (default UTF-8)")
 	flags.StringArrayVar((*[]string)(&r.Kind), "kind", nil, "`[VIEW=]KIND` says what the values of all views or of one are: "+strings.Join(run.Kinds(), ", ")+"; repeatable")
 	flags.Float64Var(&r.MissingRate, "missing-rate", 0, "hide views from this `SHARE` of the samples, for experiments")
+}
+
+func addCovariateFlags(flags *pflag.FlagSet, r *run.Reading) {
+	flags.StringVar((*string)(&r.Covariates), "covariates", "", "a `FILE` whose columns are tested against the clusters, and never affect them; also FILE:A,B, or columns A,B of the input")
+	flags.StringVar((*string)(&r.Survival), "survival", "", "the columns `TIME,EVENT`, of the covariates or the input, for survival curves and the log-rank test")
 }
 
 // choice is a flag that takes one of a few words.

@@ -52,6 +52,7 @@ func inspectCommand(c *console) *cobra.Command {
 	flags := command.Flags()
 	flags.SortFlags = false
 	addReadingFlags(flags, &reading)
+	addCovariateFlags(flags, &reading)
 	addMethodFlags(flags, &config.Method, &config.Preset)
 	addSeedFlag(flags, &config.Seed)
 	return command

@@ -26,8 +26,10 @@ type predictJob struct {
 	seed     uint64
 	hardware facet.Hardware
 	// file receives the labels. Without one they are the result on stdout.
-	file  string
-	force bool
+	file string
+	// embedding receives the embedding, unless it is "".
+	embedding string
+	force     bool
 }
 
 // placement is what predict --json prints.
@@ -59,7 +61,8 @@ func predictCommand(c *console) *cobra.Command {
 	flags := command.Flags()
 	flags.SortFlags = false
 	flags.StringVarP(&job.file, "output", "o", "", "write the labels to `FILE`, as CSV, and not to standard output")
-	flags.BoolVar(&job.force, "force", false, "replace FILE even if it is not an earlier output of predict")
+	flags.StringVar(&job.embedding, "embedding", "", "also write the samples' embedding to `FILE`, as npy")
+	flags.BoolVar(&job.force, "force", false, "replace any FILE, and not only the labels of an earlier predict")
 	addReadingFlags(flags, &job.Reading)
 	addSeedFlag(flags, &job.seed)
 	addHardwareFlags(flags, &job.hardware.Precision, &job.hardware.Threads)
@@ -69,9 +72,14 @@ func predictCommand(c *console) *cobra.Command {
 // otherFormats holds the extensions under which no program would open a CSV file.
 var otherFormats = []string{".xlsx", ".xls", ".parquet", ".npy", ".npz", ".mat", ".h5ad", ".json", ".tsv", ".gz"}
 
+var optionOutput, optionEmbedding = fault.Field("Request.Output"), fault.Field("Request.Embedding")
+
 func (job *predictJob) validate() error {
 	if extension := filepath.Ext(job.file); slices.Contains(otherFormats, strings.ToLower(extension)) {
-		return usagef("%v writes CSV, not %s: name the file %s.csv", fault.Field("Request.Output"), extension, strings.TrimSuffix(job.file, extension))
+		return usagef("%v writes CSV, not %s: name the file %s.csv", optionOutput, extension, strings.TrimSuffix(job.file, extension))
+	}
+	if extension := filepath.Ext(job.embedding); job.embedding != "" && !strings.EqualFold(extension, ".npy") {
+		return usagef("%v writes npy: name the file %s.npy", optionEmbedding, strings.TrimSuffix(job.embedding, extension))
 	}
 	return cmp.Or(usage(job.hardware.Validate()), job.Validate())
 }
@@ -81,10 +89,8 @@ func (job *predictJob) run(ctx context.Context, modelFile string, paths []string
 	if err != nil {
 		return err
 	}
-	if job.file != "" {
-		if err := cmp.Or(job.CheckNotRead(append([]string{modelFile}, paths...), job.file), output.CheckPrediction(job.force, job.file)); err != nil {
-			return err
-		}
+	if err := job.checkOutputs(append([]string{modelFile}, paths...)); err != nil {
+		return err
 	}
 	data, err := job.Read(ctx, model.ReadData, paths, job.seed)
 	if err != nil {
@@ -98,18 +104,34 @@ func (job *predictJob) run(ctx context.Context, modelFile string, paths []string
 	return job.report(data, prediction, model.K(), c)
 }
 
+// checkOutputs reports, before any work, whether the files could be written without a loss.
+func (job *predictJob) checkOutputs(read []string) (err error) {
+	if job.file != "" {
+		err = cmp.Or(job.CheckNotRead(read, optionOutput, job.file), output.CheckPrediction(job.force, job.file))
+	}
+	if job.embedding != "" {
+		err = cmp.Or(err, job.CheckNotRead(read, optionEmbedding, job.embedding), output.CheckFor(optionEmbedding, job.force, job.embedding))
+	}
+	return err
+}
+
 func (job *predictJob) report(data *dataset.Data, p *facet.Prediction, k int, c *console) error {
 	scores, _, err := metrics.ScoreKnown(data.Labels, p.Clusters)
 	if err != nil {
 		return err
 	}
 	labels := func(w io.Writer) error { return output.WriteLabels(w, data.IDs, p) }
-	switch {
-	case job.file != "":
-		if err := output.WriteAll(output.File{Path: job.file, Write: labels}); err != nil {
-			return err
-		}
-	case !c.json:
+	var files []output.File
+	if job.file != "" {
+		files = append(files, output.File{Path: job.file, Write: labels})
+	}
+	if job.embedding != "" {
+		files = append(files, output.Embedding(job.embedding, p))
+	}
+	if err := output.WriteAll(files...); err != nil {
+		return err
+	}
+	if job.file == "" && !c.json {
 		printScores(c.stderr, scores)
 		return labels(c.stdout)
 	}

@@ -30,8 +30,21 @@ def write(prefix: str, numbers: range, draw: random.Random) -> dict[str, int]:
     return kinds
 
 
+def write_clinical(kinds: dict[str, int], draw: random.Random) -> None:
+    """The third kind is older, and dies sooner. Sex and clinic have nothing to do with the kinds."""
+    with (Path(__file__).parent / "clinical.csv").open("w", newline="") as file:
+        table = csv.writer(file, lineterminator="\n")
+        table.writerow(["patient", "age", "sex", "clinic", "months", "died"])
+        for patient, kind in kinds.items():
+            age, life = draw.gauss([58, 58, 68][kind], 9), draw.expovariate(1 / [90, 70, 25][kind])
+            followed, sex, clinic = draw.uniform(12, 72), draw.choice("FM"), draw.choice(["north", "south", "west"])
+            table.writerow([patient, round(age), sex, clinic, f"{min(life, followed):.1f}", int(life < followed)])
+
+
 if __name__ == "__main__":
     generator = random.Random(1)
-    rows = (f"{patient},{'ABC'[kind]}\n" for patient, kind in write("", range(1, 241), generator).items())
+    known = write("", range(1, 241), generator)
+    rows = (f"{patient},{'ABC'[kind]}\n" for patient, kind in known.items())
     (Path(__file__).parent / "kinds.csv").write_text("patient,kind\n" + "".join(rows))
     write("new-", range(241, 247), generator)
+    write_clinical(known, generator)

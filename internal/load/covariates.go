@@ -63,7 +63,7 @@ func (l *loader) findCovariates(found *layout) (covariates []Covariate, err erro
 		return nil, cmp.Or(misfit, fault.Input.Errorf("%v: the file has no column beside its ids; check its separator", r.option))
 	}
 	if unused != nil {
-		l.warn("%s: left out %s, of which the first is no covariate because of this: %v", r.path, examples(unused), misfit)
+		l.warn("left %s out of the covariates (%v)", examples(unused), misfit)
 	}
 	l.reportCovariates(covariates, first, found)
 	return covariates, nil

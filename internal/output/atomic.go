@@ -35,12 +35,12 @@ func WriteAll(files ...File) error {
 		drafts[i] = draftIn(filepath.Dir(file.Path), file.Path)
 		defer os.Remove(drafts[i])
 		if err := writeDraft(drafts[i], file.Write); err != nil {
-			return cannotWrite(file.Path, err)
+			return cannotWrite(file.Path, err, optionOutput)
 		}
 	}
 	for i, file := range files {
 		if err := os.Rename(drafts[i], file.Path); err != nil {
-			return cannotWrite(file.Path, err)
+			return cannotWrite(file.Path, err, optionOutput)
 		}
 	}
 	return nil
@@ -48,20 +48,23 @@ func WriteAll(files ...File) error {
 
 // Check reports before a long job whether WriteAll could write the paths after
 // it. It leaves nothing behind. Without force, no path may exist.
-func Check(force bool, paths ...string) error {
+func Check(force bool, paths ...string) error { return CheckFor(optionOutput, force, paths...) }
+
+// CheckFor is Check for paths that the given option names.
+func CheckFor(option fault.Option, force bool, paths ...string) error {
 	for _, path := range paths {
 		info, err := os.Stat(path)
 		switch {
 		case err != nil:
 			// The trial below finds any cause other than that there is no such file.
 		case !info.Mode().IsRegular():
-			return fault.File.Errorf("%s exists and is not a plain file: choose another %v", path, optionOutput)
+			return fault.File.Errorf("%s exists and is not a plain file: choose another %v", path, option)
 		case !force:
-			return fault.File.Errorf("%s exists: use %v to replace it, or choose another %v", path, optionForce, optionOutput)
+			return fault.File.Errorf("%s exists: use %v to replace it, or choose another %v", path, optionForce, option)
 		}
 		trial := draftIn(nearestExisting(filepath.Dir(path)), path)
 		if err := cmp.Or(os.WriteFile(trial, nil, 0o666), os.Remove(trial)); err != nil {
-			return cannotWrite(path, err)
+			return cannotWrite(path, err, option)
 		}
 	}
 	return nil
@@ -116,12 +119,12 @@ func writeDraft(path string, write func(io.Writer) error) error {
 }
 
 // cannotWrite names the user's path, and not the draft's.
-func cannotWrite(path string, err error) error {
+func cannotWrite(path string, err error, option fault.Option) error {
 	err, way := Cause(err), "choose another"
 	if errors.Is(err, syscall.ENOSPC) {
 		way = "free some space, or " + way
 	}
-	return fault.File.Errorf("cannot write %s (%w): %s %v", path, err, way, optionOutput)
+	return fault.File.Errorf("cannot write %s (%w): %s %v", path, err, way, option)
 }
 
 // Cause returns what the system said of a write that failed, without a path or advice.

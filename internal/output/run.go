@@ -9,6 +9,7 @@ import (
 	"github.com/facetclust/facet"
 	"github.com/facetclust/facet/dataset"
 	"github.com/facetclust/facet/internal/format/npy"
+	"github.com/facetclust/facet/internal/report/covariate"
 	"github.com/facetclust/facet/metrics"
 )
 
@@ -47,15 +48,26 @@ type Run struct {
 	Seconds     float64         `json:"seconds"`
 	Stages      []facet.Stage   `json:"stages"`
 	Scores      *metrics.Scores `json:"scores,omitempty"`
-	Warnings    []string        `json:"warnings,omitempty"`
-	Version     string          `json:"version"`
-	Inputs      []Digest        `json:"inputs"`
+	// Covariates holds the test of each covariate, and then that of survival.
+	Covariates []*covariate.Test    `json:"covariates,omitempty"`
+	Untested   []covariate.Untested `json:"untested_covariates,omitempty"`
+	Warnings   []string             `json:"warnings,omitempty"`
+	Version    string               `json:"version"`
+	Inputs     []Digest             `json:"inputs"`
+	// Annotations holds the files of labels, batches, covariates and survival that the options name.
+	Annotations []Annotation `json:"annotations,omitempty"`
 	// Report lists the report's files, so that a later fit removes those and no others.
 	Report []Digest `json:"report"`
 	// Command holds the words of the command line, "facet" first.
 	Command []string `json:"command"`
 	// Track holds the scores during training, if they were asked for.
 	Track []Tracked `json:"track,omitempty"`
+}
+
+// Annotation is a file that describes the samples, in the role of the option that names it.
+type Annotation struct {
+	Role string `json:"role"`
+	Digest
 }
 
 // Tracked is the scores after one epoch.
@@ -111,10 +123,15 @@ func FitPaths(dir string) (paths []string) {
 func WriteFit(dir string, ids []string, result *facet.Result, run Run, others ...File) error {
 	return WriteAll(slices.Concat(others, []File{
 		{filepath.Join(dir, LabelsFile), func(w io.Writer) error { return WriteLabels(w, ids, &result.Prediction) }},
-		{filepath.Join(dir, EmbeddingFile), func(w io.Writer) error { return npy.Write(w, rows(result.Embedding)) }},
+		Embedding(filepath.Join(dir, EmbeddingFile), &result.Prediction),
 		{filepath.Join(dir, ModelFile), result.Model.Save},
 		{filepath.Join(dir, RunFile), func(w io.Writer) error { return WriteJSON(w, run) }},
 	})...)
+}
+
+// Embedding is the file of a prediction's embedding, as npy.
+func Embedding(path string, p *facet.Prediction) File {
+	return File{path, func(w io.Writer) error { return npy.Write(w, rows(p.Embedding)) }}
 }
 
 // rows is a matrix.Source of at least one row.

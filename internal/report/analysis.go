@@ -4,6 +4,9 @@ import (
 	"context"
 	"math/rand/v2"
 	"strconv"
+
+	"github.com/facetclust/facet/internal/report/covariate"
+	"github.com/facetclust/facet/internal/report/marker"
 )
 
 // maxShown is the most clusters or classes that are described one by one.
@@ -14,6 +17,8 @@ const maxShown = 120
 type analysis struct {
 	Fit
 	threads int
+	// stopped returns an error once the report is no longer wanted.
+	stopped func() error
 	// rows are the samples on the map, in random order.
 	rows []int
 
@@ -22,8 +27,8 @@ type analysis struct {
 	// Silhouette is the mean over all samples, as estimated from SilhouetteRows of them.
 	Silhouette     float64
 	SilhouetteRows int
-	// FeaturesSampled says that some view's means were estimated from a sample.
-	FeaturesSampled bool
+	// markers has a table for each view.
+	markers []*marker.Table
 
 	Views []viewProfile
 	// Cohesion is measured in all views together.
@@ -33,30 +38,40 @@ type analysis struct {
 	patterns []pattern
 	// classes holds the largest known classes, in the order of the clusters that they match.
 	classes []class
+	batches covariate.Column
 
 	// Maps holds the embedding's map, and then those of the views.
 	Maps       []sheet
 	Colourings []colouring
-	// followsMissing says that the clusters mirror which views the samples have.
-	followsMissing bool
+	// short holds names as the page cuts them.
+	short map[string]string
 }
 
 func analyse(ctx context.Context, fit Fit, threads int) (*analysis, error) {
-	a := &analysis{Fit: fit, threads: threads}
+	a := newAnalysis(ctx, fit, threads)
+	return a, a.measure(ctx)
+}
+
+func newAnalysis(ctx context.Context, fit Fit, threads int) *analysis {
+	a := &analysis{Fit: fit, threads: threads, stopped: ctx.Err}
 	a.rows = drawRows(fit.Run.Samples, maxMapped, a.random())
+	return a
+}
+
+func (a *analysis) measure(ctx context.Context) error {
 	// A step may use what the earlier ones found.
 	for _, step := range []func(context.Context) error{
 		a.profileClusters, a.measureSilhouettes, a.findFeatures, a.countPatterns, a.matchClasses,
-		a.mapEmbedding, a.examineViews, a.colour,
+		a.countBatches, a.shortenNames, a.mapEmbedding, a.examineViews, a.colour,
 	} {
 		if err := ctx.Err(); err != nil {
-			return nil, err
+			return err
 		}
 		if err := step(ctx); err != nil {
-			return nil, err
+			return err
 		}
 	}
-	return a, nil
+	return nil
 }
 
 // random returns a new generator, in the state that the fit's seed decides.

@@ -4,13 +4,15 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
-	"gonum.org/v1/gonum/stat"
-
+	"github.com/facetclust/facet"
+	"github.com/facetclust/facet/internal/chart"
 	"github.com/facetclust/facet/internal/cluster"
 	"github.com/facetclust/facet/internal/matrix"
 	"github.com/facetclust/facet/internal/output"
+	"github.com/facetclust/facet/internal/report/covariate"
 	"github.com/facetclust/facet/internal/tsne"
 )
 
@@ -42,37 +44,6 @@ func TestSilhouettesMatchTheExactMean(t *testing.T) {
 	}
 }
 
-func TestMarkersMatchTheExactMeansOfPresentSamples(t *testing.T) {
-	for samples, tolerance := range map[int]float64{500: 1e-6, 3 * maxFeatureRows: 0.05} {
-		a := lopsided(t, samples)
-		if err := a.findFeatures(t.Context()); err != nil {
-			t.Fatal(err)
-		}
-		values := matrix.Collect(a.Data.Views[0].Values)
-		var want []float64
-		for j := range values.Cols {
-			var all, within []float64
-			for row, c := range a.Result.Clusters {
-				if x := float64(values.Row(row)[j]); a.Data.Views[0].Has(row) {
-					if all = append(all, x); c == 2 {
-						within = append(within, x)
-					}
-				}
-			}
-			want = append(want, (stat.Mean(within, nil)-stat.Mean(all, nil))/stat.PopStdDev(all, nil))
-		}
-		slices.SortFunc(want, func(x, y float64) int { return descending(math.Abs(x), math.Abs(y)) })
-		for i, difference := range want {
-			if got := a.Clusters[2].Markers[i].Difference(); math.Abs(got-difference) > tolerance {
-				t.Errorf("of %d samples, marker %d differs by %.4f, want %.4f", samples, i, got, difference)
-			}
-		}
-		if a.FeaturesSampled != (samples > maxFeatureRows) {
-			t.Errorf("of %d samples, FeaturesSampled is %t", samples, a.FeaturesSampled)
-		}
-	}
-}
-
 func TestExamplesAreCentralOrUnsure(t *testing.T) {
 	fit := madeUp(t, blobData(8, 2, 3, 2), 2, 1)
 	for i, x := range []float32{0, 20, 1, 21, 2, 22, 9, 23} {
@@ -89,6 +60,9 @@ func TestExamplesAreCentralOrUnsure(t *testing.T) {
 	p := mustAnalyse(t, fit).Clusters[0]
 	if !slices.Equal(ids(p.Typical), []string{"s2", "s0"}) || !slices.Equal(ids(p.Doubtful), []string{"s4", "s6"}) || p.Doubtful[0].Rival != 1 {
 		t.Errorf("typical: %v, doubtful: %v", p.Typical, p.Doubtful)
+	}
+	if sure := mustAnalyse(t, fit).Clusters[1]; len(sure.Doubtful) > 0 {
+		t.Errorf("where every sample is sure, these are doubtful: %v", sure.Doubtful)
 	}
 }
 
@@ -214,8 +188,56 @@ func TestClarityNeedsBothMeasures(t *testing.T) {
 		{0.7, 0.1, "clusters that overlap heavily"},
 		{0.3, 0.9, "clusters that overlap heavily"},
 	} {
-		if got := clarity(c.kappa, c.silhouette); got != c.want {
+		if got := (evidence{kappa: c.kappa, silhouette: c.silhouette}).grade(); got != c.want {
 			t.Errorf("%+v: got %q", c, got)
+		}
+	}
+}
+
+func TestTheLegendSortsKnownLabels(t *testing.T) {
+	data := blobData(10, 5, 3, 2)
+	data.Labels = slices.Repeat([]string{"B10", "10", "b2", "9", "a"}, 2)
+	c := mustAnalyse(t, madeUp(t, data, 5, 2)).Colourings[2]
+	if !slices.Equal(c.names(), []string{"9", "10", "a", "b2", "B10"}) || c.Groups[0].Mark != chart.MarkOf(3) {
+		t.Errorf("got %v", c.Groups)
+	}
+}
+
+func TestEqualNumbersShareAColour(t *testing.T) {
+	a := &analysis{rows: upTo(12)}
+	c := a.numberColouring(covariate.Column{Numbers: []float64{0, 0, 0, 0, 0, 0, 1.5, 2, 3, 4, 5, math.NaN()}})
+	if !slices.Equal(c.names(), []string{"0", "1.5", "2", "3", "4 to 5", "unknown"}) || !slices.Equal(c.Of, []int{0, 0, 0, 0, 0, 0, 1, 2, 3, 4, 4, 5}) {
+		t.Errorf("got %v and %v", c.names(), c.Of)
+	}
+}
+
+func TestCloseFiguresAreNotToldApart(t *testing.T) {
+	a := &analysis{Fit: madeUp(t, blobData(10, 2, 3, 1, 1, 1), 2, 1)}
+	a.Run.Candidates = []facet.Candidate{{K: 2, Score: 0.234}, {K: 3, Score: 0.206}, {K: 4, Score: 0.1}}
+	for v, importance := range []float64{0.376, 0.379, 0.245} {
+		a.Views = append(a.Views, viewProfile{View: a.Run.Views[v], Importance: importance})
+	}
+	if got := a.aboutK(); !strings.HasSuffix(got, "The data supports 3 nearly as well: the next best scores 0.206 against 0.234.") {
+		t.Errorf("got %q", got)
+	}
+	if got := a.aboutViews(); got != "The clusters rest about equally on view2 (38%) and view1 (38%), and least on view3 (24%)." {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestOneDiscreteViewDoesNotSeparateClusters(t *testing.T) {
+	codes := matrix.New(90, 2)
+	for i := range codes.Rows {
+		copy(codes.Row(i), []float32{float32(i % 3), float32(i % 3 / 2)})
+	}
+	// The other view is noise, or shows the same clusters.
+	for spread, want := range map[float32]string{0: "clusters that rest on one discrete view", 5: "well-separated clusters"} {
+		data := blobData(90, 3, spread, 2, 4)
+		data.Views[0].Values = codes
+		fit := madeUp(t, data, 3, 8)
+		fit.Result.Importance = []float64{0.95, 0.05}
+		if got := mustAnalyse(t, fit).Headline(); !strings.HasSuffix(got, want) {
+			t.Errorf("with a spread of %v, the headline is %q", spread, got)
 		}
 	}
 }

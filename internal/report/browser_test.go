@@ -1,6 +1,8 @@
 package report
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -12,6 +14,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/cdproto/log"
 	"github.com/chromedp/cdproto/network"
@@ -29,8 +33,8 @@ type browser struct {
 	requests, messages []string
 }
 
-// open shows a fit's report. The test fails if the page writes to the console, or asks for anything but itself.
-func open(t *testing.T, fit Fit) *browser {
+// open shows a report. The test fails if the page writes to the console, or asks for anything but itself.
+func open(t *testing.T, a *analysis) *browser {
 	t.Helper()
 	program, err := exec.LookPath("chromium")
 	if err != nil && os.Getenv("FACET_REQUIRE_TOOLS") != "" {
@@ -39,7 +43,8 @@ func open(t *testing.T, fit Fit) *browser {
 		t.Skip(err)
 	}
 	path := filepath.Join(t.TempDir(), PageFile)
-	if err := os.WriteFile(path, []byte(render(t, fit, Options{})[PageFile]), 0o600); err != nil {
+	var page bytes.Buffer
+	if err := cmp.Or(a.writePage(&page), os.WriteFile(path, page.Bytes(), 0o600)); err != nil {
 		t.Fatal(err)
 	}
 	// Chromium's sandbox cannot start as root, or in most containers.
@@ -59,6 +64,7 @@ func open(t *testing.T, fit Fit) *browser {
 		}
 	})
 	b.do(chromedp.Navigate("file://" + path))
+	evaluate[bool](b, "loaded.then(() => true)")
 	return b
 }
 
@@ -106,9 +112,37 @@ func (b *browser) colourAt(point int) string {
 	}`, point))
 }
 
+func (b *browser) text(selector string) string {
+	b.Helper()
+	return evaluate[string](b, fmt.Sprintf("document.querySelector(%q).textContent", selector))
+}
+
+// search types a query in place of the last, and returns the answer.
+func (b *browser) search(query string) string {
+	b.Helper()
+	evaluate[string](b, `document.getElementById("find").value = ""`)
+	b.do(chromedp.SendKeys("#find", query))
+	return b.text("#found")
+}
+
+// expectRings checks that each map that has a point shows one ring, which is on it.
+func (b *browser) expectRings(when string, point int) {
+	b.Helper()
+	misses := evaluate[[]float64](b, fmt.Sprintf(`sheets.filter(sheet => sheet.placeOf.has(%d)).map(sheet => {
+		const rings = sheet.canvas.parentElement.querySelectorAll(".ring.found:not([hidden])");
+		if (rings.length !== 1) return 1000;
+		const ring = rings[0].getBoundingClientRect(), corner = sheet.canvas.getBoundingClientRect(), [x, y] = sheet.at(sheet.placeOf.get(%[1]d));
+		return Math.hypot(ring.left + ring.width / 2 - corner.left - x, ring.top + ring.height / 2 - corner.top - y);
+	})`, point))
+	if len(misses) < 2 || slices.Max(misses) > 1 {
+		b.Errorf("%s, the rings miss the point by %v pixels", when, misses)
+	}
+}
+
 func TestThePageWorksInChromium(t *testing.T) {
 	fit := fullFit(t)
-	b, a := open(t, fit), mustAnalyse(t, fit)
+	a := mustAnalyse(t, fit)
+	b := open(t, a)
 	// The last point is drawn over any others.
 	point := len(a.rows) - 1
 	row := a.rows[point]
@@ -140,18 +174,79 @@ func TestThePageWorksInChromium(t *testing.T) {
 	if text := evaluate[string](b, `document.querySelector("#cluster-0").textContent`); !strings.Contains(text, a.Clusters[0].Typical[0].ID) {
 		t.Errorf("the first cluster's card lacks its typical id: %q", text)
 	}
+	b.do(chromedp.Click("#cluster-1 .members summary"))
+	var members []string
+	for row := 1; row < 90; row += 3 {
+		members = slices.Insert(members, 0, fmt.Sprintf("%s %.2f", fit.Data.IDs[row], fit.Result.Confidence[row]))
+	}
+	if got := evaluate[[]string](b, `[...document.querySelectorAll("#cluster-1 .members li")].map(li => li.textContent)`); !slices.Equal(got, members) {
+		t.Errorf("the members are %q, want %q", got, members)
+	}
 	if images := evaluate[int](b, "document.images.length"); images > 0 {
 		t.Errorf("%d names became elements", images)
 	}
 
-	b.do(chromedp.SendKeys("#find", ">s89"))
-	if got := evaluate[string](b, `document.getElementById("found").textContent`); got != "1 on the map" {
-		t.Errorf("the search found %q", got)
+	b.do(chromedp.Click(`[data-covariate="1"]`))
+	arm := a.Colourings[len(a.Colourings)-1]
+	if got, want := b.colourAt(point), arm.Groups[arm.Of[point]].Color.String(); got != want || b.text("#covariate :checked") != "=arm" {
+		t.Errorf("coloured by %s, the point is %s, want %s", b.text("#covariate :checked"), got, want)
 	}
 
 	const phone = 360
 	b.do(chromedp.EmulateViewport(phone, 800))
 	if width := evaluate[int](b, "document.documentElement.scrollWidth"); width > phone {
 		t.Errorf("on a phone %d pixels wide, the page is %d", phone, width)
+	}
+}
+
+func TestThePageFindsAnySampleAndPrintsEveryCluster(t *testing.T) {
+	const k, drawn = 15, 100
+	fit := madeUp(t, blobData(9000, k, 3, 3, 3), k, 4)
+	a := newAnalysis(t.Context(), fit, 1)
+	hidden := a.rows[drawn]
+	a.rows = a.rows[:drawn]
+	if err := a.measure(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+	b := open(t, a)
+	answer := func(row int) string {
+		return fmt.Sprintf("%s: cluster %d, confidence %.2f", fit.Data.IDs[row], fit.Result.Clusters[row], fit.Result.Confidence[row])
+	}
+	if got := b.search(fit.Data.IDs[hidden]); !strings.HasPrefix(got, answer(hidden)) || !strings.HasSuffix(got, "not among the samples drawn") {
+		t.Errorf("for a sample that is not drawn, the search says %q", got)
+	}
+	if got := b.search("nobody"); got != "No id contains that." {
+		t.Errorf("for no sample, the search says %q", got)
+	}
+
+	point := drawn - 1
+	cluster := fit.Result.Clusters[a.rows[point]]
+	b.do(chromedp.Click(fmt.Sprintf("#legend button:nth-child(%d)", (cluster+1)%k+1)))
+	if got := b.search(strings.ToUpper(a.id(a.rows[point]))); !strings.HasPrefix(got, answer(a.rows[point])) || b.colourAt(point) != a.Clusters[cluster].Mark.Color.String() {
+		t.Errorf("for a sample that the legend hides, the search says %q, and its colour is %s", got, b.colourAt(point))
+	}
+	b.expectRings("after a search", point)
+	corner := evaluate[[2]float64](b, "{ const box = sheets[0].canvas.getBoundingClientRect(); [box.left + 3, box.bottom - 3] }")
+	b.do(chromedp.MouseEvent(input.DispatchMouseEventTypeMouseMoved, corner[0], corner[1]))
+	b.expectRings("once the mouse has moved", point)
+	b.do(chromedp.EmulateViewport(500, 900))
+	b.expectRings("in a narrower window", point)
+
+	const listed = `document.querySelectorAll("#cluster-0 .members li").length`
+	b.do(chromedp.Click("#cluster-0 .members summary"))
+	first := evaluate[int](b, listed)
+	b.do(chromedp.Click("#cluster-0 .members button"))
+	if all := evaluate[int](b, listed); first != 500 || all != 600 {
+		t.Errorf("of 600 members, %d are listed, and then %d", first, all)
+	}
+
+	const cards = `[...document.querySelectorAll("article")].filter(card => card.checkVisibility()).length`
+	onScreen := evaluate[int](b, cards)
+	b.do(chromedp.Func(func(ctx context.Context, tab *chromedp.Target) error {
+		_, err := cdp.Call(ctx, tab, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Media: "print"})
+		return err
+	}))
+	if onPaper := evaluate[int](b, cards); onScreen != openCards || onPaper != k {
+		t.Errorf("%d cards show on the screen, and %d on paper", onScreen, onPaper)
 	}
 }

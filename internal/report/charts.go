@@ -119,12 +119,12 @@ func (a *analysis) Features() *chart.Heatmap {
 	for _, f := range a.heatmapFeatures() {
 		cells := make([]chart.Cell, len(shown))
 		for i, p := range shown {
-			if difference := (marker{f, p.Number}).Difference(); !math.IsNaN(difference) {
+			if difference := f.In(p.Number).Difference(); !math.IsNaN(difference) {
 				cells[i] = chart.Cell{Value: difference, Text: signed(difference)}
 				reach = max(reach, math.Ceil(math.Abs(difference)))
 			}
 		}
-		h.Rows, h.RowNotes, h.Cells = append(h.Rows, f.Name), append(h.RowNotes, f.View), append(h.Cells, cells)
+		h.Rows, h.RowNotes, h.Cells = append(h.Rows, f.Name()), append(h.RowNotes, f.View()), append(h.Cells, cells)
 	}
 	if h.Rows == nil {
 		return nil

@@ -2,15 +2,15 @@ package report
 
 import (
 	"context"
-	"slices"
 
 	"github.com/facetclust/facet/internal/chart"
+	"github.com/facetclust/facet/internal/report/marker"
 )
 
 const (
 	// maxExamples is how many typical samples, and how many doubtful, a cluster lists.
 	maxExamples = 5
-	// typicalConfidence is the least share of its cluster's mean confidence that a typical sample has.
+	// typicalConfidence is the least share of its cluster's mean confidence that a typical sample has. A doubtful one has less.
 	typicalConfidence = 0.9
 )
 
@@ -29,7 +29,7 @@ type profile struct {
 	Class      string
 	ClassShare float64
 
-	Markers           []marker
+	Markers           []marker.Marker
 	Typical, Doubtful []example
 }
 
@@ -42,7 +42,7 @@ type example struct {
 }
 
 // profileClusters finds each cluster's examples among all samples. A typical one is near the
-// cluster's centre in the embedding, and not much less sure than most. A doubtful one has a low confidence.
+// cluster's centre in the embedding, and not much less sure than most. A doubtful one is.
 func (a *analysis) profileClusters(context.Context) error {
 	centres := a.centres()
 	typical, doubtful := make([]shortlist[int], a.Run.K), make([]shortlist[int], a.Run.K)
@@ -54,16 +54,15 @@ func (a *analysis) profileClusters(context.Context) error {
 		confidence := float64(a.Result.Confidence[row])
 		if confidence >= typicalConfidence*a.Clusters[c].Confidence {
 			typical[c].offer(row, squaredDistance(a.Result.Embedding[row], centres[c]), maxExamples)
+		} else {
+			doubtful[c].offer(row, confidence, maxExamples)
 		}
-		// Twice as many, so that enough are left when the typical ones are taken out.
-		doubtful[c].offer(row, confidence, 2*maxExamples)
 	}
 	for c, size := range a.Run.Sizes {
 		p := &a.Clusters[c]
 		p.Number, p.Size, p.Mark = c, size, chart.MarkOf(c)
 		central := typical[c].items[:min(len(typical[c].items), (size+1)/2)]
-		unsure := slices.DeleteFunc(doubtful[c].items, func(row int) bool { return slices.Contains(central, row) })
-		p.Typical, p.Doubtful = a.examples(central, centres), a.examples(unsure[:min(maxExamples, len(unsure))], centres)
+		p.Typical, p.Doubtful = a.examples(central, centres), a.examples(doubtful[c].items, centres)
 	}
 	return nil
 }

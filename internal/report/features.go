@@ -1,135 +1,133 @@
 package report
 
 import (
+	"cmp"
+	"compress/gzip"
 	"context"
-	"fmt"
+	"encoding/csv"
+	"io"
 	"math"
+	"path/filepath"
 	"slices"
 
-	"github.com/facetclust/facet/dataset"
+	"github.com/facetclust/facet/internal/output"
+	"github.com/facetclust/facet/internal/report/marker"
 )
 
 const (
 	// maxMarkers is how many features are kept for each cluster.
 	maxMarkers = 10
-	// A view's means come from at most maxFeatureRows, and from fewer if these would hold over maxFeatureCells.
-	maxFeatureRows  = 20000
-	maxFeatureCells = 200_000_000
 	// heatmapRows is about how many features the heat map has, unless there are more clusters.
 	heatmapRows = 30
+
+	// The table of all markers is compressed past plainMarkerRows, and leaves out the smallest clusters past maxMarkerRows.
+	allMarkersFile  = "all-markers.csv"
+	plainMarkerRows = 1_000_000
+	maxMarkerRows   = 20_000_000
 )
-
-// feature is a column of a view, in the input's units.
-type feature struct {
-	View, Name      string
-	Mean, deviation float64
-	// means has an element for each shown cluster. It is NaN if none of the cluster's samples have the view.
-	means []float64
-}
-
-// marker is a feature as one cluster has it.
-type marker struct {
-	*feature
-	cluster int
-}
-
-// ClusterMean is the feature's mean in the cluster.
-func (m marker) ClusterMean() float64 { return m.means[m.cluster] }
-
-// Difference is how far the cluster's mean lies above that of all samples, in standard deviations.
-func (m marker) Difference() float64 { return (m.ClusterMean() - m.Mean) / m.deviation }
 
 // findFeatures gives each shown cluster the features that differ most from the mean of all samples.
 func (a *analysis) findFeatures(ctx context.Context) error {
-	shown := min(a.Run.K, maxShown)
-	best := make([]shortlist[marker], shown)
-	for _, view := range a.Data.Views {
-		// The clusters that are not shown make one last group.
-		groupOf := func(row int) int {
-			if !view.Has(row) {
-				return -1
-			}
-			return min(a.Result.Clusters[row], shown)
-		}
-		strata := stratify(a.Run.Samples, shown+1, min(maxFeatureRows, maxFeatureCells/view.Columns()), groupOf, a.random())
-		a.FeaturesSampled = a.FeaturesSampled || slices.ContainsFunc(strata, func(s stratum) bool { return len(s.rows) < s.size })
-		columns, err := summarise(ctx, view, strata)
+	best := make([]shortlist[marker.Marker], min(a.Run.K, maxShown))
+	for v, view := range a.Data.Views {
+		table, err := marker.Summarise(ctx, view, cmp.Or(a.Run.Views[v].Kind, view.Kind), a.Result.Clusters, a.Run.K)
 		if err != nil {
 			return err
 		}
-		for j := range columns {
-			for c := range best {
-				m := marker{&columns[j], c}
+		a.markers = append(a.markers, table)
+		for c := range best {
+			for j := range table.Features() {
 				// Less two standard errors, so that a view which few of the cluster have cannot win by chance.
-				if size := math.Abs(m.Difference()); size > 1e-6 && m.deviation > 0 {
-					best[c].offer(m, 2/math.Sqrt(float64(len(strata[c].rows)))-size, maxMarkers)
+				m := table.Feature(j).In(c)
+				if size := math.Abs(m.Difference()); size > 1e-6 {
+					best[c].offer(m, 2/math.Sqrt(float64(m.Observed))-size, maxMarkers)
 				}
 			}
 		}
 	}
 	for c := range best {
 		a.Clusters[c].Markers = best[c].items
-		slices.SortStableFunc(best[c].items, func(m, n marker) int { return descending(math.Abs(m.Difference()), math.Abs(n.Difference())) })
+		slices.SortStableFunc(best[c].items, func(m, n marker.Marker) int { return descending(math.Abs(m.Difference()), math.Abs(n.Difference())) })
 	}
 	return nil
 }
 
-// summarise describes each column of a view. A stratum counts by its group's size.
-func summarise(ctx context.Context, view dataset.View, strata []stratum) ([]feature, error) {
-	features, present := make([]feature, view.Columns()), view.Count()
-	for j := range features {
-		features[j] = feature{View: view.Name, Name: fmt.Sprintf("column %d", j+1), means: make([]float64, len(strata))}
-		if view.Features != nil {
-			features[j].Name = view.Features[j]
-		}
-	}
-	// Sums are taken from one of the rows, so that a large mean costs no precision and a constant sums to 0.
-	var origin []float32
-	values := make([]float32, len(features))
-	sums, total, squares := make([]float64, len(features)), make([]float64, len(features)), make([]float64, len(features))
-	for group, s := range strata {
-		clear(sums)
-		weight := share(s.size, present) / float64(max(len(s.rows), 1))
-		for _, row := range s.rows {
-			if err := ctx.Err(); err != nil {
-				return nil, err
-			}
-			if view.Values.CopyRow(values, row); origin == nil {
-				origin = slices.Clone(values)
-			}
-			for j, x := range values {
-				step := float64(x) - float64(origin[j])
-				sums[j] += step
-				squares[j] += weight * step * step
-			}
-		}
-		for j, sum := range sums {
-			features[j].means[group] = sum / float64(len(s.rows))
-			total[j] += weight * sum
-		}
-	}
-	for j, x := range origin {
-		f := &features[j]
-		f.Mean, f.deviation = float64(x)+total[j], math.Sqrt(max(squares[j]-total[j]*total[j], 0))
-		for group := range f.means {
-			f.means[group] += float64(x)
-		}
-	}
-	return features, nil
+// DepthCorrected reports whether some view's values are counts that were scaled to one total.
+func (a *analysis) DepthCorrected() bool {
+	return slices.ContainsFunc(a.markers, func(t *marker.Table) bool { return t.Corrected })
 }
 
 // heatmapFeatures returns the first few markers of each shown cluster, and none twice.
-func (a *analysis) heatmapFeatures() []*feature {
+func (a *analysis) heatmapFeatures() []marker.Feature {
 	shown := a.Shown()
 	quota := min(max(heatmapRows/len(shown), 1), 6)
-	var features []*feature
+	var features []marker.Feature
 	for _, p := range shown {
 		limit := len(features) + quota
 		for _, m := range p.Markers {
-			if len(features) < limit && !slices.Contains(features, m.feature) {
-				features = append(features, m.feature)
+			if len(features) < limit && !slices.Contains(features, m.Feature) {
+				features = append(features, m.Feature)
 			}
 		}
 	}
 	return features
+}
+
+func (a *analysis) features() (count int) {
+	for _, view := range a.Run.Views {
+		count += view.Features
+	}
+	return count
+}
+
+// MarkedClusters is how many clusters the table of all markers has.
+func (a *analysis) MarkedClusters() int { return min(a.Run.K, max(maxMarkerRows/a.features(), 1)) }
+
+// AllMarkers is the name of that table.
+func (a *analysis) AllMarkers() string {
+	if a.MarkedClusters()*a.features() > plainMarkerRows {
+		return allMarkersFile + ".gz"
+	}
+	return allMarkersFile
+}
+
+func (a *analysis) allMarkersIn(dir string) output.File {
+	file := output.File{Path: filepath.Join(dir, TablesFolder, a.AllMarkers()), Write: a.writeAllMarkers}
+	if a.AllMarkers() != allMarkersFile {
+		file.Write = func(w io.Writer) error { return compress(w, gzip.BestSpeed, a.writeAllMarkers) }
+	}
+	return file
+}
+
+// writeAllMarkers ranks the features of each view within each cluster, as enrichment tools take them.
+func (a *analysis) writeAllMarkers(w io.Writer) error {
+	out := csv.NewWriter(w)
+	err := out.Write([]string{"cluster", "view", "feature", "z", "difference", "log2_fold_change", "cluster_mean", "rest_mean", "cluster_nonzero", "rest_nonzero", "observed"})
+	for c := range a.MarkedClusters() {
+		for _, table := range a.markers {
+			if err = cmp.Or(err, a.stopped()); err != nil {
+				return err
+			}
+			z, order := make([]float64, table.Features()), upTo(table.Features())
+			for j := range z {
+				z[j] = table.Feature(j).In(c).Z()
+			}
+			slices.SortFunc(order, func(i, j int) int { return cmp.Or(descending(z[i], z[j]), i-j) })
+			for _, j := range order {
+				m := table.Feature(j).In(c)
+				r := row{c, m.View(), m.Name(), z[j], m.Difference(), m.Log2FoldChange(), m.ClusterMean, m.RestMean, m.ClusterNonZero, m.RestNonZero, m.Observed}
+				err = cmp.Or(err, out.Write(r.cells()))
+			}
+		}
+	}
+	out.Flush()
+	return cmp.Or(err, out.Error())
+}
+
+func compress(w io.Writer, level int, write func(io.Writer) error) error {
+	packer, err := gzip.NewWriterLevel(w, level)
+	if err != nil {
+		return err
+	}
+	return cmp.Or(write(packer), packer.Close())
 }

@@ -20,6 +20,7 @@ var figures = []figure{
 	{"map-confidence", func(a *analysis) chart.Chart { return a.mapFigure(byConfidence) }},
 	{"map-labels", func(a *analysis) chart.Chart { return a.mapFigure(byLabel) }},
 	{"map-missing", func(a *analysis) chart.Chart { return a.mapFigure(byMissing) }},
+	{"map-batches", func(a *analysis) chart.Chart { return a.mapFigure(byBatch) }},
 	{"map-views", (*analysis).viewMapsFigure},
 	{"sizes", (*analysis).sizesFigure},
 	{"silhouettes", (*analysis).silhouettesFigure},
@@ -28,6 +29,8 @@ var figures = []figure{
 	{"agreement", func(a *analysis) chart.Chart { return optional(a.Agreement()) }},
 	{"missing", (*analysis).missingFigure},
 	{"features", func(a *analysis) chart.Chart { return optional(a.Features()) }},
+	{"batches", func(a *analysis) chart.Chart { return optional(a.Batches()) }},
+	{"survival", (*analysis).Survival},
 	{"loss", func(a *analysis) chart.Chart { return panels(a.losses(), 2) }},
 	{"convergence", func(a *analysis) chart.Chart { return panels(a.convergence(), 2) }},
 	{"confusion", func(a *analysis) chart.Chart { return optional(a.Confusion()) }},
@@ -69,7 +72,7 @@ func (c colouring) legend() []chart.Key {
 }
 
 func (a *analysis) mapFigure(name string) chart.Chart {
-	i := slices.IndexFunc(a.Colourings, func(c colouring) bool { return c.Name == name })
+	i := slices.IndexFunc(a.Colourings, func(c colouring) bool { return c.Name == name && !c.Covariate })
 	if i < 0 {
 		return nil
 	}
@@ -81,7 +84,7 @@ func (a *analysis) mapFigure(name string) chart.Chart {
 	s.Title, s.Tight = name, true
 	for _, g := range c.Groups {
 		if g.Anchor != nil {
-			s.Labels = append(s.Labels, chart.Label{X: s.Dots[*g.Anchor].X, Y: s.Dots[*g.Anchor].Y, Text: g.Name})
+			s.Labels = append(s.Labels, chart.Label{X: s.Dots[*g.Anchor].X, Y: s.Dots[*g.Anchor].Y, Text: g.Tag})
 		}
 	}
 	return chart.Grid{Charts: []chart.Chart{s}, Columns: 1, Legend: c.legend()}
@@ -94,7 +97,7 @@ func (a *analysis) viewMapsFigure() chart.Chart {
 	grid := chart.Grid{Columns: 3, Legend: a.Colourings[0].legend()}
 	for _, m := range a.Maps[1:] {
 		s := a.Colourings[0].scatter(m, 2.2)
-		s.Title = m.View.Name
+		s.Title = a.brief(m.View.Name)
 		grid.Charts = append(grid.Charts, s)
 	}
 	return grid

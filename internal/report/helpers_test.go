@@ -14,6 +14,7 @@ import (
 	"github.com/facetclust/facet/dataset"
 	"github.com/facetclust/facet/internal/matrix"
 	"github.com/facetclust/facet/internal/output"
+	"github.com/facetclust/facet/internal/report/covariate"
 	"github.com/facetclust/facet/metrics"
 )
 
@@ -93,7 +94,11 @@ func describe(t testing.TB, data *dataset.Data, result *facet.Result, k int, sca
 		}
 		run.Scores = &scores
 	}
-	return Fit{data, result, run}
+	covariates, err := covariate.Compare(t.Context(), data, result.Clusters, k)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return Fit{data, result, run, covariates}
 }
 
 // markup would run a script, fetch an image and end the page's data if it were not kept as text.
@@ -109,9 +114,19 @@ func fullFit(t testing.TB) Fit {
 	}
 	data.Views[0].Name, data.Views[0].Features = markup, []string{markup, "=1+1", "TNF-α", "{{.}}"}
 	data.Decisions = []string{markup}
+	data.Covariates = []dataset.Covariate{{Name: markup + "age"}, {Name: "=arm"}, {Name: markup + "constant"}}
+	data.Survival = &dataset.Survival{Time: markup, Event: markup}
+	for i := range data.IDs {
+		for c, value := range []string{fmt.Sprint(40 + 10*(i%3) + i%17), []string{markup, "=1+1"}[i%2], "1"} {
+			data.Covariates[c].Values = append(data.Covariates[c].Values, value)
+		}
+		data.Batches = append(data.Batches, fmt.Sprint(markup, i/45))
+		data.Survival.Times, data.Survival.Events = append(data.Survival.Times, float64(1+i/3+20*(i%3))), append(data.Survival.Events, i%4 > 0 && i%3 < 2)
+	}
 	fit := madeUp(t, data, 3, 8)
 	fit.Run.Warnings = []string{markup}
 	fit.Run.Command, fit.Run.Inputs = []string{"facet", "fit", markup}, []output.Digest{{Path: markup}}
+	fit.Run.Annotations = []output.Annotation{{Role: "labels", Digest: output.Digest{Path: markup, SHA256: "0123abcd"}}}
 	fit.Run.Candidates = []facet.Candidate{{K: 2, Score: 0.3}, {K: 3, Score: 0.5}, {K: 4, Score: 0.48}}
 	for _, stage := range []string{"pretrain", "train"} {
 		for epoch := 1; epoch <= 5; epoch++ {

@@ -4,7 +4,6 @@ import (
 	"crypto/sha256"
 	"embed"
 	"encoding/base64"
-	"encoding/json"
 	"fmt"
 	"html/template"
 	"io"
@@ -15,6 +14,8 @@ import (
 
 	"github.com/facetclust/facet"
 	"github.com/facetclust/facet/internal/chart"
+	"github.com/facetclust/facet/internal/report/covariate"
+	"github.com/facetclust/facet/internal/report/marker"
 	"github.com/facetclust/facet/internal/shell"
 )
 
@@ -23,15 +24,16 @@ var (
 	templates embed.FS
 	//go:embed page/style.css
 	style string
-	//go:embed page/script.js
-	script string
+	//go:embed page/maps.js
+	mapsScript string
+	//go:embed page/samples.js
+	samplesScript string
+	script        = mapsScript + samplesScript
 )
 
 const (
 	// maxLetters is the most of a user's text that the page holds in one place. The tables hold all of it.
 	maxLetters = 120
-	// The map's ids are cut shorter if together they would pass idBudget bytes.
-	idBudget = 1_200_000
 	// Up to maxOpenCards clusters, every card shows at once. Of more, the first openCards do.
 	maxOpenCards = 12
 	openCards    = 4
@@ -41,17 +43,17 @@ const (
 // through them unescaped: chart.SVG escapes the names in a chart.
 var helpers = template.FuncMap{
 	"whole": whole, "counted": counted, "decimal": decimal, "signed": signed, "percent": percent, "score": score,
-	"share": share, "shellWord": shell.Quote, "base": filepath.Base,
-	"style":  func() template.CSS { return template.CSS(style) },
-	"script": func() template.JS { return template.JS(script) },
-	"policy": policy,
-	"svg":    func(c chart.Chart) template.HTML { return template.HTML(chart.SVG(c)) },
-	"short":  func(text string) string { return chart.Shorten(text, maxLetters) },
-	"brief":  func(text string) string { return chart.Shorten(text, nameLetters) },
-	"width":  func(x float64) string { return fmt.Sprintf("%.1f%%", 100*x) },
-	"over":   func(x, y float64) float64 { return x / y },
-	"amount": func(x float64) string { return fmt.Sprintf("%.4g", x) },
-	"first":  func(markers []marker) []marker { return markers[:min(len(markers), maxExamples)] },
+	"amount": amount, "pValue": pValue, "share": share, "shellWord": shell.Quote, "base": filepath.Base,
+	"style":       func() template.CSS { return template.CSS(style) },
+	"script":      func() template.JS { return template.JS(script) },
+	"policy":      policy,
+	"svg":         func(c chart.Chart) template.HTML { return template.HTML(chart.SVG(c)) },
+	"short":       func(text string) string { return chart.Shorten(text, maxLetters) },
+	"known":       func(x float64) bool { return !math.IsNaN(x) },
+	"significant": func(p float64) bool { return p < covariate.Significant },
+	"width":       func(x float64) string { return fmt.Sprintf("%.1f%%", 100*x) },
+	"over":        func(x, y float64) float64 { return x / y },
+	"first":       func(markers []marker.Marker) []marker.Marker { return markers[:min(len(markers), maxExamples)] },
 	"wordy": func(names []string) bool {
 		return slices.ContainsFunc(names, func(name string) bool { return len([]rune(name)) > 7 })
 	},
@@ -59,7 +61,7 @@ var helpers = template.FuncMap{
 }
 
 func (a *analysis) writePage(w io.Writer) error {
-	page, err := template.New("page.html").Funcs(helpers).ParseFS(templates, "page/*.html")
+	page, err := template.New("page.html").Funcs(helpers).Funcs(template.FuncMap{"brief": a.brief}).ParseFS(templates, "page/*.html")
 	if err != nil {
 		return err
 	}
@@ -71,34 +73,6 @@ func policy() string {
 	hash := sha256.Sum256([]byte(script))
 	return "default-src 'none'; script-src 'sha256-" + base64.StdEncoding.EncodeToString(hash[:]) +
 		"'; style-src 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'none'"
-}
-
-// atlas is what the page's script draws from. Its slices have an element for each mapped sample.
-type atlas struct {
-	Side     int      `json:"side"`
-	IDs      []string `json:"ids"`
-	Clusters []int    `json:"clusters"`
-	// Confidence is in hundredths.
-	Confidence []int       `json:"confidence"`
-	Colourings []colouring `json:"colourings"`
-	Maps       []sheet     `json:"maps"`
-}
-
-// Atlas returns the data of the maps.
-func (a *analysis) Atlas() atlas {
-	data := atlas{Side: mapSide, Clusters: pick(a.Result.Clusters, a.rows), Colourings: a.Colourings, Maps: a.Maps}
-	for _, row := range a.rows {
-		data.IDs = append(data.IDs, a.id(row))
-		data.Confidence = append(data.Confidence, int(math.Round(100*float64(a.Result.Confidence[row]))))
-	}
-	for letters := maxLetters; ; letters = letters * 3 / 4 {
-		for i, id := range data.IDs {
-			data.IDs[i] = chart.Shorten(id, letters)
-		}
-		if encoded, _ := json.Marshal(data.IDs); len(encoded) <= idBudget { // Strings always encode.
-			return data
-		}
-	}
 }
 
 // Cards splits the shown clusters into those whose cards are open, and the rest.

@@ -4,15 +4,9 @@ import (
 	"context"
 	"slices"
 	"strings"
-
-	"github.com/facetclust/facet/metrics"
 )
 
-const (
-	maxPatterns = 10
-	// followingMissing is the AMI between clusters and patterns from which the report warns.
-	followingMissing = 0.3
-)
+const maxPatterns = 10
 
 // pattern is a set of views, and the number of samples that have just those.
 type pattern struct {
@@ -57,14 +51,7 @@ func (a *analysis) countPatterns(context.Context) error {
 		}
 	}
 	slices.SortStableFunc(a.patterns, func(p, q pattern) int { return descending(p.Count, q.Count) })
-
-	keys := make([]string, len(a.rows))
-	for i, row := range a.rows {
-		keys[i] = string(a.patternKey(nil, row))
-	}
-	scores, err := metrics.Score(keys, pick(a.Result.Clusters, a.rows))
-	a.followsMissing = scores.AMI >= followingMissing
-	return err
+	return nil
 }
 
 // Patterns returns the most frequent patterns.

@@ -1,6 +1,6 @@
 // Package report explains a fit: one self-contained page, the numbers behind its
 // charts as CSV, and on request each chart as a file. No file depends on the
-// number of threads, and none grows much past 20,000 samples.
+// number of threads, and the page has a bound on its size.
 package report
 
 import (
@@ -18,6 +18,7 @@ import (
 	"github.com/facetclust/facet/fault"
 	"github.com/facetclust/facet/internal/chart"
 	"github.com/facetclust/facet/internal/output"
+	"github.com/facetclust/facet/internal/report/covariate"
 )
 
 // The report's names in a fit's folder. A stale file in the two folders is removed, so
@@ -30,9 +31,10 @@ const (
 
 // Fit is all that a report is made from.
 type Fit struct {
-	Data   *dataset.Data
-	Result *facet.Result
-	Run    output.Run
+	Data       *dataset.Data
+	Result     *facet.Result
+	Run        output.Run
+	Covariates covariate.Findings
 }
 
 // Options says what to write besides the page and its tables.
@@ -86,7 +88,7 @@ func Files(ctx context.Context, dir string, fit Fit, options Options) (files []o
 
 // files lists the page, the tables and, if they have a format, the figures.
 func (a *analysis) files(dir, format string) []output.File {
-	files := []output.File{{Path: filepath.Join(dir, PageFile), Write: a.writePage}}
+	files := []output.File{{Path: filepath.Join(dir, PageFile), Write: a.writePage}, a.allMarkersIn(dir)}
 	for _, t := range tables {
 		if rows := t.rows(a); len(rows) > 0 {
 			files = append(files, output.File{Path: t.path(dir), Write: func(w io.Writer) error { return writeCSV(w, t.header, rows) }})
@@ -105,7 +107,8 @@ func (a *analysis) files(dir, format string) []output.File {
 
 // Paths lists every path in dir that a report could write, whatever its fit and options.
 func Paths(dir string) []string {
-	paths := []string{filepath.Join(dir, PageFile)}
+	allMarkers := filepath.Join(dir, TablesFolder, allMarkersFile)
+	paths := []string{filepath.Join(dir, PageFile), allMarkers, allMarkers + ".gz"}
 	for _, t := range tables {
 		paths = append(paths, t.path(dir))
 	}

@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/facetclust/facet"
+	"github.com/facetclust/facet/dataset"
 	"github.com/facetclust/facet/internal/format"
 	"github.com/facetclust/facet/internal/matrix"
 	"github.com/facetclust/facet/internal/output"
@@ -21,7 +22,7 @@ import (
 func TestAFullReportWritesJustWhatPathsLists(t *testing.T) {
 	var want []string
 	for _, path := range Paths("") {
-		if extension := filepath.Ext(path); extension != ".pdf" && extension != ".png" {
+		if extension := filepath.Ext(path); extension != ".pdf" && extension != ".png" && extension != ".gz" {
 			want = append(want, filepath.ToSlash(path))
 		}
 	}
@@ -36,7 +37,8 @@ func TestAFullReportWritesJustWhatPathsLists(t *testing.T) {
 		}
 	}
 	r.says(t, "90 samples fall into 3 well-separated clusters", "Facet chose k = 3", "The data supports 4 nearly as well",
-		"A view is missing for 18 of them (20%)", "the accuracy is 100.0%", "pretrain: contrast", "train: scores")
+		"A view is missing for 18 of them (20%)", "the accuracy is 100.0%", "pretrain: contrast", "train: scores",
+		"Of 2 covariates tested, the clusters differ in </script>", "it has only one value", "The clusters differ in survival", "not reached", "SHA-256 0123abcd")
 }
 
 func TestAReportLeavesOutWhatTheFitLacks(t *testing.T) {
@@ -47,7 +49,7 @@ func TestAReportLeavesOutWhatTheFitLacks(t *testing.T) {
 	if want := `title="Prepared by: standardise, pca 12, unit rows">measurements<`; !strings.Contains(r[PageFile], want) {
 		t.Errorf("the page lacks %s", want)
 	}
-	for _, section := range []string{"choice", "labels", "training"} {
+	for _, section := range []string{"choice", "labels", "training", "batches", "covariates", "survival"} {
 		if strings.Contains(r[PageFile], `id="`+section+`"`) || strings.Contains(r[PageFile], `href="#`+section+`"`) {
 			t.Errorf("the page has, or links to, a section on %s", section)
 		}
@@ -74,16 +76,6 @@ func TestNoiseIsCalledNoise(t *testing.T) {
 	render(t, fit, Options{}).says(t, "<h1>200 samples show no clear cluster structure</h1>", "these may be arbitrary")
 }
 
-func TestClustersThatFollowMissingViewsGetAWarning(t *testing.T) {
-	for period, want := range map[int]bool{3: true, 4: false} {
-		data := blobData(60, 3, 3, 4, 4)
-		hide(data, 1, func(row int) bool { return row%period == 0 })
-		if warnings := mustAnalyse(t, madeUp(t, data, 3, 4)).Warnings(); (len(warnings) == 1) != want {
-			t.Errorf("with a view missing from one in %d, the warnings are %q", period, warnings)
-		}
-	}
-}
-
 // oddFits are fits at the edges of what a report can describe.
 func oddFits(t *testing.T) map[string]Fit {
 	fits := map[string]Fit{
@@ -103,6 +95,8 @@ func oddFits(t *testing.T) map[string]Fit {
 
 	constant := blobData(30, 2, 0, 3, 3)
 	constant.Views[0].Values, constant.Views[1].Values = matrix.New(30, 3), matrix.New(30, 1)
+	constant.Covariates = []dataset.Covariate{{Name: "one cluster", Values: slices.Repeat([]string{"x", "y"}, 15)}}
+	constant.Survival = &dataset.Survival{Times: make([]float64, 30), Events: make([]bool, 30)}
 	empty := madeUp(t, constant, 1, 2)
 	empty.Run.K, empty.Run.Sizes = 3, []int{30, 0, 0}
 	fits["constant data and empty clusters"] = empty
@@ -146,6 +140,8 @@ func TestTablesKeepFormulasAsTextAndIDsJoinBack(t *testing.T) {
 	data := blobData(12, 2, 3, 2, 2)
 	copy(data.IDs, []string{"=A1", "+b", "-c", "@d", "'=e", "-5", "a,\"b\"\nc"})
 	data.Labels[0], data.Views[0].Name, data.Views[0].Features = "=class", "@view", []string{"+up", "-down"}
+	data.Batches = slices.Repeat([]string{"=x", "-y", "@z"}, 4)
+	data.Covariates = []dataset.Covariate{{Name: "=arm", Values: data.Batches}, {Name: "+dose", Values: strings.Fields("1 2 3 4 5 6 7 8 9 10 11 12")}}
 	hide(data, 0, func(row int) bool { return row == 11 })
 	fit := madeUp(t, data, 2, 2)
 	r := render(t, fit, Options{})
@@ -172,14 +168,32 @@ func TestTablesKeepFormulasAsTextAndIDsJoinBack(t *testing.T) {
 	}
 }
 
-func TestLongIDsCannotSwellThePage(t *testing.T) {
-	data := blobData(maxMapped, 2, 1, 1)
-	for i := range data.IDs {
-		data.IDs[i] = fmt.Sprint(strings.Repeat("<語>", 50), i)
+func TestThePageListsSamplesWhileThereIsRoom(t *testing.T) {
+	a := &analysis{Fit: madeUp(t, blobData(2*maxMapped+10, 2, 1, 1), 2, 1), rows: []int{7, 3}}
+	for budget, want := range map[int]int{1: 1, 1000: 2, rosterBudget: 4} {
+		if parts, err := a.roster(budget); err != nil || len(parts) != want {
+			t.Errorf("with room for %d bytes there are %d parts, want %d: %v", budget, len(parts), want, err)
+		}
 	}
-	ids := (&analysis{Fit: madeUp(t, data, 2, 1), rows: upTo(maxMapped)}).Atlas().IDs
-	if encoded, _ := json.Marshal(ids); len(encoded) > idBudget || !strings.HasSuffix(ids[12345], "12345") {
-		t.Errorf("the ids take %d bytes, and one is %q", len(encoded), ids[12345])
+}
+
+func TestLongNamesDifferOnThePage(t *testing.T) {
+	const start, end = "a_long_start_that_all_share_", "_and_a_long_end_that_all_share"
+	data := blobData(30, 3, 3, 2, 2)
+	data.Views[0].Name, data.Views[1].Name, data.Views[0].Features = start+"rna"+end, start+"atac"+end, []string{start + "TP53" + end, start + "KRAS" + end}
+	render(t, madeUp(t, data, 3, 2), Options{}).says(t, "2 views: …rna… and …atac…", "<bdi>…TP53…</bdi>", "<bdi>…KRAS…</bdi>")
+}
+
+func TestAllMarkersRanksEveryFeatureInEveryCluster(t *testing.T) {
+	data := blobData(4, 2, 0, 3)
+	data.Views[0].Values = matrix.Dense{Rows: 4, Cols: 3, Data: []float32{7, 0, 3, 7, 2, 1, 7, 0, 3, 7, 2, 1}}
+	want := [][]string{
+		{"0", "view1", "column 3", "1.732051", "1", "", "3", "1", "1", "1", "2"},
+		{"0", "view1", "column 2", "-1.732051", "-1", "", "0", "2", "0", "1", "2"},
+		{"0", "view1", "column 1", "", "", "", "7", "7", "1", "1", "2"},
+	}
+	if got := render(t, madeUp(t, data, 2, 2), Options{}).table(t, "all-markers"); len(got) != 6 || !slices.EqualFunc(got[:3], want, slices.Equal) {
+		t.Errorf("got %q", got)
 	}
 }
 

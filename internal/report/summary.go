@@ -6,54 +6,17 @@ import (
 	"slices"
 
 	"github.com/facetclust/facet"
-	"github.com/facetclust/facet/internal/chart"
 )
 
 const (
-	// closeScore is the share of the best k's score from which another is a close rival.
-	closeScore = 0.9
+	// nearly is the share of the highest score, or importance, from which another is about as high.
+	nearly = 0.8
 	// Under fewSamples, the fit does not test whether there are clusters.
 	fewSamples = 20
-	// nameLetters is the most of a name that a sentence or a table quotes.
-	nameLetters = 28
 )
 
 // finding is a sentence or two of the summary, under the title of the section that has the evidence.
 type finding struct{ Title, Section, Text string }
-
-// Headline is the report in one line.
-func (a *analysis) Headline() string {
-	samples := counted(a.Run.Samples, "sample")
-	filled := len(slices.DeleteFunc(slices.Clone(a.Run.Sizes), func(size int) bool { return size == 0 }))
-	switch {
-	case a.Result.Structureless:
-		return samples + " show no clear cluster structure"
-	case filled == 1:
-		return samples + " all fall into one cluster"
-	}
-	// The space after the number does not break.
-	return samples + " fall into " + whole(filled) + "\u00a0" + clarity(a.Cohesion.Kappa(), a.Silhouette)
-}
-
-// clarity grades clusters. Training can flatter the silhouette, and few dimensions the neighbours, so both count.
-func clarity(kappa, silhouette float64) string {
-	switch {
-	case kappa >= 0.9 && silhouette >= 0.25:
-		return "well-separated clusters"
-	case kappa >= 0.8 || (kappa >= 0.5 && silhouette >= 0.15):
-		return "clusters that partly overlap"
-	}
-	return "clusters that overlap heavily"
-}
-
-// Warnings returns every reason to doubt the clusters, as sentences.
-func (a *analysis) Warnings() []string {
-	warnings := slices.Clone(a.Run.Warnings)
-	if a.followsMissing {
-		warnings = append(warnings, "the clusters largely follow which views a sample has, so they may show how the data was collected: colour the map by missing views")
-	}
-	return warnings
-}
 
 // Findings returns the summary.
 func (a *analysis) Findings() []finding {
@@ -64,14 +27,18 @@ func (a *analysis) Findings() []finding {
 	if len(a.Views) > 1 {
 		findings = append(findings, finding{"Views", "views", a.aboutViews()})
 	}
+	if a.HasCovariates() {
+		findings = append(findings, finding{"Covariates", "covariates", a.aboutCovariates()})
+	}
+	if a.Courses() != nil {
+		findings = append(findings, finding{"Survival", "survival", a.AboutSurvival()})
+	}
 	if s := a.Run.Scores; s != nil {
 		findings = append(findings, finding{"Labels", "labels", fmt.Sprintf("Against the known labels, which took no part in training, the accuracy is %s, with an NMI of %s and an ARI of %s.",
 			score(s.ACC), score(s.NMI), score(s.ARI))})
 	}
 	return findings
 }
-
-func (a *analysis) viewName(v int) string { return chart.Shorten(a.Views[v].Name, nameLetters) }
 
 func (a *analysis) aboutData() string {
 	const mostNamed = 6
@@ -104,23 +71,25 @@ func (a *analysis) aboutK() string {
 	ranked := slices.SortedStableFunc(slices.Values(candidates), func(c, d facet.Candidate) int { return descending(c.Score, d.Score) })
 	var rivals []string
 	for _, c := range ranked[1:min(len(ranked), 4)] {
-		if c.Score >= closeScore*ranked[0].Score {
+		if c.Score >= nearly*ranked[0].Score {
 			rivals = append(rivals, whole(c.K))
 		}
 	}
 	if rivals == nil {
-		return text + " No other comes close."
+		return fmt.Sprintf("%s It scores %s, and the next best, %d, scores %s.", text, fixed(ranked[0].Score, 3), ranked[1].K, fixed(ranked[1].Score, 3))
 	}
-	return fmt.Sprintf("%s The data supports %s nearly as well.", text, listed(rivals))
+	return fmt.Sprintf("%s The data supports %s nearly as well: the next best scores %s against %s.", text, listed(rivals), fixed(ranked[1].Score, 3), fixed(ranked[0].Score, 3))
 }
 
 func (a *analysis) aboutClarity() string {
 	weakest := slices.MinFunc(a.Shown(), func(p, q profile) int { return cmp.Compare(p.Silhouette, q.Silhouette) })
 	text := fmt.Sprintf("In the input, %s of a sample's nearest neighbours share its cluster, where chance would give %s. The mean silhouette in the embedding is %s, and cluster %d has the lowest (%s).",
 		percent(a.Cohesion.Share()), percent(a.Cohesion.Chance()), decimal(a.Silhouette), weakest.Number, decimal(weakest.Silhouette))
-	switch {
+	switch lone := a.loneDiscreteView(); {
 	case a.Result.Structureless:
 		return "Every method returns k clusters, even from noise, and the map may make them look real. " + text
+	case lone >= 0:
+		return fmt.Sprintf("%s Only %s shows the clusters, and its values are discrete, so they have gaps even where there are no groups.", text, a.viewName(lone))
 	case a.Run.Samples < fewSamples:
 		return text + " With so few samples, chance alone could give these figures."
 	}
@@ -129,10 +98,33 @@ func (a *analysis) aboutClarity() string {
 
 func (a *analysis) aboutViews() string {
 	order := a.viewsByImportance()
-	most, least := order[0], order[len(order)-1]
-	if a.Views[least].Importance > 0.8*a.Views[most].Importance {
-		return "The clusters rest about equally on every view."
+	top, bottom := a.Views[order[0]].Importance, a.Views[order[len(order)-1]].Importance
+	var most, least []int
+	for _, v := range order {
+		if importance := a.Views[v].Importance; importance >= nearly*top {
+			most = append(most, v)
+		} else if nearly*importance <= bottom {
+			least = append(least, v)
+		}
 	}
-	return fmt.Sprintf("The clusters rest most on %s (%s), and least on %s (%s).",
-		a.viewName(most), percent(a.Views[most].Importance), a.viewName(least), percent(a.Views[least].Importance))
+	switch {
+	case least == nil:
+		return "The clusters rest about equally on every view."
+	case len(most) > 1:
+		return fmt.Sprintf("The clusters rest about equally on %s, and least on %s.", a.withImportance(most), a.withImportance(least))
+	}
+	return fmt.Sprintf("The clusters rest most on %s, and least on %s.", a.withImportance(most), a.withImportance(least))
+}
+
+// withImportance lists the first few of some views.
+func (a *analysis) withImportance(views []int) string {
+	const mostNamed = 4
+	var names []string
+	for _, v := range views[:min(len(views), mostNamed)] {
+		names = append(names, fmt.Sprintf("%s (%s)", a.viewName(v), percent(a.Views[v].Importance)))
+	}
+	if len(views) > mostNamed {
+		names = append(names, whole(len(views)-mostNamed)+" more")
+	}
+	return listed(names)
 }

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/facetclust/facet/internal/format"
+	"github.com/facetclust/facet/internal/report/marker"
 )
 
 // table is a CSV file of the numbers behind a chart.
@@ -35,6 +36,12 @@ var tables = []table{
 	{"missing", "missing,samples", (*analysis).missingRows},
 	{"features", markerHeader, (*analysis).featureRows},
 	{"markers", markerHeader, (*analysis).markerRows},
+	{"batches", "batch,cluster,samples", func(a *analysis) []row { return countRows(a.batches) }},
+	{"covariates", "covariate,test,samples,statistic,df,p,adjusted_p,effect,effect_measure", (*analysis).covariateRows},
+	{"covariate-numbers", "covariate,cluster,samples,lower_quartile,median,upper_quartile", (*analysis).numberRows},
+	{"covariate-categories", "covariate,category,cluster,samples", (*analysis).categoryRows},
+	{"survival", "cluster,samples,events,expected_events,median", (*analysis).survivalRows},
+	{"survival-curves", "cluster,time,at_risk,events,censored,survival", (*analysis).curveRows},
 	{"examples", "cluster,kind,id,confidence,nearest_other_cluster,label", (*analysis).exampleRows},
 	{"loss", "stage,epoch,term,value", (*analysis).lossRows},
 	{"convergence", "stage,epoch,acc,nmi,ari,purity,ami", (*analysis).convergenceRows},
@@ -46,13 +53,17 @@ func (t table) path(dir string) string { return filepath.Join(dir, TablesFolder,
 func writeCSV(w io.Writer, header string, rows []row) error {
 	records := [][]string{strings.Split(header, ",")}
 	for _, r := range rows {
-		record := make([]string, len(r))
-		for i, value := range r {
-			record[i] = cell(value)
-		}
-		records = append(records, record)
+		records = append(records, r.cells())
 	}
 	return csv.NewWriter(w).WriteAll(records)
+}
+
+func (r row) cells() []string {
+	record := make([]string, len(r))
+	for i, value := range r {
+		record[i] = cell(value)
+	}
+	return record
 }
 
 func cell(value any) string {
@@ -161,15 +172,15 @@ func (a *analysis) missingRows() (rows []row) {
 
 const markerHeader = "cluster,view,feature,difference,cluster_mean,mean,deviation"
 
-func (m marker) row() row {
-	return row{m.cluster, m.View, m.Name, m.Difference(), m.ClusterMean(), m.Mean, m.deviation}
+func markerRow(m marker.Marker) row {
+	return row{m.Cluster, m.View(), m.Name(), m.Difference(), m.ClusterMean, m.Mean, m.Deviation}
 }
 
 func (a *analysis) featureRows() (rows []row) {
 	shown := a.Shown()
 	for _, f := range a.heatmapFeatures() {
 		for _, p := range shown {
-			rows = append(rows, marker{f, p.Number}.row())
+			rows = append(rows, markerRow(f.In(p.Number)))
 		}
 	}
 	return rows
@@ -178,7 +189,7 @@ func (a *analysis) featureRows() (rows []row) {
 func (a *analysis) markerRows() (rows []row) {
 	for _, p := range a.Clusters {
 		for _, m := range p.Markers {
-			rows = append(rows, m.row())
+			rows = append(rows, markerRow(m))
 		}
 	}
 	return rows

@@ -38,6 +38,7 @@ type viewProfile struct {
 	Transform  string
 	// Cohesion is nil if the view was not looked at alone.
 	Cohesion *cohesion
+	discrete bool
 }
 
 // viewSample is a sample of one view, balanced.
@@ -141,7 +142,8 @@ func (a *analysis) examine(ctx context.Context, s viewSample) (grouping, error) 
 	if err != nil {
 		return grouping{}, err
 	}
-	a.Views[s.view].Cohesion = &within
+	profile := &a.Views[s.view]
+	profile.Cohesion, profile.discrete = &within, isDiscrete(profile.Kind, a.Data.Views[s.view].Values, pick(a.rows, s.points))
 	options := cluster.KMeansOptions{Restarts: kMeansRestarts, Seed: a.Run.Seed, Threads: a.threads}
 	centres, err := cluster.KMeans(ctx, s.values, min(a.Run.K, s.values.Rows), options)
 	if err != nil {

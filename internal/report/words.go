@@ -61,3 +61,19 @@ func listed(words []string) string {
 	}
 	return strings.Join(words[:last], ", ") + " and " + words[last]
 }
+
+// amount writes a measurement with four digits, or with all before the point.
+func amount(x float64) string {
+	if size := math.Abs(x); size >= 1000 && size < 1e12 {
+		return strings.Replace(whole(int(math.Round(x))), "-", "−", 1)
+	}
+	return strings.Replace(strconv.FormatFloat(x, 'g', 4, 64), "-", "−", 1)
+}
+
+// pValue writes two digits. A value of 0 is only too small for float64.
+func pValue(p float64) string {
+	if p < 1e-300 {
+		return "<1e-300"
+	}
+	return strconv.FormatFloat(p, 'g', 2, 64)
+}

@@ -45,6 +45,9 @@ type commandLine []string
 func (line *commandLine) addReading(r Reading) {
 	line.add("views", JoinNames(r.Views))
 	line.add("labels", string(r.Labels))
+	line.add("batch", string(r.Batch))
+	line.add("covariates", string(r.Covariates))
+	line.add("survival", string(r.Survival))
 	line.add("id-column", string(r.IDColumn))
 	line.add("samples-in", r.SamplesIn)
 	line.add("mask", r.Mask)

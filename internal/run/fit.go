@@ -2,6 +2,7 @@ package run
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/facetclust/facet"
@@ -9,6 +10,7 @@ import (
 	"github.com/facetclust/facet/fault"
 	"github.com/facetclust/facet/internal/output"
 	"github.com/facetclust/facet/internal/report"
+	"github.com/facetclust/facet/internal/report/covariate"
 	"github.com/facetclust/facet/metrics"
 )
 
@@ -35,7 +37,7 @@ func Fit(ctx context.Context, r Request, listener Listener) (output.Run, error) 
 	if err != nil {
 		return output.Run{}, err
 	}
-	inputs, err := output.Inputs(r.Inputs)
+	inputs, annotations, err := r.identify(r.Inputs)
 	if err != nil {
 		return output.Run{}, err
 	}
@@ -48,14 +50,29 @@ func Fit(ctx context.Context, r Request, listener Listener) (output.Run, error) 
 	if err != nil {
 		return output.Run{}, err
 	}
-	record := r.describe(data, config, result)
-	// The input's own come first, and were told when it was read.
-	listener.Warn(result.Warnings[len(data.Warnings):]...)
-	if record.Scores, _, err = metrics.ScoreKnown(data.Labels, result.Clusters); err != nil {
+	fit := report.Fit{Data: data, Result: result, Run: r.describe(data, config, result)}
+	fit.Run.Inputs, fit.Run.Annotations, fit.Run.Seconds = inputs, annotations, reading.Seconds()+result.Seconds
+	if err := compare(ctx, &fit); err != nil {
 		return output.Run{}, err
 	}
-	record.Inputs, record.Seconds = inputs, reading.Seconds()+result.Seconds
-	return r.write(ctx, report.Fit{Data: data, Result: result, Run: record}, listener)
+	// The input's own come first, and were told when it was read.
+	listener.Warn(fit.Run.Warnings[len(data.Warnings):]...)
+	return r.write(ctx, fit, listener)
+}
+
+// compare sets the clusters against all else that is known of the samples.
+func compare(ctx context.Context, fit *report.Fit) (err error) {
+	record, clusters := &fit.Run, fit.Result.Clusters
+	if record.Scores, _, err = metrics.ScoreKnown(fit.Data.Labels, clusters); err != nil {
+		return err
+	}
+	if fit.Covariates, err = covariate.Compare(ctx, fit.Data, clusters, record.K); err != nil {
+		return err
+	}
+	record.Covariates, record.Untested = fit.Covariates.Tests(), fit.Covariates.Untested
+	artefacts, err := covariate.Artefacts(fit.Data, clusters, record.K)
+	record.Warnings = slices.Concat(record.Warnings, artefacts)
+	return err
 }
 
 // read returns the input, and the configuration of its fit.

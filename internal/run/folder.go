@@ -23,7 +23,7 @@ func (r Request) outputs() []string {
 
 // checkFolder reports, before any work, whether the fit could write its files without a loss.
 func (r Request) checkFolder() error {
-	if err := r.CheckNotRead(r.Inputs, r.outputs()...); err != nil {
+	if err := r.CheckNotRead(r.Inputs, optionOutput, r.outputs()...); err != nil {
 		return err
 	}
 	if _, unfinished := r.Checkpoint(); unfinished && !r.Resume && !r.Force {

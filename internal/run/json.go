@@ -79,6 +79,19 @@ func (w *Words) UnmarshalJSON(text []byte) error {
 	return err
 }
 
+// Names is a value in which commas part names. In JSON it may also be a list of the names.
+type Names string
+
+// UnmarshalJSON joins a list as JoinNames does.
+func (n *Names) UnmarshalJSON(text []byte) error {
+	var words Words
+	err := json.Unmarshal(text, &words)
+	if *n = Names(strings.Join(words, "")); len(words) > 1 {
+		*n = Names(JoinNames(words))
+	}
+	return err
+}
+
 // Settings holds a method's settings as --set spells them. In JSON, each value is a Words.
 type Settings map[string]string
 

@@ -9,21 +9,26 @@ import (
 
 	"github.com/facetclust/facet/dataset"
 	"github.com/facetclust/facet/fault"
+	"github.com/facetclust/facet/internal/output"
 	"github.com/facetclust/facet/internal/source"
 )
 
 // Reading says how to read the input, for a fit, a prediction or an inspection. dataset.Options explains the fields.
 type Reading struct {
-	Views     Words  `json:"views,omitempty"`
-	Labels    Word   `json:"labels,omitempty"`
-	IDColumn  Word   `json:"id_column,omitempty"`
-	SamplesIn string `json:"samples_in,omitempty"`
-	Mask      string `json:"mask,omitempty"`
-	Drop      Words  `json:"drop,omitempty"`
-	Header    string `json:"header,omitempty"`
-	Decimal   string `json:"decimal,omitempty"`
-	NA        Words  `json:"na,omitempty"`
-	Encoding  string `json:"encoding,omitempty"`
+	Views  Words `json:"views,omitempty"`
+	Labels Word  `json:"labels,omitempty"`
+	Batch  Word  `json:"batch,omitempty"`
+	// Covariates and Survival are for a fit or an inspection.
+	Covariates Names  `json:"covariates,omitempty"`
+	Survival   Names  `json:"survival,omitempty"`
+	IDColumn   Word   `json:"id_column,omitempty"`
+	SamplesIn  string `json:"samples_in,omitempty"`
+	Mask       string `json:"mask,omitempty"`
+	Drop       Words  `json:"drop,omitempty"`
+	Header     string `json:"header,omitempty"`
+	Decimal    string `json:"decimal,omitempty"`
+	NA         Words  `json:"na,omitempty"`
+	Encoding   string `json:"encoding,omitempty"`
 	// Kind holds KIND for all views, and VIEW=KIND for one.
 	Kind Words `json:"kind,omitempty"`
 	// MissingRate is the share of the samples from which views are hidden.
@@ -47,6 +52,9 @@ func (r Reading) Validate() error {
 		if kind := choice[strings.LastIndex(choice, "=")+1:]; !slices.Contains(Kinds(), strings.ToLower(strings.TrimSpace(kind))) {
 			return notOneOf("Options.Kind", kind, Kinds())
 		}
+	}
+	if r.Survival != "" && !strings.Contains(string(r.Survival), ",") {
+		return fault.Usage.Errorf("%v takes two columns, as TIME,EVENT, not %q", fault.Field("Options.Survival"), r.Survival)
 	}
 	return cmp.Or(
 		checkChoice("Options.SamplesIn", r.SamplesIn, "rows", "columns"),
@@ -73,6 +81,7 @@ type Reader func(context.Context, []string, dataset.Options) (*dataset.Data, err
 func (r Reading) Read(ctx context.Context, read Reader, paths []string, seed uint64) (*dataset.Data, error) {
 	options := dataset.Options{
 		Views: r.Views, Labels: string(r.Labels), IDColumn: string(r.IDColumn), SamplesIn: dataset.Axis(r.SamplesIn),
+		Batch: string(r.Batch), Covariates: string(r.Covariates), Survival: string(r.Survival),
 		Mask: r.Mask, Drop: r.Drop, Header: r.Header, Decimal: r.Decimal, NA: r.NA, Encoding: r.Encoding,
 	}
 	options.Kind, options.KindOf = byView[dataset.Kind](r.Kind)
@@ -83,16 +92,44 @@ func (r Reading) Read(ctx context.Context, read Reader, paths []string, seed uin
 	return data.Hide(r.MissingRate, seed)
 }
 
-// CheckNotRead refuses outputs that are among the files being read: the inputs, or the labels.
-func (r Reading) CheckNotRead(inputs []string, outputs ...string) error {
-	if labels, _, exists := source.Split("", string(r.Labels)); exists {
-		inputs = append(slices.Clip(inputs), labels)
+// annotationFiles lists the files that the options name as describing the samples, as yet without their hashes.
+func (r Reading) annotationFiles() (files []output.Annotation) {
+	for _, option := range [][2]string{{"labels", string(r.Labels)}, {"batch", string(r.Batch)}, {"covariates", string(r.Covariates)}, {"survival", string(r.Survival)}} {
+		if path, _, exists := source.Split("", option[1]); exists {
+			files = append(files, output.Annotation{Role: option[0], Digest: output.Digest{Path: path}})
+		}
+	}
+	return files
+}
+
+// identify hashes the inputs and the annotationFiles, each file once.
+func (r Reading) identify(paths []string) (inputs []output.Digest, annotations []output.Annotation, err error) {
+	all, annotations := slices.Clone(paths), r.annotationFiles()
+	for _, file := range annotations {
+		if !slices.Contains(all, file.Path) {
+			all = append(all, file.Path)
+		}
+	}
+	digests, err := output.Inputs(all)
+	if err != nil {
+		return nil, nil, err
+	}
+	for i, file := range annotations {
+		annotations[i].Digest = digests[slices.Index(all, file.Path)]
+	}
+	return digests[:len(paths)], annotations, nil
+}
+
+// CheckNotRead refuses the outputs of an option that are among the files being read: the inputs, and those that describe the samples.
+func (r Reading) CheckNotRead(inputs []string, option fault.Option, outputs ...string) error {
+	for _, file := range r.annotationFiles() {
+		inputs = append(slices.Clip(inputs), file.Path)
 	}
 	for _, path := range outputs {
 		target, errTarget := os.Stat(path)
 		for _, input := range inputs {
 			if info, err := os.Stat(input); errTarget == nil && err == nil && os.SameFile(target, info) {
-				return fault.File.Errorf("%v would replace %s, which this command reads: choose another %[1]v", optionOutput, input)
+				return fault.File.Errorf("%v would replace %s, which this command reads: choose another %[1]v", option, input)
 			}
 		}
 	}

@@ -4,11 +4,23 @@
 const atlas = JSON.parse(document.getElementById("atlas").textContent);
 const tip = document.getElementById("tip");
 const legend = document.getElementById("legend");
-const find = document.getElementById("find");
+const covariates = document.getElementById("covariate");
 const SVG = "http://www.w3.org/2000/svg";
 const INK = "#1c2330";
 const FADED = "#e4e7eb";
 const PILL = 10; // Half the height of a name's background.
+const MOST_RINGS = 10;
+
+// The first samples of the roster are the points of the maps.
+const mapped = atlas.maps[0].points.length;
+let samples = null;
+const unpack = (text) => {
+  const bytes = Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
+  return new Response(new Response(bytes).body.pipeThrough(new DecompressionStream("gzip"))).json();
+};
+const loaded = Promise.all(atlas.roster.map(unpack)).then((parts) => {
+  samples = Object.fromEntries(Object.keys(parts[0]).map((key) => [key, parts.flatMap((part) => part[key])]));
+});
 
 let colouring = atlas.colourings[0];
 // The groups that the legend singles out, and the points whose id was searched for. Null means all.
@@ -16,7 +28,9 @@ let chosen = null;
 let found = null;
 
 const isCrowded = () => colouring.groups.length > 30;
-const isLit = (point) => (!chosen || chosen.has(colouring.of[point])) && (!found || found.has(point));
+// A search wins over the legend, so that it can show any sample.
+const isLit = (point) => (found ? found.has(point) : !chosen || chosen.has(colouring.of[point]));
+const hundredths = (share) => (share / 100).toFixed(2);
 
 function showTip(lines, event) {
   tip.replaceChildren(...lines.map((line) => Object.assign(document.createElement("div"), { textContent: line })));
@@ -27,9 +41,15 @@ function showTip(lines, event) {
   tip.style.translate = `${left}px ${above > 0 ? above : event.clientY + gap}px`;
 }
 
+// placing gives a sample's cluster, and how sure that is.
+function placing(sample) {
+  const stability = samples.stability ? `, stability ${hundredths(samples.stability[sample])}` : "";
+  return `${samples.clusters[sample]}, confidence ${hundredths(samples.confidence[sample])}${stability}`;
+}
+
 function describe(point) {
-  const others = atlas.colourings.slice(2).map((c) => `${c.name}: ${c.groups[c.of[point]].name}`);
-  return [atlas.ids[point], `Cluster ${atlas.clusters[point]}, confidence ${(atlas.confidence[point] / 100).toFixed(2)}`, ...others];
+  const others = atlas.colourings.filter((c) => c.told || (c === colouring && c.covariate)).map((c) => `${c.name}: ${c.groups[c.of[point]].name}`);
+  return [samples.ids[point], `Cluster ${placing(point)}`, ...others];
 }
 
 function drawPill(context, x, y, reach) {
@@ -46,8 +66,10 @@ class Sheet {
   constructor(canvas, data, isMain) {
     Object.assign(this, data, { canvas, isMain });
     this.placeOf = new Map(this.points.map((point, i) => [point, i]));
-    this.ring = Object.assign(document.createElement("div"), { className: "ring", hidden: true });
-    canvas.after(this.ring);
+    // One ring follows the pointer, and the others stay on what a search found.
+    [this.ring, ...this.rings] = Array.from({ length: MOST_RINGS + 1 }, (_, i) =>
+      Object.assign(document.createElement("div"), { className: i ? "ring found" : "ring", hidden: true }));
+    canvas.after(this.ring, ...this.rings);
     // A finger's tap sends the same mouse events.
     canvas.addEventListener("mousemove", (event) => pointAt(this.nearest(event), event));
     canvas.addEventListener("mouseleave", () => pointAt());
@@ -79,15 +101,18 @@ class Sheet {
     return best;
   }
 
-  encircle(point) {
-    this.ring.hidden = !this.placeOf.has(point);
-    if (this.ring.hidden) return;
+  encircle(ring, point) {
+    ring.hidden = !this.placeOf.has(point);
+    if (ring.hidden) return;
     const [x, y] = this.at(this.placeOf.get(point));
-    Object.assign(this.ring.style, { left: `${x}px`, top: `${y}px` });
+    Object.assign(ring.style, { left: `${x}px`, top: `${y}px` });
   }
 
   draw() {
     this.fit();
+    const ringed = found?.size <= MOST_RINGS ? [...found] : [];
+    this.rings.forEach((ring, i) => this.encircle(ring, ringed[i]));
+    this.ring.hidden = true;
     // At least twice the pixels, so that the map also prints sharply.
     const ratio = Math.max(devicePixelRatio, 2);
     [this.canvas.width, this.canvas.height] = [Math.round(this.width * ratio), Math.round(this.height * ratio)];
@@ -113,9 +138,8 @@ class Sheet {
     const crowded = isCrowded(), size = crowded ? 10 : 13, taken = [];
     const font = `600 ${size}px ${getComputedStyle(this.canvas).fontFamily}`;
     Object.assign(context, { font, textAlign: "center", textBaseline: "middle", lineJoin: "round", lineWidth: 3.5, strokeStyle: "#fff", fillStyle: INK });
-    for (const { name, anchor } of colouring.groups) {
+    for (const { tag: text, anchor } of colouring.groups) {
       if (anchor === undefined || !isLit(anchor)) continue;
-      const letters = [...name], text = letters.length > 18 ? `${letters.slice(0, 8).join("")}…${letters.slice(-8).join("")}` : name;
       const reach = context.measureText(text).width / 2 + (crowded ? 1 : 6);
       let [x, y] = this.at(anchor);
       x = Math.min(Math.max(x, reach + 2), this.width - reach - 2);
@@ -137,8 +161,8 @@ function drawAll() {
 
 // pointAt marks a point in every map, or with no arguments none.
 function pointAt(point, event) {
-  sheets.forEach((sheet) => sheet.encircle(point));
-  if (point === undefined) tip.hidden = true;
+  sheets.forEach((sheet) => sheet.encircle(sheet.ring, point));
+  if (point === undefined || !samples) tip.hidden = true;
   else showTip(describe(point), event);
 }
 
@@ -167,23 +191,20 @@ function drawLegend() {
   legend.replaceChildren(...colouring.groups.map(legendEntry));
 }
 
-document.getElementById("colourings").addEventListener("change", (event) => {
-  colouring = atlas.colourings[event.target.value];
+function colourBy(place) {
+  colouring = atlas.colourings[place];
   chosen = null;
+  for (const radio of document.querySelectorAll("#colourings input")) radio.checked = radio.value === place;
+  if (covariates) covariates.value = colouring.covariate ? place : "";
   drawLegend();
   drawAll();
-});
+}
 
-// A search finds the id that it spells, or failing that the ids that contain it.
-find.addEventListener("input", () => {
-  const query = find.value.trim().toLowerCase();
-  const matching = (test) => atlas.maps[0].points.filter((point) => test(atlas.ids[point].toLowerCase()));
-  const exact = matching((id) => id === query);
-  found = query ? new Set(exact.length ? exact : matching((id) => id.includes(query))) : null;
-  document.getElementById("found").textContent = found ? `${found.size.toLocaleString("en")} on the map` : "";
-  sheets.forEach((sheet) => sheet.encircle(found?.size === 1 ? [...found][0] : undefined));
-  drawAll();
-});
+document.getElementById("colourings").addEventListener("change", (event) => colourBy(event.target.value));
+for (const link of document.querySelectorAll("[data-covariate]")) {
+  // The list starts with its title.
+  link.addEventListener("click", () => colourBy(covariates.options[Number(link.dataset.covariate) + 1].value));
+}
 
 // The cells of a large heat map are too small for their numbers.
 document.querySelector("main").addEventListener("mouseover", (event) => {

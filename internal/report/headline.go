@@ -1,0 +1,86 @@
+package report
+
+import (
+	"slices"
+
+	"github.com/facetclust/facet/dataset"
+	"github.com/facetclust/facet/internal/matrix"
+)
+
+const (
+	// supporting is the κ of a view's neighbours from which the view shows the clusters.
+	supporting = 0.3
+	// A column with up to fewValues different values, each of which repeats on average, is discrete.
+	fewValues = 10
+)
+
+// Headline is the report in one line.
+func (a *analysis) Headline() string {
+	samples := counted(a.Run.Samples, "sample")
+	filled := len(slices.DeleteFunc(slices.Clone(a.Run.Sizes), func(size int) bool { return size == 0 }))
+	switch {
+	case a.Result.Structureless:
+		return samples + " show no clear cluster structure"
+	case filled == 1:
+		return samples + " all fall into one cluster"
+	}
+	// The space after the number does not break.
+	return samples + " fall into " + whole(filled) + "\u00a0" + a.evidence().grade()
+}
+
+// evidence is what the headline rests on.
+type evidence struct {
+	kappa, silhouette float64
+	// discrete says that only one view shows the clusters, and that its values have gaps by their nature.
+	discrete bool
+}
+
+func (a *analysis) evidence() evidence {
+	return evidence{a.Cohesion.Kappa(), a.Silhouette, a.loneDiscreteView() >= 0}
+}
+
+// grade names the clusters. Training can flatter the silhouette, and few dimensions the neighbours, so both count.
+func (e evidence) grade() string {
+	distinct := e.kappa >= 0.9 && e.silhouette >= 0.25
+	switch {
+	case distinct && e.discrete:
+		return "clusters that rest on one discrete view"
+	case distinct:
+		return "well-separated clusters"
+	case e.kappa >= 0.8 || (e.kappa >= 0.5 && e.silhouette >= 0.15):
+		return "clusters that partly overlap"
+	}
+	return "clusters that overlap heavily"
+}
+
+// loneDiscreteView returns the view that alone shows the clusters, if it is discrete, and otherwise -1.
+func (a *analysis) loneDiscreteView() int {
+	showing := slices.DeleteFunc(upTo(len(a.Views)), func(v int) bool {
+		return a.Views[v].Cohesion == nil || a.Views[v].Cohesion.Kappa() < supporting
+	})
+	if len(showing) == 1 && a.Views[showing[0]].discrete {
+		return showing[0]
+	}
+	return -1
+}
+
+// isDiscrete goes by a view's kind, and otherwise by whether every column has few values in the given rows.
+func isDiscrete(kind dataset.Kind, values matrix.Source, rows []int) bool {
+	if kind == dataset.Binary || kind == dataset.Categorical || kind == dataset.Mixed {
+		return true
+	}
+	_, columns := values.Dims()
+	seen, row := make([][]float32, columns), make([]float32, columns)
+	for _, i := range rows {
+		values.CopyRow(row, i)
+		for j, x := range row {
+			if slices.Contains(seen[j], x) {
+				continue
+			}
+			if seen[j] = append(seen[j], x); len(seen[j]) > min(fewValues, len(rows)/2) {
+				return false
+			}
+		}
+	}
+	return true
+}

@@ -1,0 +1,141 @@
+// Package marker compares each feature's mean in a cluster with its mean in the other samples. It counts
+// only the cells that were observed, and its time and memory follow those that are not 0.
+package marker
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/facetclust/facet/dataset"
+)
+
+// Table describes every feature of a view, in every cluster.
+type Table struct {
+	view dataset.View
+	// Corrected says that the values are counts, each sample's scaled to the same total.
+	Corrected bool
+	all       []tally
+	samples   int
+	clusters  []part
+}
+
+// part holds a cluster's tallies, for just the columns in which it has a cell other than 0.
+type part struct {
+	samples int
+	columns []int32
+	tallies []tally
+}
+
+// Summarise reads a view of the given kind, whose samples are in k clusters.
+func Summarise(ctx context.Context, view dataset.View, kind dataset.Kind, clusters []int, k int) (*Table, error) {
+	// A lone column would be its own total.
+	t := &Table{view: view, Corrected: kind == dataset.Counts && view.Columns() > 1, all: make([]tally, view.Columns())}
+	members := make([][]int, k)
+	for i, c := range clusters {
+		if view.Has(i) {
+			members[c] = append(members[c], i)
+		}
+	}
+	r := &reader{source: view.Observed(), sums: make([]sum, view.Columns())}
+	if t.Corrected {
+		if err := r.learnDepth(ctx, slices.Concat(members...)); err != nil {
+			return nil, err
+		}
+	}
+	for _, rows := range members {
+		p, err := r.read(ctx, rows)
+		if err != nil {
+			return nil, err
+		}
+		for i, j := range p.columns {
+			t.all[j] = t.all[j].plus(p.tallies[i])
+		}
+		t.samples, t.clusters = t.samples+p.samples, append(t.clusters, p)
+	}
+	return t, nil
+}
+
+// Features returns the number of features.
+func (t *Table) Features() int { return len(t.all) }
+
+// Feature is a column of a view.
+type Feature struct {
+	table  *Table
+	column int
+}
+
+// Feature returns column j.
+func (t *Table) Feature(j int) Feature { return Feature{t, j} }
+
+// View names the feature's view.
+func (f Feature) View() string { return f.table.view.Name }
+
+// Name is the feature's name, or its position.
+func (f Feature) Name() string {
+	if names := f.table.view.Features; names != nil {
+		return names[f.column]
+	}
+	return fmt.Sprintf("column %d", f.column+1)
+}
+
+// Marker is a feature as one cluster has it. A value that is undefined is NaN.
+type Marker struct {
+	Feature
+	Cluster int
+	// Observed counts the cluster's samples that have a value, and observedRest the others that do.
+	Observed, observedRest int
+	// Mean and Deviation are those of all samples, and ClusterMean and RestMean those in and outside the cluster.
+	Mean, Deviation, ClusterMean, RestMean float64
+	// ClusterNonZero and RestNonZero are the shares of the values that are not 0.
+	ClusterNonZero, RestNonZero float64
+}
+
+// In returns the feature as a cluster has it.
+func (f Feature) In(cluster int) Marker {
+	p, all := f.table.clusters[cluster], f.table.all[f.column]
+	var own tally
+	if i, ok := slices.BinarySearch(p.columns, int32(f.column)); ok {
+		own = p.tallies[i]
+	}
+	whole, inside := all.withZeros(f.table.samples), own.withZeros(p.samples)
+	m := Marker{Feature: f, Cluster: cluster, Observed: inside.count, observedRest: whole.count - inside.count}
+	ratio := func(x float64, count int) float64 {
+		if count == 0 {
+			return math.NaN()
+		}
+		return x / float64(count)
+	}
+	m.Mean, m.Deviation = ratio(all.total(), whole.count), math.Sqrt(ratio(whole.squares, whole.count))
+	m.ClusterMean, m.ClusterNonZero = ratio(own.total(), m.Observed), ratio(float64(own.count), m.Observed)
+	m.RestMean, m.RestNonZero = ratio(all.total()-own.total(), m.observedRest), ratio(float64(all.count-own.count), m.observedRest)
+	return m
+}
+
+// Difference is how far the cluster's mean lies above that of all samples, in standard deviations.
+func (m Marker) Difference() float64 {
+	// Scaling leaves a constant share with a spread of its rounding, far below any that float32 can hold.
+	if m.Deviation <= 1e-12*math.Abs(m.Mean) {
+		return math.NaN()
+	}
+	return (m.ClusterMean - m.Mean) / m.Deviation
+}
+
+// Z is Difference in standard errors: those of the mean of as many samples drawn at random.
+func (m Marker) Z() float64 {
+	if m.observedRest == 0 {
+		return math.NaN()
+	}
+	return m.Difference() * math.Sqrt(float64(m.Observed)*float64(m.Observed+m.observedRest-1)/float64(m.observedRest))
+}
+
+// Log2FoldChange compares the cluster's mean with that of the rest, for counts only. Both means
+// gain as much as one count would add to the cluster's, so that a mean of 0 gives a finite change.
+func (m Marker) Log2FoldChange() float64 {
+	if !m.table.Corrected {
+		return math.NaN()
+	}
+	least := 1 / float64(m.Observed)
+	return math.Log2((m.ClusterMean + least) / (m.RestMean + least))
+}

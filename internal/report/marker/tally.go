@@ -1,0 +1,117 @@
+package marker
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/facetclust/facet/internal/matrix"
+)
+
+// tally describes the cells of a column that are neither 0 nor NA, and counts those that are NA.
+type tally struct {
+	count, gaps int
+	// squares is the sum of the squared distances from the mean.
+	mean, squares float64
+}
+
+func (t tally) total() float64 { return t.mean * float64(t.count) }
+
+func (t tally) plus(u tally) tally {
+	both := tally{count: t.count + u.count, gaps: t.gaps + u.gaps}
+	if both.count > 0 {
+		step, share := u.mean-t.mean, float64(u.count)/float64(both.count)
+		both.mean, both.squares = t.mean+step*share, t.squares+u.squares+step*step*share*float64(t.count)
+	}
+	return both
+}
+
+// withZeros describes all observed cells of so many samples.
+func (t tally) withZeros(samples int) tally { return t.plus(tally{count: samples - t.count - t.gaps}) }
+
+// sum builds a tally. It adds up steps from the first value, so that a large mean costs no precision and a constant sums to 0.
+type sum struct {
+	count, gaps            int
+	origin, steps, squares float64
+}
+
+func (s *sum) add(x float64) {
+	if math.IsNaN(x) {
+		s.gaps++
+		return
+	}
+	if s.count++; s.count == 1 {
+		s.origin = x
+	}
+	s.steps += x - s.origin
+	s.squares += (x - s.origin) * (x - s.origin)
+}
+
+func (s sum) tally() tally {
+	shift := s.steps / float64(max(s.count, 1))
+	return tally{s.count, s.gaps, s.origin + shift, max(s.squares-shift*s.steps, 0)}
+}
+
+// reader tallies rows of a view.
+type reader struct {
+	source matrix.Source
+	row    matrix.Entries
+	sums   []sum
+	// means holds each column's mean, and depth their sum, if the rows are to be scaled to that total.
+	means []float64
+	depth float64
+}
+
+func (r *reader) learnDepth(ctx context.Context, rows []int) error {
+	raw, err := r.read(ctx, rows)
+	r.means = make([]float64, len(r.sums))
+	for i, j := range raw.columns {
+		r.means[j] = raw.tallies[i].withZeros(raw.samples).mean
+		r.depth += r.means[j]
+	}
+	return err
+}
+
+// scale returns the factor that gives the current row the total which a mean sample has in the same cells.
+func (r *reader) scale() float64 {
+	if r.means == nil {
+		return 1
+	}
+	total, usual := 0.0, r.depth
+	for p, x := range r.row.Values {
+		if math.IsNaN(float64(x)) {
+			usual -= r.means[r.row.Columns[p]]
+		} else {
+			total += float64(x)
+		}
+	}
+	return usual / total
+}
+
+func (r *reader) read(ctx context.Context, rows []int) (p part, _ error) {
+	for _, i := range rows {
+		if err := ctx.Err(); err != nil {
+			return part{}, err
+		}
+		r.row.Read(r.source, i)
+		scale := r.scale()
+		// A sample without a single count says nothing of any feature's share.
+		if math.IsInf(scale, 0) || math.IsNaN(scale) {
+			continue
+		}
+		p.samples++
+		for at, j := range r.row.Columns {
+			s := &r.sums[j]
+			if s.count+s.gaps == 0 {
+				p.columns = append(p.columns, j)
+			}
+			s.add(scale * float64(r.row.Values[at]))
+		}
+	}
+	slices.Sort(p.columns)
+	p.tallies = make([]tally, len(p.columns))
+	for at, j := range p.columns {
+		p.tallies[at], r.sums[j] = r.sums[j].tally(), sum{}
+	}
+	return p, nil
+}
