@@ -60,6 +60,7 @@ func TestBatchesAndCovariatesAreLinedUpAndAreNoFeatures(t *testing.T) {
 		},
 		"some columns":           {[]string{view, "-" + sheet}, Options{Covariates: "m.csv:age"}, outcome{data: plain + ` age["62" "55" "31" "40"]`}},
 		"covariates in a view":   {[]string{withRun}, Options{Covariates: "run"}, outcome{data: plain + ` run["1" "2" "1" "2"]`}},
+		"no view left":           {[]string{withRun}, Options{Covariates: "v.csv"}, outcome{err: "so no view is left"}},
 		"no id in common":        {[]string{view, "-c.csv: id,age / p,1 / q,2"}, Options{Covariates: "c.csv"}, outcome{err: "c.csv: the covariates and the samples have no id in common"}},
 		"a column it lacks":      {[]string{view, "-" + sheet}, Options{Covariates: "m.csv:sex"}, outcome{err: `no column or variable "sex"; it has [run, age]`}},
 		"a feature's name, kept": {[]string{view, "-c.csv: id,g / a,1 / b,0"}, Options{Covariates: "c.csv"}, outcome{data: plain + ` g["1" "0" "" ""]`}},

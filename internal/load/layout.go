@@ -68,6 +68,10 @@ func (l *loader) findCandidates() error {
 	if err := l.addSheets(); err != nil {
 		return err
 	}
+	if len(l.blocks) == 0 && slices.ContainsFunc(l.paths, l.facts.takesAll) {
+		return fault.Input.Errorf("all of the input is named as describing the samples, so no view is left: name single columns or a sheet, as in %v or %v",
+			covariatesOption.Is("A,B"), batchOption.Is("A"))
+	}
 	for _, a := range l.annotations {
 		if a.besideFeatures && a.rank == plausible {
 			a.rank = unlikely

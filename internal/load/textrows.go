@@ -68,11 +68,12 @@ func (l *loader) annotateRows(s *sheet, b *block, features []int) []*annotation 
 		case means(row[0], labelName):
 			a.rank = named
 		}
-		if slices.Contains(l.facts.namesIn(s.path), row[0]) {
+		switch {
+		case slices.Contains(l.facts.namesIn(s.path), row[0]):
 			l.decide("%s: row %q describes the samples, so it is not a feature", s.origin, row[0])
-		} else if a.rank == unlikely {
+		case a.rank == unlikely:
 			l.decide("%s: left out row %q, which describes the samples; to score against it, use --labels %[2]q", s.origin, row[0])
-		} else {
+		default:
 			l.decide("%s: row %q is labels, not data", s.origin, row[0])
 		}
 		annotations = append(annotations, a)
