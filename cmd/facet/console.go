@@ -78,13 +78,23 @@ func printViews(w io.Writer, views []output.View) {
 	if views[0].Importance != nil {
 		header += "\timportance"
 	}
-	fmt.Fprintln(w, header+"\tkind")
+	if header += "\tkind"; views[0].Weight != nil {
+		header += "\tweight"
+	}
+	fmt.Fprintln(w, header)
 	for i, view := range views {
 		fmt.Fprintf(w, "%d\t%s\t%d\t%d", i+1, printable(view.Name), view.Features, view.Present)
 		if view.Importance != nil {
 			fmt.Fprintf(w, "\t%.2f", *view.Importance)
 		}
-		fmt.Fprintf(w, "\t%s\n", view.Kind)
+		switch fmt.Fprintf(w, "\t%s", view.Kind); {
+		case view.Weight == nil:
+			fmt.Fprintln(w)
+		case *view.Weight == 0:
+			fmt.Fprintln(w, "\t0 (set aside)")
+		default:
+			fmt.Fprintf(w, "\t%.3g\n", *view.Weight)
+		}
 	}
 }
 

@@ -78,7 +78,7 @@ func (c *console) fail(err error) int {
 // irregularFlags holds the flags that are not their field's name in lower case, with hyphens.
 var irregularFlags = map[string]string{
 	"K": "-k", "MinK": "-k", "MaxK": "-k", "Output": "-o",
-	"Settings": "--set", "ScaleOf": "--scale", "KindOf": "--kind",
+	"Settings": "--set", "ScaleOf": "--scale", "KindOf": "--kind", "WeightOf": "--weight",
 	"Every": "--track", "Checkpoints": "--resume", "IDColumn": "--id-column",
 }
 

@@ -44,6 +44,7 @@ func addFitFlags(flags *pflag.FlagSet, r *run.Request) {
 	flags.Float64Var(&r.Resolution, "resolution", 0, "divide with leiden at resolution `R`, in place of -k; a larger R gives more clusters")
 	flags.Var(settingsFlag{&r.Settings}, "set", "change a setting, as `KEY=VALUE`; repeatable, and wins over the preset")
 	flags.StringArrayVar((*[]string)(&r.Scale), "scale", nil, "`[VIEW=]KIND` scales all views or one: auto, none, zscore, minmax, minmax-view, l2 or log; repeatable")
+	flags.StringArrayVar((*[]string)(&r.Weight), "weight", nil, "`VIEW=W` gives a view a weight in place of the learned one; 0 sets it aside; repeatable")
 	addReadingFlags(flags, &r.Reading)
 	addCovariateFlags(flags, &r.Reading)
 	flags.BoolVar(&r.NoReport, "no-report", false, "do not write report.html")

@@ -21,7 +21,7 @@ const fullRequest = `{
 	"settings": {"hidden": [8, 4], "aggregator": false, "learning-rate": 1e-5}, "scale": ["zscore", "1=log"],
 	"views": [2, "x,y"], "labels": "classes.csv:kind", "id_column": 1, "samples_in": "rows", "mask": "none",
 	"batch": "run", "covariates": "clinical.csv:age,sex", "survival": ["months", "died, or not"],
-	"drop": "last", "header": "yes", "decimal": "comma", "na": [-999, "", "a,b"], "encoding": "latin1",
+	"weight": ["1=0.5", "a=b=0"], "drop": "last", "header": "yes", "decimal": "comma", "na": [-999, "", "a,b"], "encoding": "latin1",
 	"kind": ["counts", "b=binary"], "missing_rate": 0.25, "track": 5, "seed": 18446744073709551615,
 	"precision": "f32", "threads": 2, "force": true, "resume": true, "no_report": true, "figures": "svg"
 }`

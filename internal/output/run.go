@@ -86,7 +86,8 @@ type View struct {
 	Scale    string       `json:"scale,omitempty"`
 	// Transform names every step that prepared the view, its scaling among them.
 	Transform string `json:"transform,omitempty"`
-	// Importance is nil before a fit.
+	// Weight and Importance are nil before a fit. A view of weight 0 was set aside.
+	Weight     *float64 `json:"weight,omitempty"`
 	Importance *float64 `json:"importance,omitempty"`
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/facetclust/facet"
 	"github.com/facetclust/facet/internal/chart"
 )
 
@@ -31,6 +32,9 @@ func (a *analysis) Choice() []chart.Chart {
 	}
 	return []chart.Chart{panel("Score", scores), panel("Separation", separations), panel("Modularity", modularities)}
 }
+
+// ByGaps reports whether the evidence for k is that of the default method, from which a network that assigns the clusters borrows k.
+func (a *analysis) ByGaps() bool { return a.Run.Method == facet.DefaultMethod || a.Run.Partition == "" }
 
 // Training shows the losses, and then the tracked scores.
 func (a *analysis) Training() []chart.Chart { return append(a.losses(), a.convergence()...) }

@@ -125,27 +125,20 @@ func (a *analysis) Batches() *chart.Heatmap {
 }
 
 func (a *analysis) aboutCovariates() string {
-	const mostNamed = 4
 	var names []string
-	count, tested := 0, len(a.Covariates.Columns)
-	for _, c := range a.Covariates.Columns {
-		if c.Test.AdjustedP < covariate.Significant {
-			count++
+	for _, t := range covariate.Ranked(a.Covariates.Tests()) {
+		if t.Effect != nil && t.AdjustedP < covariate.Significant {
+			names = append(names, fmt.Sprintf("%s (%s %s)", a.brief(t.Name), t.Measure, decimal(*t.Effect)))
 		}
 	}
-	for _, c := range a.Listed()[:min(count, mostNamed)] {
-		names = append(names, fmt.Sprintf("%s (%s %s)", a.brief(c.Name), c.Test.Measure, decimal(*c.Test.Effect)))
-	}
-	if count > mostNamed {
-		names = append(names, whole(count-mostNamed)+" more")
-	}
+	tested := len(a.Covariates.Columns)
 	switch {
 	case tested == 0:
 		return "None of them could be tested."
-	case count == 0:
+	case names == nil:
 		return fmt.Sprintf("Of %s tested, none differs between the clusters at an adjusted p-value under %v.", counted(tested, "covariate"), covariate.Significant)
 	}
-	return fmt.Sprintf("Of %s tested, the clusters differ in %s, at an adjusted p-value under %v.", counted(tested, "covariate"), listed(names), covariate.Significant)
+	return fmt.Sprintf("Of %s tested, the clusters differ in %s, at an adjusted p-value under %v.", counted(tested, "covariate"), firstNamed(names), covariate.Significant)
 }
 
 func (a *analysis) covariateRows() (rows []row) {

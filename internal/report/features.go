@@ -20,7 +20,8 @@ const (
 	// heatmapRows is about how many features the heat map has, unless there are more clusters.
 	heatmapRows = 30
 
-	// The table of all markers is compressed past plainMarkerRows, and leaves out the smallest clusters past maxMarkerRows.
+	// Past plainMarkerRows the table of all markers leaves out the features that are always 0 and, if that
+	// is not enough, is compressed. Past maxMarkerRows it leaves out the smallest clusters.
 	allMarkersFile  = "all-markers.csv"
 	plainMarkerRows = 1_000_000
 	maxMarkerRows   = 20_000_000
@@ -36,7 +37,7 @@ func (a *analysis) findFeatures(ctx context.Context) error {
 		}
 		a.markers = append(a.markers, table)
 		for c := range best {
-			for j := range table.Features() {
+			for _, j := range table.Active {
 				// Less two standard errors, so that a view which few of the cluster have cannot win by chance.
 				m := table.Feature(j).In(c)
 				if size := math.Abs(m.Difference()); size > 1e-6 {
@@ -73,15 +74,30 @@ func (a *analysis) heatmapFeatures() []marker.Feature {
 	return features
 }
 
+// marked returns the columns of a view that the table of all markers has.
+func (a *analysis) marked(view int) []int {
+	all := 0
+	for _, v := range a.Run.Views {
+		all += v.Features
+	}
+	if all*a.Run.K > plainMarkerRows {
+		return a.markers[view].Active
+	}
+	return upTo(a.Run.Views[view].Features)
+}
+
+// features counts the marked columns.
 func (a *analysis) features() (count int) {
-	for _, view := range a.Run.Views {
-		count += view.Features
+	for v := range a.markers {
+		count += len(a.marked(v))
 	}
 	return count
 }
 
 // MarkedClusters is how many clusters the table of all markers has.
-func (a *analysis) MarkedClusters() int { return min(a.Run.K, max(maxMarkerRows/a.features(), 1)) }
+func (a *analysis) MarkedClusters() int {
+	return min(a.Run.K, max(maxMarkerRows/max(a.features(), 1), 1))
+}
 
 // AllMarkers is the name of that table.
 func (a *analysis) AllMarkers() string {
@@ -104,18 +120,19 @@ func (a *analysis) writeAllMarkers(w io.Writer) error {
 	out := csv.NewWriter(w)
 	err := out.Write([]string{"cluster", "view", "feature", "z", "difference", "log2_fold_change", "cluster_mean", "rest_mean", "cluster_nonzero", "rest_nonzero", "observed"})
 	for c := range a.MarkedClusters() {
-		for _, table := range a.markers {
+		for v, table := range a.markers {
 			if err = cmp.Or(err, a.stopped()); err != nil {
 				return err
 			}
-			z, order := make([]float64, table.Features()), upTo(table.Features())
-			for j := range z {
-				z[j] = table.Feature(j).In(c).Z()
+			columns := a.marked(v)
+			z, order := make([]float64, len(columns)), upTo(len(columns))
+			for i, j := range columns {
+				z[i] = table.Feature(j).In(c).Z()
 			}
 			slices.SortFunc(order, func(i, j int) int { return cmp.Or(descending(z[i], z[j]), i-j) })
-			for _, j := range order {
-				m := table.Feature(j).In(c)
-				r := row{c, m.View(), m.Name(), z[j], m.Difference(), m.Log2FoldChange(), m.ClusterMean, m.RestMean, m.ClusterNonZero, m.RestNonZero, m.Observed}
+			for _, i := range order {
+				m := table.Feature(columns[i]).In(c)
+				r := row{c, m.View(), m.Name(), z[i], m.Difference(), m.Log2FoldChange(), m.ClusterMean, m.RestMean, m.ClusterNonZero, m.RestNonZero, m.Observed}
 				err = cmp.Or(err, out.Write(r.cells()))
 			}
 		}

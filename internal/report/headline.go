@@ -10,7 +10,7 @@ import (
 const (
 	// supporting is the κ of a view's neighbours from which the view shows the clusters.
 	supporting = 0.3
-	// A column with up to fewValues different values, each of which repeats on average, is discrete.
+	// A column with up to fewValues different values besides 0, which repeat, is discrete.
 	fewValues = 10
 )
 
@@ -56,7 +56,7 @@ func (e evidence) grade() string {
 // loneDiscreteView returns the view that alone shows the clusters, if it is discrete, and otherwise -1.
 func (a *analysis) loneDiscreteView() int {
 	showing := slices.DeleteFunc(upTo(len(a.Views)), func(v int) bool {
-		return a.Views[v].Cohesion == nil || a.Views[v].Cohesion.Kappa() < supporting
+		return a.Views[v].SetAside() || a.Views[v].Cohesion == nil || a.Views[v].Cohesion.Kappa() < supporting
 	})
 	if len(showing) == 1 && a.Views[showing[0]].discrete {
 		return showing[0]
@@ -69,15 +69,15 @@ func isDiscrete(kind dataset.Kind, values matrix.Source, rows []int) bool {
 	if kind == dataset.Binary || kind == dataset.Categorical || kind == dataset.Mixed {
 		return true
 	}
-	_, columns := values.Dims()
-	seen, row := make([][]float32, columns), make([]float32, columns)
+	var row matrix.Entries
+	seen := make(map[int32][]float32)
 	for _, i := range rows {
-		values.CopyRow(row, i)
-		for j, x := range row {
-			if slices.Contains(seen[j], x) {
+		row.Read(values, i)
+		for p, j := range row.Columns {
+			if slices.Contains(seen[j], row.Values[p]) {
 				continue
 			}
-			if seen[j] = append(seen[j], x); len(seen[j]) > min(fewValues, len(rows)/2) {
+			if seen[j] = append(seen[j], row.Values[p]); len(seen[j]) > min(fewValues, len(rows)/2) {
 				return false
 			}
 		}

@@ -234,3 +234,27 @@ func BenchmarkReport(b *testing.B) {
 		})
 	}
 }
+
+func TestAViewThatWasSetAsideIsNamed(t *testing.T) {
+	fit := madeUp(t, blobData(30, 3, 3, 2, 2), 3, 2)
+	fit.Run.Views[0].Weight, fit.Run.Views[1].Weight = new(0.0), new(0.75)
+	r := render(t, fit, Options{})
+	r.says(t, "The fit set aside view1. The clusters rest on view2 alone.", "<b>set aside</b>")
+	if views := r.table(t, "views"); views[0][5] != "0" || views[1][5] != "0.75" {
+		t.Errorf("the views are %q", views)
+	}
+}
+
+func TestAHugeTableOfMarkersLeavesOutZerosAndIsCompressed(t *testing.T) {
+	const k = 4
+	for active, want := range map[int]string{2: allMarkersFile, plainMarkerRows/k + 1: allMarkersFile + ".gz"} {
+		data, values := blobData(k, k, 0, 1), matrix.New(k, plainMarkerRows/k+1)
+		copy(values.Row(0), slices.Repeat([]float32{1}, active))
+		data.Views[0].Values = values
+		a := newAnalysis(t.Context(), madeUp(t, data, k, 1), 1)
+		a.Clusters = make([]profile, k)
+		if err := a.findFeatures(t.Context()); err != nil || a.features() != active || a.AllMarkers() != want {
+			t.Errorf("of %d active features, %s has %d: %v", active, a.AllMarkers(), a.features(), err)
+		}
+	}
+}

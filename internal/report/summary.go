@@ -97,7 +97,21 @@ func (a *analysis) aboutClarity() string {
 }
 
 func (a *analysis) aboutViews() string {
-	order := a.viewsByImportance()
+	used := slices.DeleteFunc(a.viewsByImportance(), func(v int) bool { return a.Views[v].SetAside() })
+	var aside []string
+	for v, view := range a.Views {
+		if view.SetAside() {
+			aside = append(aside, a.viewName(v))
+		}
+	}
+	if aside == nil {
+		return a.aboutImportance(used, "every view")
+	}
+	return fmt.Sprintf("The fit set aside %s. %s", firstNamed(aside), a.aboutImportance(used, "the others"))
+}
+
+// aboutImportance compares some views, which come in order of importance. all is a phrase for them all.
+func (a *analysis) aboutImportance(order []int, all string) string {
 	top, bottom := a.Views[order[0]].Importance, a.Views[order[len(order)-1]].Importance
 	var most, least []int
 	for _, v := range order {
@@ -108,23 +122,20 @@ func (a *analysis) aboutViews() string {
 		}
 	}
 	switch {
+	case len(order) == 1:
+		return fmt.Sprintf("The clusters rest on %s alone.", a.viewName(order[0]))
 	case least == nil:
-		return "The clusters rest about equally on every view."
+		return fmt.Sprintf("The clusters rest about equally on %s.", all)
 	case len(most) > 1:
 		return fmt.Sprintf("The clusters rest about equally on %s, and least on %s.", a.withImportance(most), a.withImportance(least))
 	}
 	return fmt.Sprintf("The clusters rest most on %s, and least on %s.", a.withImportance(most), a.withImportance(least))
 }
 
-// withImportance lists the first few of some views.
 func (a *analysis) withImportance(views []int) string {
-	const mostNamed = 4
 	var names []string
-	for _, v := range views[:min(len(views), mostNamed)] {
+	for _, v := range views {
 		names = append(names, fmt.Sprintf("%s (%s)", a.viewName(v), percent(a.Views[v].Importance)))
 	}
-	if len(views) > mostNamed {
-		names = append(names, whole(len(views)-mostNamed)+" more")
-	}
-	return listed(names)
+	return firstNamed(names)
 }

@@ -31,7 +31,7 @@ var tables = []table{
 	{"clusters", "cluster,size,silhouette,confidence,incomplete,label,label_share", (*analysis).clusterRows},
 	{"silhouettes", "cluster,quantile,silhouette", (*analysis).silhouetteRows},
 	{"choice", "k,score,separation,modularity", (*analysis).choiceRows},
-	{"views", "view,features,present,importance,neighbours_in_cluster", (*analysis).viewRows},
+	{"views", "view,features,present,importance,neighbours_in_cluster,weight", (*analysis).viewRows},
 	{"agreement", "view,other_view,ami", (*analysis).agreementRows},
 	{"missing", "missing,samples", (*analysis).missingRows},
 	{"features", markerHeader, (*analysis).featureRows},
@@ -142,11 +142,14 @@ func (a *analysis) choiceRows() (rows []row) {
 
 func (a *analysis) viewRows() (rows []row) {
 	for _, view := range a.Views {
-		var within any
+		var within, weight any
+		if view.Weight != nil {
+			weight = *view.Weight
+		}
 		if view.Cohesion != nil {
 			within = view.Cohesion.Share()
 		}
-		rows = append(rows, row{view.Name, view.Features, view.Present, view.Importance, within})
+		rows = append(rows, row{view.Name, view.Features, view.Present, view.Importance, within, weight})
 	}
 	return rows
 }

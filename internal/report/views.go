@@ -41,7 +41,10 @@ type viewProfile struct {
 	discrete bool
 }
 
-// viewSample is a sample of one view, balanced.
+// SetAside reports whether the fit gave the view a weight of 0.
+func (v viewProfile) SetAside() bool { return v.Weight != nil && *v.Weight == 0 }
+
+// viewSample is a sample of one view, as its principal components.
 type viewSample struct {
 	view int
 	// points are places in the analysis' rows, and values has a row for each.
@@ -69,11 +72,13 @@ func (a *analysis) examineViews(ctx context.Context) error {
 		if len(points) < minViewRows {
 			continue
 		}
-		values, err := a.balanced(ctx, v, pick(a.rows, points))
+		s, err := a.reduce(ctx, v, points)
 		if err != nil {
 			return err
 		}
-		s := viewSample{v, points, values}
+		if len(s.points) < minViewRows {
+			continue
+		}
 		alone, err := a.examine(ctx, s)
 		if err != nil {
 			return err
@@ -119,18 +124,33 @@ func (a *analysis) pointsWith(view, limit int) []int {
 	return points
 }
 
-// balanced scales rows of a view as the fit did, and reduces them to their principal components.
-func (a *analysis) balanced(ctx context.Context, view int, rows []int) (matrix.Dense, error) {
-	input := a.Data.Views[view]
+// reduce scales some points of a view as the fit did, and prepares them as the default method does, so that
+// neither depth nor filled cells shape them. It leaves out those that prove not to have been measured.
+func (a *analysis) reduce(ctx context.Context, view int, points []int) (viewSample, error) {
+	input, rows := a.Data.Views[view], pick(a.rows, points)
 	sample := prepare.View{
 		Values: matrix.Pick(input.Values, rows), Observed: matrix.Pick(input.Observed(), rows),
 		Present: slices.Repeat([]bool{true}, len(rows)), Kind: input.Kind, Declared: input.Kind != "",
 	}
 	scaling, err := prepare.Scale(ctx, sample, a.Views[view].Scale)
 	if err != nil {
-		return matrix.Dense{}, err
+		return viewSample{}, err
 	}
-	return prepare.Balancing{Components: components}.Balance(ctx, scaling.Lazily(sample), a.Run.Seed, a.threads)
+	sample = scaling.Lazily(sample)
+	reduction, reduced, err := prepare.Reduction{Components: components, Roots: true}.Learn(ctx, sample, a.Run.Seed, a.threads)
+	if err != nil {
+		return viewSample{}, err
+	}
+	measured := reduction.Measured(sample).Rows()
+	values, err := reduction.Apply(ctx, linear.NewTeam(a.threads), sample.Only(measured))
+	// Every view gets rows of about the same length, and a wide one of just the same, since there lengths are mostly noise.
+	if length := linear.Length(values.Data); length > 0 {
+		linear.Scale(values.Data, math.Sqrt(float64(values.Rows))/length)
+	}
+	for i := 0; !reduced.Narrow && i < values.Rows; i++ {
+		linear.Normalise(values.Row(i))
+	}
+	return viewSample{view, pick(points, measured), values}, err
 }
 
 // examine adds a view's map and cohesion, and returns the groups that k-means finds in it alone.

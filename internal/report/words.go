@@ -77,3 +77,12 @@ func pValue(p float64) string {
 	}
 	return strconv.FormatFloat(p, 'g', 2, 64)
 }
+
+// firstNamed is listed for the first few names, with a count of the rest.
+func firstNamed(names []string) string {
+	const mostNamed = 4
+	if len(names) > mostNamed {
+		names = append(names[:mostNamed:mostNamed], whole(len(names)-mostNamed)+" more")
+	}
+	return listed(names)
+}

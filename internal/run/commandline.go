@@ -27,6 +27,7 @@ func (r Request) CommandLine() []string {
 		line.add("set", key+"="+r.Settings[key])
 	}
 	line.addEach("scale", r.Scale)
+	line.addEach("weight", r.Weight)
 	line.addReading(r.Reading)
 	line.add("track", r.Track)
 	line.add("seed", r.Seed)

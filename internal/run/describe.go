@@ -12,9 +12,10 @@ import (
 func (r Request) describe(data *dataset.Data, config facet.Config, result *facet.Result) output.Run {
 	model := result.Model
 	views := output.Views(data, model.Kinds()...)
-	scales, transforms := model.Scalings(), model.Transforms()
+	scales, transforms, weights := model.Scalings(), model.Transforms(), model.Weights()
 	for i := range views {
 		views[i].Scale, views[i].Transform, views[i].Importance = scales[i], transforms[i], &result.Importance[i]
+		views[i].Weight = &weights[i]
 	}
 	var track []output.Tracked
 	for _, p := range result.History {

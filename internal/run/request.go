@@ -28,7 +28,9 @@ type Request struct {
 	Preset     string   `json:"preset,omitempty"`
 	Settings   Settings `json:"settings,omitempty"`
 	// Scale holds KIND for all views, and VIEW=KIND for one.
-	Scale     Words  `json:"scale,omitempty"`
+	Scale Words `json:"scale,omitempty"`
+	// Weight holds VIEW=W for each view whose weight is not to be learned.
+	Weight    Words  `json:"weight,omitempty"`
 	Track     int    `json:"track,omitempty"`
 	Seed      uint64 `json:"seed,omitempty"`
 	Precision string `json:"precision,omitempty"`
@@ -93,6 +95,10 @@ func (r Request) config(classes int) (facet.Config, error) {
 		Hardware: facet.Hardware{Precision: r.Precision, Threads: r.Threads},
 	}
 	config.Scale, config.ScaleOf = byView[string](r.Scale)
+	var err error
+	if config.WeightOf, err = parseWeights(r.Weight); err != nil {
+		return config, err
+	}
 	if r.K == kFromLabels {
 		config.K = classes
 		return config, nil
@@ -124,6 +130,22 @@ func parseK(text string) (numbers []int, err error) {
 		numbers = append(numbers, number)
 	}
 	return numbers, nil
+}
+
+// parseWeights takes apart a list of VIEW=W.
+func parseWeights(choices []string) (weights map[string]float64, _ error) {
+	for _, choice := range choices {
+		i := strings.LastIndex(choice, "=")
+		weight, err := strconv.ParseFloat(strings.TrimSpace(choice[i+1:]), 64)
+		if i <= 0 || err != nil {
+			return nil, fault.Usage.Errorf("%v takes a view and a number, such as genes=0.5, not %q", fault.Field("Config.WeightOf"), choice)
+		}
+		if weights == nil {
+			weights = make(map[string]float64)
+		}
+		weights[choice[:i]] = weight
+	}
+	return weights, nil
 }
 
 // byView takes apart a list of VALUE, which is for all views, and VIEW=VALUE. The last for a view wins.

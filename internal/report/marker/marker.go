@@ -16,9 +16,11 @@ type Table struct {
 	view dataset.View
 	// Corrected says that the values are counts, each sample's scaled to the same total.
 	Corrected bool
-	all       []tally
-	samples   int
-	clusters  []part
+	// Active lists the columns that have a value other than 0.
+	Active   []int
+	all      []tally
+	samples  int
+	clusters []part
 }
 
 // part holds a cluster's tallies, for just the columns in which it has a cell other than 0.
@@ -54,11 +56,13 @@ func Summarise(ctx context.Context, view dataset.View, kind dataset.Kind, cluste
 		}
 		t.samples, t.clusters = t.samples+p.samples, append(t.clusters, p)
 	}
+	for j, whole := range t.all {
+		if whole.count > 0 {
+			t.Active = append(t.Active, j)
+		}
+	}
 	return t, nil
 }
-
-// Features returns the number of features.
-func (t *Table) Features() int { return len(t.all) }
 
 // Feature is a column of a view.
 type Feature struct {
