@@ -19,6 +19,12 @@ func printFit(w io.Writer, dir string, run output.Run) {
 	printChoice(w, run.K, run.Candidates)
 	printViews(w, run.Views)
 	printSizes(w, run.Sizes)
+	if s := run.Stability; s != nil {
+		fmt.Fprintf(w, "Stability over %d refits: %.2f. By cluster: %s\n", s.Resamples, s.Overall, strings.Trim(fmt.Sprintf("%.2f", s.Clusters), "[]"))
+	}
+	if m := run.Mixing; m != nil {
+		fmt.Fprintf(w, "Mixing of the batches, from 0 to 1: %.2f as given, and %.2f once corrected\n", m.Before, m.After)
+	}
 	printScores(w, run.Scores)
 	printCovariates(w, run.Covariates, run.Untested)
 	fmt.Fprintf(w, "Wrote %s, %s, %s and %s in %s\n",

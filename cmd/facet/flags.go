@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -47,6 +48,21 @@ func (c choice) Set(word string) error {
 		return fmt.Errorf("use %s", strings.Join(c.words, " or "))
 	}
 	*c.value = word
+	return nil
+}
+
+// optionalNumber is a flag for which 0 is not the same as no value.
+type optionalNumber struct{ value **int }
+
+func (optionalNumber) String() string { return "" }
+func (optionalNumber) Type() string   { return "N" }
+
+func (f optionalNumber) Set(text string) error {
+	number, err := strconv.Atoi(text)
+	if err != nil {
+		return errors.New("give a whole number")
+	}
+	*f.value = &number
 	return nil
 }
 

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"os/exec"
+	"regexp"
 	"strconv"
 	"strings"
 	"testing"
@@ -31,7 +32,7 @@ func TestScripts(t *testing.T) {
 			_, _, err := writeDemoData(env.WorkDir, false)
 			return err
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"tinyfit": tinyFit, "fails": fails, "json": isJSON},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"tinyfit": tinyFit, "fails": fails, "json": isJSON, "placed": placedAlike},
 	})
 }
 
@@ -50,6 +51,14 @@ func fails(ts *testscript.TestScript, _ bool, args []string) {
 	lines := strings.Split(strings.TrimSuffix(ts.ReadFile("stderr"), "\n"), "\n")
 	if ts.ReadFile("stdout") != "" || !strings.HasPrefix(lines[len(lines)-1], "facet: ") {
 		ts.Fatalf("want no result, and a one-line error")
+	}
+}
+
+// placedAlike is "placed PREDICTION LABELS": the two files have the same ids, clusters and confidences.
+func placedAlike(ts *testscript.TestScript, _ bool, args []string) {
+	lastColumn := regexp.MustCompile(`,[^,\n]*\n`)
+	if lastColumn.ReplaceAllString(ts.ReadFile(args[0]), "\n") != lastColumn.ReplaceAllString(ts.ReadFile(args[1]), "\n") {
+		ts.Fatalf("%s and %s differ", args[0], args[1])
 	}
 }
 

@@ -40,6 +40,9 @@ type placement struct {
 	IDs        []string        `json:"ids"`
 	Clusters   []int           `json:"clusters"`
 	Confidence []float32       `json:"confidence"`
+	// Novelty is null for a model that cannot measure it.
+	Novelty  []float32 `json:"novelty"`
+	Warnings []string  `json:"warnings"`
 }
 
 func predictCommand(c *console) *cobra.Command {
@@ -101,6 +104,8 @@ func (job *predictJob) run(ctx context.Context, modelFile string, paths []string
 	if err != nil {
 		return err
 	}
+	// The input's own were told when it was read.
+	c.Warn(slices.DeleteFunc(slices.Clone(prediction.Warnings), func(w string) bool { return slices.Contains(data.Warnings, w) })...)
 	return job.report(data, prediction, model.K(), c)
 }
 
@@ -120,7 +125,7 @@ func (job *predictJob) report(data *dataset.Data, p *facet.Prediction, k int, c 
 	if err != nil {
 		return err
 	}
-	labels := func(w io.Writer) error { return output.WriteLabels(w, data.IDs, p) }
+	labels := func(w io.Writer) error { return output.WritePrediction(w, data.IDs, p) }
 	var files []output.File
 	if job.file != "" {
 		files = append(files, output.File{Path: job.file, Write: labels})
@@ -138,12 +143,23 @@ func (job *predictJob) report(data *dataset.Data, p *facet.Prediction, k int, c 
 	placed := placement{
 		Samples: data.Samples(), Sizes: output.Sizes(p.Clusters, k), Scores: scores,
 		IDs: output.IDs(data.IDs, data.Samples()), Clusters: p.Clusters, Confidence: p.Confidence,
+		Novelty: p.Novelty, Warnings: append([]string{}, p.Warnings...),
 	}
 	return c.result(placed, func(w io.Writer) {
 		printSizes(w, placed.Sizes)
+		printNovelty(w, p.Novelty)
 		printScores(w, scores)
 		fmt.Fprintf(w, "Wrote the clusters of %d samples to %s\n", placed.Samples, printable(job.file))
 	})
+}
+
+// printNovelty prints nothing for nil.
+func printNovelty(w io.Writer, novelty []float32) {
+	const high = 0.99
+	if novelty != nil {
+		novel := slices.DeleteFunc(slices.Clone(novelty), func(x float32) bool { return x <= high })
+		fmt.Fprintf(w, "Novelty is above %v for %d of %d samples, as it is for 1 in 100 that are like those of the fit.\n", high, len(novel), len(novelty))
+	}
 }
 
 // modelPath returns the model file that a MODEL argument means.

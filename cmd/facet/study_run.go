@@ -177,6 +177,8 @@ func studyWorkCommand() *cobra.Command {
 				}()
 			}
 			return study.Work(ctx, args[0], func(ctx context.Context, request run.Request, log io.Writer) error {
+				// A study's tables show no stability, and its times are those of one fit.
+				request.Resamples = new(0)
 				request.Threads = threads
 				if err := fit(ctx, request, &console{stdout: log, stderr: log}); err != nil {
 					// The study stores the message as text.

@@ -30,9 +30,10 @@ func everyChart(name string) map[string]Chart {
 	scatter := Scatter{Title: name, Inches: 2, Tight: true, Dots: []Dot{{0, 0.4, MarkOf(0)}, {1, 0.6, MarkOf(75)}}, Labels: []Label{{0, 0.4, name}}}
 	return map[string]Chart{
 		"lines": lines, "named lines": named, "scatter": scatter,
-		"steps": Steps{XLabel: name, Curves: []Staircase{{Key{name, MarkOf(12)}, []float64{0, 2}, []float64{0.5, 0.5}, []bool{false, true}}}},
-		"grid":  Grid{Charts: []Chart{scatter, lines, scatter}, Columns: 2, Legend: []Key{{name, MarkOf(3)}}},
-		"bars":  Bars{XLabel: name, Bars: []Bar{{Name: name, Color: Accent, Values: []float64{1, 0.5, -0.2}, Note: "0.4"}, {Values: []float64{0}}}},
+		"matrix": Grid{Charts: []Chart{Matrix{[][]float32{{1, 0}, {0, 1}}, []Color{Accent, Neutral}, Scale{"title", 0, 1, Sequential}}}, Columns: 1, Legend: []Key{{name, MarkOf(0)}}},
+		"steps":  Steps{XLabel: name, Curves: []Staircase{{Key{name, MarkOf(12)}, []float64{0, 2}, []float64{0.5, 0.5}, []bool{false, true}}}},
+		"grid":   Grid{Charts: []Chart{scatter, lines, scatter}, Columns: 2, Legend: []Key{{name, MarkOf(3)}}},
+		"bars":   Bars{XLabel: name, Bars: []Bar{{Name: name, Color: Accent, Values: []float64{1, 0.5, -0.2}, Note: "0.4"}, {Values: []float64{0}}}},
 		"heat map": Heatmap{
 			Rows: []string{name}, RowNotes: []string{name}, Columns: []string{name, "b"}, Cells: [][]Cell{{{1, "1"}, {}}},
 			Scale: Scale{Title: "title", Max: 1, Ramp: Sequential},

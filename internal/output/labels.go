@@ -15,7 +15,12 @@ import (
 	"github.com/facetclust/facet/internal/format"
 )
 
-const labelsHeader = "id,cluster,confidence"
+// A fit's labels have a further column of stability, and a prediction's one of novelty.
+const (
+	labelsHeader     = "id,cluster,confidence"
+	fitHeader        = labelsHeader + ",stability"
+	predictionHeader = labelsHeader + ",novelty"
+)
 
 // IDs returns ids or, if there are none, the row numbers from 1.
 func IDs(ids []string, samples int) []string {
@@ -29,15 +34,34 @@ func IDs(ids []string, samples int) []string {
 	return ids
 }
 
-// WriteLabels writes a prediction as CSV: id, cluster and confidence. ids may be nil.
-func WriteLabels(w io.Writer, ids []string, p *facet.Prediction) error {
+// WriteLabels writes a fit's clusters as CSV. ids may be nil.
+func WriteLabels(w io.Writer, ids []string, r *facet.Result) error {
+	var stability []float32
+	if r.Stability != nil {
+		stability = r.Stability.Samples
+	}
+	return writeClusters(w, fitHeader, ids, &r.Prediction, stability)
+}
+
+// WritePrediction writes the clusters of new samples as CSV. ids may be nil.
+func WritePrediction(w io.Writer, ids []string, p *facet.Prediction) error {
+	return writeClusters(w, predictionHeader, ids, p, p.Novelty)
+}
+
+// writeClusters leaves the last column empty if last is nil.
+func writeClusters(w io.Writer, header string, ids []string, p *facet.Prediction, last []float32) error {
+	share := func(shares []float32, i int) string {
+		if shares == nil {
+			return ""
+		}
+		return strconv.FormatFloat(float64(shares[i]), 'f', 4, 32)
+	}
 	table := csv.NewWriter(w)
-	if err := table.Write(strings.Split(labelsHeader, ",")); err != nil {
+	if err := table.Write(strings.Split(header, ",")); err != nil {
 		return err
 	}
 	for i, id := range IDs(ids, len(p.Clusters)) {
-		confidence := strconv.FormatFloat(float64(p.Confidence[i]), 'f', 4, 32)
-		if err := table.Write([]string{format.EscapeFormula(id), strconv.Itoa(p.Clusters[i]), confidence}); err != nil {
+		if err := table.Write([]string{format.EscapeFormula(id), strconv.Itoa(p.Clusters[i]), share(p.Confidence, i), share(last, i)}); err != nil {
 			return err
 		}
 	}
@@ -57,13 +81,13 @@ func CheckPrediction(force bool, path string) error {
 		return nil
 	case isLabelsOfFit(path):
 		return fault.File.Errorf("%s holds the labels of a fit: choose another %v, or use %v to replace them", path, optionOutput, optionForce)
-	case !hasLabelsHeader(path):
+	case !isPrediction(path):
 		return fault.File.Errorf("%s exists, and is not an earlier output of predict: choose another %v, or use %v to replace it", path, optionOutput, optionForce)
 	}
 	return nil
 }
 
-// isLabelsOfFit goes by the files around path, since a fit's labels look like a prediction.
+// isLabelsOfFit goes by the files around path, since the labels of a fit of the first release look like a prediction.
 func isLabelsOfFit(path string) bool {
 	stat := func(name string) fs.FileInfo {
 		info, _ := os.Stat(filepath.Join(filepath.Dir(path), name)) // It is nil if there is no such file.
@@ -72,12 +96,13 @@ func isLabelsOfFit(path string) bool {
 	return os.SameFile(stat(filepath.Base(path)), stat(LabelsFile)) && (stat(RunFile) != nil || stat(ModelFile) != nil)
 }
 
-func hasLabelsHeader(path string) bool {
+// isPrediction goes by the header, which had no novelty in the first release.
+func isPrediction(path string) bool {
 	file, err := os.Open(path)
 	if err != nil {
 		return false
 	}
 	defer file.Close()
-	start, err := io.ReadAll(io.LimitReader(file, int64(len(labelsHeader)+1)))
-	return err == nil && string(start) == labelsHeader+"\n"
+	start, err := io.ReadAll(io.LimitReader(file, int64(len(predictionHeader)+1)))
+	return err == nil && (string(start) == predictionHeader+"\n" || strings.HasPrefix(string(start), labelsHeader+"\n"))
 }

@@ -48,6 +48,9 @@ type Run struct {
 	Seconds     float64         `json:"seconds"`
 	Stages      []facet.Stage   `json:"stages"`
 	Scores      *metrics.Scores `json:"scores,omitempty"`
+	// Stability and Mixing are nil if they were not measured.
+	Stability *facet.Stability `json:"stability,omitempty"`
+	Mixing    *facet.Mixing    `json:"mixing,omitempty"`
 	// Covariates holds the test of each covariate, and then that of survival.
 	Covariates []*covariate.Test    `json:"covariates,omitempty"`
 	Untested   []covariate.Untested `json:"untested_covariates,omitempty"`
@@ -123,7 +126,7 @@ func FitPaths(dir string) (paths []string) {
 // WriteFit writes the files of a fit into dir, along with some others. ids may be nil.
 func WriteFit(dir string, ids []string, result *facet.Result, run Run, others ...File) error {
 	return WriteAll(slices.Concat(others, []File{
-		{filepath.Join(dir, LabelsFile), func(w io.Writer) error { return WriteLabels(w, ids, &result.Prediction) }},
+		{filepath.Join(dir, LabelsFile), func(w io.Writer) error { return WriteLabels(w, ids, result) }},
 		Embedding(filepath.Join(dir, EmbeddingFile), &result.Prediction),
 		{filepath.Join(dir, ModelFile), result.Model.Save},
 		{filepath.Join(dir, RunFile), func(w io.Writer) error { return WriteJSON(w, run) }},

@@ -95,7 +95,7 @@ func TestClassesLineUpWithTheirClusters(t *testing.T) {
 	if got := r.table(t, "confusion"); !slices.EqualFunc(got, want, slices.Equal) {
 		t.Errorf("got %v, want %v", got, want)
 	}
-	if got := r.table(t, "clusters")[0][5:]; !slices.Equal(got, []string{"z", "0.5"}) {
+	if got := r.table(t, "clusters")[0][5:7]; !slices.Equal(got, []string{"z", "0.5"}) {
 		t.Errorf("the first cluster's label is %v", got)
 	}
 }
@@ -188,7 +188,7 @@ func TestClarityNeedsBothMeasures(t *testing.T) {
 		{0.7, 0.1, "clusters that overlap heavily"},
 		{0.3, 0.9, "clusters that overlap heavily"},
 	} {
-		if got := (evidence{kappa: c.kappa, silhouette: c.silhouette}).grade(); got != c.want {
+		if got := (evidence{kappa: c.kappa, silhouette: c.silhouette, stability: 1}).grade(); got != c.want {
 			t.Errorf("%+v: got %q", c, got)
 		}
 	}
@@ -197,7 +197,7 @@ func TestClarityNeedsBothMeasures(t *testing.T) {
 func TestTheLegendSortsKnownLabels(t *testing.T) {
 	data := blobData(10, 5, 3, 2)
 	data.Labels = slices.Repeat([]string{"B10", "10", "b2", "9", "a"}, 2)
-	c := mustAnalyse(t, madeUp(t, data, 5, 2)).Colourings[2]
+	c := mustAnalyse(t, madeUp(t, data, 5, 2)).Colourings[3]
 	if !slices.Equal(c.names(), []string{"9", "10", "a", "b2", "B10"}) || c.Groups[0].Mark != chart.MarkOf(3) {
 		t.Errorf("got %v", c.Groups)
 	}
@@ -238,6 +238,24 @@ func TestOneDiscreteViewDoesNotSeparateClusters(t *testing.T) {
 		fit.Result.Importance = []float64{0.95, 0.05}
 		if got := mustAnalyse(t, fit).Headline(); !strings.HasSuffix(got, want) {
 			t.Errorf("with a spread of %v, the headline is %q", spread, got)
+		}
+	}
+}
+
+func TestOnlyStableClustersAreWellSeparated(t *testing.T) {
+	a := mustAnalyse(t, madeUp(t, blobData(60, 3, 5, 4, 4), 3, 8))
+	for _, c := range []struct {
+		stability *facet.Stability
+		want      string
+	}{
+		{&facet.Stability{Overall: 0.9, Clusters: []float64{1, 1, 0.7}}, "well-separated clusters"},
+		{&facet.Stability{Overall: 0.9, Clusters: []float64{1, 1, 0.4}}, "clusters that are only partly stable"},
+		{&facet.Stability{Overall: 0.7, Clusters: []float64{1, 0.7, 0.7}}, "clusters that are only partly stable"},
+		{&facet.Stability{Overall: 0.4, Clusters: []float64{1, 0.6, 0.6}}, "unstable clusters"},
+		{nil, "clusters that look distinct"},
+	} {
+		if a.Result.Stability = c.stability; !strings.HasSuffix(a.Headline(), c.want) {
+			t.Errorf("with %+v, the headline is %q", c.stability, a.Headline())
 		}
 	}
 }

@@ -156,7 +156,7 @@ func TestThePageWorksInChromium(t *testing.T) {
 	if got := b.colourAt(point); got == confidence.Groups[confidence.Of[point]].Color.String() {
 		t.Error("the point keeps its colour when another group is singled out")
 	}
-	b.do(chromedp.Click(`#colourings label:nth-of-type(3)`))
+	b.do(chromedp.Click(`#colourings label:nth-of-type(4)`))
 	if got := evaluate[string](b, `document.querySelector("#legend button").textContent`); !strings.HasPrefix(got, "</script><img") {
 		t.Errorf("coloured by label, the legend starts with %q", got)
 	}
@@ -192,6 +192,18 @@ func TestThePageWorksInChromium(t *testing.T) {
 		t.Errorf("coloured by %s, the point is %s, want %s", b.text("#covariate :checked"), got, want)
 	}
 
+	corner := evaluate[[2]float64](b, `{
+		const canvas = document.getElementById("consensus");
+		canvas.scrollIntoView({ block: "center" });
+		const box = canvas.getBoundingClientRect();
+		[box.left + box.width / 4, box.bottom - 10];
+	}`)
+	b.do(chromedp.MouseEvent(input.DispatchMouseEventTypeMouseMoved, 0, 0))
+	b.do(chromedp.MouseEvent(input.DispatchMouseEventTypeMouseMoved, corner[0], corner[1]))
+	if got := b.text("#tip"); !strings.HasPrefix(got, "Together in 20% of the refits"+fit.Data.IDs[1]) {
+		t.Errorf("over the consensus matrix, the tip says %q", got)
+	}
+
 	const phone = 360
 	b.do(chromedp.EmulateViewport(phone, 800))
 	if width := evaluate[int](b, "document.documentElement.scrollWidth"); width > phone {
@@ -210,7 +222,7 @@ func TestThePageFindsAnySampleAndPrintsEveryCluster(t *testing.T) {
 	}
 	b := open(t, a)
 	answer := func(row int) string {
-		return fmt.Sprintf("%s: cluster %d, confidence %.2f", fit.Data.IDs[row], fit.Result.Clusters[row], fit.Result.Confidence[row])
+		return fmt.Sprintf("%s: cluster %d, confidence %.2f, stability 0.75", fit.Data.IDs[row], fit.Result.Clusters[row], fit.Result.Confidence[row])
 	}
 	if got := b.search(fit.Data.IDs[hidden]); !strings.HasPrefix(got, answer(hidden)) || !strings.HasSuffix(got, "not among the samples drawn") {
 		t.Errorf("for a sample that is not drawn, the search says %q", got)

@@ -17,6 +17,7 @@ import (
 const (
 	byCluster    = "Cluster"
 	byConfidence = "Confidence"
+	byStability  = "Stability"
 	byLabel      = "Known label"
 	byBatch      = "Batch"
 	byMissing    = "Missing views"
@@ -53,6 +54,9 @@ const (
 // colour adds each colouring that the data allows.
 func (a *analysis) colour(context.Context) error {
 	a.Colourings = []colouring{a.clusterColouring(), a.confidenceColouring()}
+	if a.Result.Stability != nil {
+		a.Colourings = append(a.Colourings, a.stabilityColouring())
+	}
 	plain := len(a.Colourings)
 	if a.classes != nil {
 		a.Colourings = append(a.Colourings, a.labelColouring())
@@ -132,12 +136,17 @@ func (a *analysis) confidenceColouring() colouring {
 	for width > 0.05 && float64(sorted[len(sorted)*9/10]) < bins*width/2 {
 		width /= 2
 	}
+	return a.shareColouring(byConfidence, a.Result.Confidence, width)
+}
+
+// shareColouring puts values from 0 to 1 in bins of a width, of which the last takes the rest.
+func (a *analysis) shareColouring(name string, shares []float32, width float64) colouring {
 	groups := make([]group, bins)
 	for i := range groups {
 		groups[i] = group{Name: fmt.Sprintf("%.2g–%.2g", width*float64(i), width*float64(i+1)), Mark: chart.Mark{Color: chart.Viridis.At(share(i, bins-1))}}
 	}
 	groups[bins-1].Name = fmt.Sprintf("%.2g–1", width*(bins-1))
-	return a.newColouring(byConfidence, groups, "", func(row int) int { return min(int(float64(a.Result.Confidence[row])/width), bins-1) })
+	return a.newColouring(name, groups, "", func(row int) int { return min(int(float64(shares[row])/width), bins-1) })
 }
 
 // labelColouring gives a class the mark of its cluster, so that on switching only the disagreements change.

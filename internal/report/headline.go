@@ -1,6 +1,7 @@
 package report
 
 import (
+	"math"
 	"slices"
 
 	"github.com/facetclust/facet/dataset"
@@ -33,18 +34,31 @@ type evidence struct {
 	kappa, silhouette float64
 	// discrete says that only one view shows the clusters, and that its values have gaps by their nature.
 	discrete bool
+	// stability is NaN if it was not measured, and shaky says that some cluster is unstable.
+	stability float64
+	shaky     bool
 }
 
 func (a *analysis) evidence() evidence {
-	return evidence{a.Cohesion.Kappa(), a.Silhouette, a.loneDiscreteView() >= 0}
+	e := evidence{kappa: a.Cohesion.Kappa(), silhouette: a.Silhouette, discrete: a.loneDiscreteView() >= 0, stability: math.NaN()}
+	if s := a.Result.Stability; s != nil {
+		e.stability, e.shaky = s.Overall, len(a.unstableClusters()) > 0
+	}
+	return e
 }
 
 // grade names the clusters. Training can flatter the silhouette, and few dimensions the neighbours, so both count.
 func (e evidence) grade() string {
 	distinct := e.kappa >= 0.9 && e.silhouette >= 0.25
 	switch {
+	case e.stability <= unstable:
+		return "unstable clusters"
 	case distinct && e.discrete:
 		return "clusters that rest on one discrete view"
+	case distinct && math.IsNaN(e.stability):
+		return "clusters that look distinct"
+	case distinct && (e.stability < stable || e.shaky):
+		return "clusters that are only partly stable"
 	case distinct:
 		return "well-separated clusters"
 	case e.kappa >= 0.8 || (e.kappa >= 0.5 && e.silhouette >= 0.15):

@@ -64,6 +64,10 @@ func madeUp(t testing.TB, data *dataset.Data, k, width int) Fit {
 		result.Clusters, result.Confidence = append(result.Clusters, i%k), append(result.Confidence, float32(i%101)/100)
 		result.Embedding = append(result.Embedding, embedding.Row(i))
 	}
+	stability := &facet.Stability{Resamples: 10, Overall: 0.95, Clusters: slices.Repeat([]float64{0.9}, k), Wins: []facet.Win{{K: 1, Share: 0.1}, {K: k, Share: 0.9}}}
+	stability.Samples = slices.Repeat([]float32{0.75}, n)
+	stability.Consensus = facet.Consensus{Samples: []int{0, 1}, Together: [][]float32{{1, 0.2}, {0.2, 1}}}
+	result.Stability = stability
 	return describe(t, data, result, k, slices.Repeat([]string{"none"}, views))
 }
 
@@ -124,7 +128,7 @@ func fullFit(t testing.TB) Fit {
 		data.Survival.Times, data.Survival.Events = append(data.Survival.Times, float64(1+i/3+20*(i%3))), append(data.Survival.Events, i%4 > 0 && i%3 < 2)
 	}
 	fit := madeUp(t, data, 3, 8)
-	fit.Run.Warnings = []string{markup}
+	fit.Run.Warnings, fit.Result.Mixing = []string{markup}, &facet.Mixing{Before: 0.2, After: 0.9}
 	fit.Run.Command, fit.Run.Inputs = []string{"facet", "fit", markup}, []output.Digest{{Path: markup}}
 	fit.Run.Annotations = []output.Annotation{{Role: "labels", Digest: output.Digest{Path: markup, SHA256: "0123abcd"}}}
 	fit.Run.Candidates = []facet.Candidate{{K: 2, Score: 0.3}, {K: 3, Score: 0.5}, {K: 4, Score: 0.48}}

@@ -28,7 +28,9 @@ var (
 	mapsScript string
 	//go:embed page/samples.js
 	samplesScript string
-	script        = mapsScript + samplesScript
+	//go:embed page/consensus.js
+	consensusScript string
+	script          = mapsScript + samplesScript + consensusScript
 )
 
 const (

@@ -38,18 +38,19 @@ func TestAFullReportWritesJustWhatPathsLists(t *testing.T) {
 	}
 	r.says(t, "90 samples fall into 3 well-separated clusters", "Facet chose k = 3", "The data supports 4 nearly as well",
 		"A view is missing for 18 of them (20%)", "the accuracy is 100.0%", "pretrain: contrast", "train: scores",
-		"Of 2 covariates tested, the clusters differ in </script>", "it has only one value", "The clusters differ in survival", "not reached", "SHA-256 0123abcd")
+		"Of 2 covariates tested, the clusters differ in </script>", "it has only one value", "The clusters differ in survival", "not reached",
+		"a stability of 0.95", "Their mixing was 0.20 as given, and is 0.90", "SHA-256 0123abcd")
 }
 
 func TestAReportLeavesOutWhatTheFitLacks(t *testing.T) {
 	data := synthetic.Data(80, 1)
 	data.IDs, data.Labels = nil, nil
-	r := render(t, fitted(t, data, facet.Config{Method: "kmeans", K: 4}), Options{})
+	r := render(t, fitted(t, data, facet.Config{Method: "kmeans", K: 4, Resamples: facet.NoResamples}), Options{})
 	r.says(t, "k = 4 was given", "2 views: shape and colour")
 	if want := `title="Prepared by: standardise, pca 12, unit rows">measurements<`; !strings.Contains(r[PageFile], want) {
 		t.Errorf("the page lacks %s", want)
 	}
-	for _, section := range []string{"choice", "labels", "training", "batches", "covariates", "survival"} {
+	for _, section := range []string{"choice", "labels", "training", "stability", "batches", "covariates", "survival"} {
 		if strings.Contains(r[PageFile], `id="`+section+`"`) || strings.Contains(r[PageFile], `href="#`+section+`"`) {
 			t.Errorf("the page has, or links to, a section on %s", section)
 		}
@@ -157,7 +158,7 @@ func TestTablesKeepFormulasAsTextAndIDsJoinBack(t *testing.T) {
 		}
 	}
 	var labels strings.Builder
-	if err := output.WriteLabels(&labels, data.IDs, &fit.Result.Prediction); err != nil {
+	if err := output.WriteLabels(&labels, data.IDs, fit.Result); err != nil {
 		t.Fatal(err)
 	}
 	r[TablesFolder+"/labels.csv"] = labels.String()

@@ -24,7 +24,8 @@ type atlas struct {
 	Maps       []sheet     `json:"maps"`
 	Sizes      []int       `json:"sizes"`
 	// Roster holds a roll in each part, as compressed JSON. The first has the mapped samples, in the order of their points.
-	Roster [][]byte `json:"roster"`
+	Roster    [][]byte `json:"roster"`
+	Consensus *grid    `json:"consensus,omitempty"`
 }
 
 // roll lists some samples. Its shares are in hundredths.
@@ -32,12 +33,13 @@ type roll struct {
 	IDs        []string `json:"ids"`
 	Clusters   []int    `json:"clusters"`
 	Confidence []int    `json:"confidence"`
+	Stability  []int    `json:"stability,omitempty"`
 }
 
 // Atlas returns the data of the maps, and the list of the samples.
 func (a *analysis) Atlas() (atlas, error) {
 	roster, err := a.roster(rosterBudget)
-	return atlas{Side: mapSide, Colourings: a.Colourings, Maps: a.Maps, Sizes: a.Run.Sizes, Roster: roster}, err
+	return atlas{Side: mapSide, Colourings: a.Colourings, Maps: a.Maps, Sizes: a.Run.Sizes, Roster: roster, Consensus: a.consensusGrid()}, err
 }
 
 // roster packs the mapped samples, and then the others while there is room.
@@ -63,6 +65,9 @@ func (a *analysis) roster(budget int) (parts [][]byte, _ error) {
 
 func (a *analysis) roll(rows []int) roll {
 	r := roll{Clusters: pick(a.Result.Clusters, rows), Confidence: hundredths(a.Result.Confidence, rows)}
+	if s := a.Result.Stability; s != nil {
+		r.Stability = hundredths(s.Samples, rows)
+	}
 	for _, row := range rows {
 		r.IDs = append(r.IDs, chart.Shorten(a.id(row), idLetters))
 	}

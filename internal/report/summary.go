@@ -24,8 +24,16 @@ func (a *analysis) Findings() []finding {
 	if len(a.Run.Candidates) > 1 {
 		findings[1].Section = "choice"
 	}
+	stability := finding{"Stability", "stability", a.AboutStability()}
+	if a.Result.Stability == nil {
+		stability.Section = "clusters"
+	}
+	findings = append(findings, stability)
 	if len(a.Views) > 1 {
 		findings = append(findings, finding{"Views", "views", a.aboutViews()})
+	}
+	if a.Data.Batches != nil {
+		findings = append(findings, finding{"Batches", "batches", a.AboutMixing()})
 	}
 	if a.HasCovariates() {
 		findings = append(findings, finding{"Covariates", "covariates", a.aboutCovariates()})

@@ -28,8 +28,10 @@ type row []any
 var tables = []table{
 	{"map", "id,cluster,confidence,label,missing,x,y", (*analysis).mapRows},
 	{"map-views", "view,id,cluster,x,y", (*analysis).viewMapRows},
-	{"clusters", "cluster,size,silhouette,confidence,incomplete,label,label_share", (*analysis).clusterRows},
+	{"clusters", "cluster,size,silhouette,confidence,incomplete,label,label_share,stability", (*analysis).clusterRows},
 	{"silhouettes", "cluster,quantile,silhouette", (*analysis).silhouetteRows},
+	{"consensus", "id,other_id,together", (*analysis).consensusRows},
+	{"wins", "k,share", (*analysis).winRows},
 	{"choice", "k,score,separation,modularity", (*analysis).choiceRows},
 	{"views", "view,features,present,importance,neighbours_in_cluster,weight", (*analysis).viewRows},
 	{"agreement", "view,other_view,ami", (*analysis).agreementRows},
@@ -112,12 +114,15 @@ func (a *analysis) viewMapRows() (rows []row) {
 
 func (a *analysis) clusterRows() (rows []row) {
 	for _, p := range a.Clusters {
-		r := row{p.Number, p.Size, p.Silhouette, p.Confidence, p.Incomplete, p.Class, p.ClassShare}
+		r := row{p.Number, p.Size, p.Silhouette, p.Confidence, p.Incomplete, p.Class, p.ClassShare, nil}
+		if s := a.Result.Stability; s != nil && p.Size > 0 {
+			r[7] = s.Clusters[p.Number]
+		}
 		if p.Size == 0 {
 			clear(r[2:4])
 		}
 		if p.Class == "" {
-			clear(r[5:])
+			clear(r[5:7])
 		}
 		rows = append(rows, r)
 	}

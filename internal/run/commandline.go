@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -29,6 +30,9 @@ func (r Request) CommandLine() []string {
 	line.addEach("scale", r.Scale)
 	line.addEach("weight", r.Weight)
 	line.addReading(r.Reading)
+	if r.Resamples != nil {
+		line.add("resamples", strconv.Itoa(*r.Resamples))
+	}
 	line.add("track", r.Track)
 	line.add("seed", r.Seed)
 	line.add("precision", r.Precision)

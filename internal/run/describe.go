@@ -34,6 +34,7 @@ func (r Request) describe(data *dataset.Data, config facet.Config, result *facet
 		Samples: data.Samples(), Sizes: output.Sizes(result.Clusters, model.K()), Views: views, MissingRate: r.MissingRate,
 		Seed: r.Seed, Precision: precision, Kernels: kernels,
 		Candidates: result.Candidates, Warnings: result.Warnings, Stages: result.Stages, Track: track,
+		Stability: result.Stability, Mixing: result.Mixing,
 		Version: Version(), Command: command,
 	}
 }

@@ -30,7 +30,9 @@ type Request struct {
 	// Scale holds KIND for all views, and VIEW=KIND for one.
 	Scale Words `json:"scale,omitempty"`
 	// Weight holds VIEW=W for each view whose weight is not to be learned.
-	Weight    Words  `json:"weight,omitempty"`
+	Weight Words `json:"weight,omitempty"`
+	// Resamples is the number of refits that measure stability. Nil leaves it to the method.
+	Resamples *int   `json:"resamples,omitempty"`
 	Track     int    `json:"track,omitempty"`
 	Seed      uint64 `json:"seed,omitempty"`
 	Precision string `json:"precision,omitempty"`
@@ -67,6 +69,8 @@ func (r Request) Validate() error {
 		return err
 	case r.NoReport && r.Figures != "":
 		return fault.Usage.Errorf("%v writes the report's charts: leave out %v", fault.Field("Request.Figures"), optionReport)
+	case r.Resamples != nil && *r.Resamples < 0:
+		return fault.Usage.Errorf("%v is a number of refits, or 0 for none, not %d", fault.Field("Config.Resamples"), *r.Resamples)
 	case r.Track < 0:
 		return fault.Usage.Errorf("%v is a number of epochs, at least 1, not %d", optionTrack, r.Track)
 	case r.Track > 0 && config.K == 0:
@@ -95,6 +99,9 @@ func (r Request) config(classes int) (facet.Config, error) {
 		Hardware: facet.Hardware{Precision: r.Precision, Threads: r.Threads},
 	}
 	config.Scale, config.ScaleOf = byView[string](r.Scale)
+	if r.Resamples != nil {
+		config.Resamples = cmp.Or(*r.Resamples, facet.NoResamples)
+	}
 	var err error
 	if config.WeightOf, err = parseWeights(r.Weight); err != nil {
 		return config, err
