@@ -57,7 +57,7 @@ func rootCommand(c *console) *cobra.Command {
 		SilenceUsage:  true,
 	}
 	root.PersistentFlags().BoolVar(&c.json, "json", false, "print the result as JSON on standard output, and an error as JSON on standard error")
-	root.AddCommand(demoCommand(c), fitCommand(c), predictCommand(c), inspectCommand(c), scoreCommand(c), methodsCommand(c), runCommand(c), studyCommand(c))
+	root.AddCommand(demoCommand(c), fitCommand(c), predictCommand(c), inspectCommand(c), scoreCommand(c), methodsCommand(c), runCommand(c), studyCommand(c), outlineCommand(c))
 	addCompletions(root)
 	return root
 }

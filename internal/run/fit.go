@@ -81,7 +81,7 @@ func (r Request) read(ctx context.Context, listener Listener) (*dataset.Data, fa
 	if err != nil {
 		return nil, config, err
 	}
-	data, err := r.Read(ctx, config.ReadData, r.Inputs, r.Seed)
+	data, err := r.Read(ctx, OrArrays(config.ReadData, nil), r.Inputs, r.Seed)
 	if err != nil {
 		return nil, config, err
 	}

@@ -1,0 +1,254 @@
+"""The scikit-learn estimator."""
+
+import json
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, Self, SupportsFloat, TypeVar
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, ClusterMixin, TransformerMixin
+from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted
+
+from . import _command, _facts, _request, _result, _transport
+from ._facts import Column, Table
+from ._messages import reword
+from ._report import Report
+from ._samples import Samples, Views, line_up, named_views
+from ._view import check_view
+
+T = TypeVar("T")
+ByView = Mapping[Any, T] | Sequence[T | None] | None
+
+
+class Facet(ClassNamePrefixFeaturesOutMixin, ClusterMixin, TransformerMixin, BaseEstimator):
+    """Clusters samples that are described by several views.
+
+    Parameters
+    ----------
+    n_clusters : int, (int, int) or None
+        The number of clusters, the two ends of a range to choose it from, or None to choose freely.
+    method, preset, settings
+        The method, a paper's preset for it, and a dict of its settings. `facet methods` lists them.
+    partition : str or None
+        How the embedding is divided: "kmeans", "spectral", "leiden" or "ward". None is the method's own way.
+    resolution : float or None
+        Divides with Leiden at this resolution, in place of `n_clusters`.
+    kind, scale : str, list or dict
+        What the views' values are, such as "counts", and how they are scaled. By default Facet decides.
+    weight : list or dict
+        Weights of views, in place of the learned ones. 0 sets a view aside.
+    resamples : int or None
+        How many refits measure stability. None leaves it to the method.
+    report : bool
+        Whether to make the report and the markers.
+    progress : bool
+        Whether to show a bar in a notebook or a terminal.
+    precision : str or None
+        "f32" or "bf16". None picks the faster for this CPU.
+    random_state : int, RandomState, Generator or None
+        The seed. The default is the command's, and None draws one from NumPy.
+    n_jobs : int or None
+        The number of threads, as in joblib. It never changes the result.
+
+    Attributes
+    ----------
+    labels_, confidence_, stability_ : arrays
+        Each sample's cluster, how firmly it is placed, and how well refits agree (None if there were none).
+    samples_ : DataFrame
+        The same three, under the samples' index.
+    embedding_ : array
+        The learned representation, with a row for each sample.
+    n_clusters_, clusters_, candidates_
+        The number of clusters, each one's size and stability, and the evidence for each number that was tried.
+    view_weights_, views_
+        Each view's weight, and a table that adds its kind, transform and importance.
+    markers_, covariates_ : DataFrame or None
+        Every feature's difference in every cluster, and the test of each covariate.
+    report_ : Report or None
+        The page by which to judge the clusters.
+    run_ : dict
+        All that the command's run.json holds.
+    """
+
+    def __init__(
+        self,
+        n_clusters: int | tuple[int, int] | None = None,
+        *,
+        method: str = "auto",
+        preset: str | None = None,
+        settings: Mapping[str, Any] | None = None,
+        partition: str | None = None,
+        resolution: float | None = None,
+        kind: str | ByView[str] = None,
+        scale: str | ByView[str] = None,
+        weight: ByView[SupportsFloat] = None,
+        resamples: int | None = None,
+        report: bool = True,
+        progress: bool = True,
+        precision: str | None = None,
+        random_state: int | np.random.RandomState | np.random.Generator | None = 0,
+        n_jobs: int | None = -1,
+    ) -> None:
+        self.n_clusters = n_clusters
+        self.method = method
+        self.preset = preset
+        self.settings = settings
+        self.partition = partition
+        self.resolution = resolution
+        self.kind = kind
+        self.scale = scale
+        self.weight = weight
+        self.resamples = resamples
+        self.report = report
+        self.progress = progress
+        self.precision = precision
+        self.random_state = random_state
+        self.n_jobs = n_jobs
+
+    def fit(
+        self, X: Views, y: object = None, *, batch: Column = None, covariates: Table = None, survival: Table = None
+    ) -> Self:
+        """Clusters the samples. `y` is ignored.
+
+        X is a list or a dict of views: arrays, sparse matrices, or DataFrames, which are joined on their index.
+        The effect of `batch` is removed. `covariates` and `survival` (a time and an event) are only tested
+        against the clusters.
+        """
+        given = named_views(X)
+        request = _request.request(self.get_params(), list(given))
+        kinds = _request.by_view("kind", self.kind, list(given))
+        samples = line_up([check_view(name, view, kinds.get(name), None) for name, view in given.items()])
+        samples.check_linked()
+        if len(samples) == 1:
+            raise ValueError("X has 1 sample, and clustering needs at least 2")
+        batches = _facts.batches(batch, samples, fitting=True)
+        facts = _facts.covariates_and_survival(covariates, survival, samples)
+        with _command.scratch() as folder:
+            _transport.write(folder, samples, batches=batches, **facts)
+            request |= {"inputs": [_transport.INPUT], "output": "fit"}
+            (folder / "request.json").write_text(json.dumps(request, default=_request.plain))
+            record = _command.run(folder, "run", "request.json", progress=self.progress)
+            self._take_model(folder / "fit" / _result.MODEL_FILE)
+            self._take_results(folder / "fit", record, samples)
+        return self
+
+    def fit_transform(self, X: Views, y: object = None, **facts: Table) -> NDArray[np.float32]:
+        """Fits, and returns the embedding."""
+        return self.fit(X, y, **facts).embedding_.copy()
+
+    def predict(self, X: Views, *, batch: Column = None) -> NDArray[np.int64]:
+        """Returns the cluster of each new sample."""
+        return self.place(X, batch=batch)["cluster"].to_numpy(copy=True)
+
+    def transform(self, X: Views, *, batch: Column = None) -> NDArray[np.float32]:
+        """Returns the embedding of each new sample."""
+        return self._apply(X, batch)[1]
+
+    def novelty(self, X: Views, *, batch: Column = None) -> NDArray[np.float64]:
+        """Says how unlike the training data each new sample is. One in 100 ordinary samples is above 0.99."""
+        return self.place(X, batch=batch)["novelty"].to_numpy(copy=True)
+
+    def place(self, X: Views, *, batch: Column = None) -> pd.DataFrame:
+        """Returns the cluster, confidence and novelty of each new sample, under the samples' index."""
+        return self._apply(X, batch)[0]
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Writes the model file that `facet predict` and `Facet.load` read."""
+        check_is_fitted(self)
+        Path(path).write_bytes(self._model)
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> Self:
+        """Reads a model file, or the one in a folder of `facet fit`. It places new samples, but has no `labels_`."""
+        file, model = Path(path), cls()
+        model._take_model(file / _result.MODEL_FILE if file.is_dir() else file)
+        return model.set_params(n_clusters=model.n_clusters_, method=model._outline["method"])
+
+    @property
+    def markers_(self) -> pd.DataFrame | None:
+        check_is_fitted(self, "labels_")
+        unnamed = [view["name"] for view in self._outline["views"] if "features" not in view]
+        return self._markers.table(unnamed) if self._markers else None
+
+    def _take_model(self, file: Path) -> None:
+        model = file.read_bytes()
+        with _command.scratch() as folder:
+            self._outline = _command.run(folder, "outline", str(file.absolute()))
+        views = self._outline["views"]
+        self._model = model
+        self.n_clusters_: int = self._outline["k"]
+        self.n_features_in_: int = sum(view["columns"] for view in views)
+        names = pd.Index([view["name"] for view in views], name="view")
+        self.view_weights_ = pd.Series(self._outline["weights"], index=names, name="weight", dtype=float)
+
+    def _take_results(self, folder: Path, record: dict[str, Any], samples: Samples) -> None:
+        record["warnings"] = [reword(warning) for warning in record.get("warnings", [])]
+        self.run_ = record
+        self.samples_ = _result.read_samples(folder, samples.names()).dropna(axis="columns", how="all")
+        self.labels_: NDArray[np.int64] = self.samples_["cluster"].to_numpy(copy=True)
+        self.confidence_: NDArray[np.float64] = self.samples_["confidence"].to_numpy(copy=True)
+        self.stability_: NDArray[np.float64] | None = None
+        self.clusters_ = pd.DataFrame({"size": record["sizes"]}).rename_axis("cluster")
+        if record.get("stability"):
+            self.stability_ = self.samples_["stability"].to_numpy(copy=True)
+            self.clusters_["stability"] = np.array(record["stability"]["clusters"], dtype=float)
+        self.embedding_: NDArray[np.float32] = np.load(folder / "embedding.npy")
+        self._n_features_out = self.embedding_.shape[1]
+        self.views_: pd.DataFrame = pd.DataFrame(record["views"]).set_index("name").rename_axis("view")
+        self.candidates_ = _result.table_of(record, "candidates", "k")
+        self.covariates_ = _result.table_of(record, "covariates", "name")
+        self.report_: Report | None = _result.read_report(folder)
+        self._markers = _result.Markers.read(folder)
+
+    def _apply(self, X: Views, batch: Column) -> tuple[pd.DataFrame, NDArray[np.float32]]:
+        check_is_fitted(self)
+        samples = self._new_samples(X)
+        batches = _facts.batches(batch, samples, fitting=False)
+        with _command.scratch() as folder:
+            _transport.write(folder, samples, batches=batches)
+            (folder / _result.MODEL_FILE).write_bytes(self._model)
+            options = ["--embedding=embedding.npy", f"--threads={_request.threads(self.n_jobs)}"]
+            placed = _command.run(folder, "predict", _result.MODEL_FILE, _transport.INPUT, *options)
+            embedding = np.load(folder / "embedding.npy")
+        table = pd.DataFrame({"cluster": placed["clusters"]}, index=samples.names())
+        for name in ("confidence", "novelty"):
+            table[name] = np.array(placed.get(name) or np.nan, dtype=float)
+        return table, embedding
+
+    def _new_samples(self, X: Views) -> Samples:
+        expected = {view["name"]: view for view in self._outline["views"]}
+        checked = []
+        for name, view in named_views(X, list(expected)).items():
+            # The command pairs the views by more than their names, so any of them may have these words.
+            known = {c["column"] for schema in expected.values() for c in schema.get("categories", [])}
+            known -= set(expected.get(name, {}).get("features", []))
+            checked.append(check_view(name, view, None, known))
+        width = checked[0].values.shape[1]
+        if len(expected) == len(checked) == 1 and checked[0].features is None and width != self.n_features_in_:
+            # scikit-learn's own words.
+            raise ValueError(f"X has {width} features, but Facet is expecting {self.n_features_in_} features as input")
+        return line_up(checked)
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "_model")
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = tags.input_tags.allow_nan = True
+        tags.transformer_tags.preserves_dtype = ["float32"]
+        return tags
+
+    def _repr_mimebundle_(self, **options: object) -> dict[str, str]:
+        """Shows a fitted model in a notebook as its report."""
+        bundle = super()._repr_mimebundle_(**options)
+        if report := getattr(self, "report_", None):
+            bundle["text/html"] = report._repr_html_()
+        return bundle
+
+    def _repr_html_inner(self) -> str:
+        report = getattr(self, "report_", None)
+        return report._repr_html_() if report else super()._repr_html_inner()

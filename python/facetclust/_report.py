@@ -1,0 +1,24 @@
+"""The report of a fit, as an object that a notebook shows."""
+
+import html
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Report:
+    """The page by which to judge the clusters. A notebook shows it inline."""
+
+    html: str = field(repr=False)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Writes the page as one HTML file, which needs no other."""
+        Path(path).write_bytes(self.html.encode())
+
+    def _repr_html_(self) -> str:
+        # In a frame of its own, neither the page's styles nor its script can reach the notebook.
+        return (
+            '<iframe title="Facet report" sandbox="allow-scripts" style="width: 100%; height: 720px; border: 0" '
+            f'srcdoc="{html.escape(self.html)}"></iframe>'
+        )

@@ -1,0 +1,96 @@
+"""Turns an estimator's parameters into the request that `facet run` takes. The command checks their values."""
+
+import numbers
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import joblib
+import numpy as np
+from sklearn.utils import check_random_state
+
+_TYPES: dict[str, tuple[type, str]] = {
+    "method": (str, "a name"),
+    "preset": (str, "a name"),
+    "partition": (str, "a name"),
+    "precision": (str, "a name"),
+    "resolution": (numbers.Real, "a number"),
+    "resamples": (numbers.Integral, "a whole number"),
+    "settings": (Mapping, "a dict"),
+    "n_jobs": (numbers.Integral, "a whole number"),
+}
+
+
+def request(params: dict[str, Any], views: list[str]) -> dict[str, Any]:
+    """Returns all of the request but its input and its output."""
+    for name, (wanted, described) in _TYPES.items():
+        value = params[name]
+        if value is not None and (not isinstance(value, wanted) or value != value):
+            raise ValueError(f"{name} must be {described} or None, not {value!r}")
+    # The command takes a resolution of 0 for none.
+    if params["resolution"] is not None and not 0 < params["resolution"] < np.inf:
+        raise ValueError(f"resolution must be a number above 0 or None, not {params['resolution']!r}")
+    return {
+        **{name: params[name] for name in ("method", "preset", "partition", "precision", "resolution", "resamples")},
+        "k": _k(params["n_clusters"]),
+        "settings": {key.replace("_", "-"): value for key, value in (params["settings"] or {}).items()},
+        "scale": [f"{view}={value}" for view, value in by_view("scale", params["scale"], views).items()],
+        "weight": [f"{view}={value}" for view, value in by_view("weight", params["weight"], views).items()],
+        "seed": _seed(params["random_state"]),
+        "threads": threads(params["n_jobs"]),
+        "no_report": not params["report"],
+    }
+
+
+def plain(value: object) -> object:
+    """Lets the json module write NumPy's numbers and arrays."""
+    if isinstance(value, np.generic | np.ndarray):
+        return value.tolist()
+    raise ValueError(f"settings must hold numbers, text, booleans and lists of them, not {value!r}")
+
+
+def by_view(argument: str, given: object, views: list[str]) -> dict[str, Any]:
+    """Returns the value of each view that has one: from a word for all, a list in order, or a dict."""
+    if given is None:
+        return {}
+    if isinstance(given, str):
+        given = [given] * len(views)
+    if isinstance(given, list | tuple | np.ndarray) and len(given) == len(views):
+        given = dict(zip(views, given, strict=True))
+    if not hasattr(given, "items"):
+        raise ValueError(f"{argument} must be a dict, or a list with a value for each of {views}, not {given!r}")
+    return {view: value for key, value in given.items() if value is not None for view in _meant(argument, key, views)}
+
+
+def _meant(argument: str, key: object, views: list[str]) -> list[str]:
+    """Returns the views that a name or a position means. "rna" also means "rna/layers/counts"."""
+    if str(key) in views:
+        return [str(key)]
+    if isinstance(key, numbers.Integral) and 0 <= int(key) < len(views):
+        return [views[int(key)]]
+    if found := [view for view in views if f"/{key}/" in f"/{view}/"]:
+        return found
+    raise ValueError(f"{argument} names the view {key!r}, but the views are {views}")
+
+
+def _k(n_clusters: object) -> str | None:
+    if n_clusters is None:
+        return None
+    ends: Sequence[Any] = n_clusters if isinstance(n_clusters, tuple | list) and len(n_clusters) == 2 else [n_clusters]
+    if not all(isinstance(end, numbers.Integral) for end in ends):
+        raise ValueError(f"n_clusters must be a whole number, a pair such as (2, 12), or None, not {n_clusters!r}")
+    return ":".join(str(int(end)) for end in ends)
+
+
+def _seed(random_state: object) -> int:
+    if isinstance(random_state, numbers.Integral):
+        if not 0 <= int(random_state) < 2**64:
+            raise ValueError(f"random_state must be from 0 to 2**64 - 1, not {random_state}")
+        return int(random_state)
+    if isinstance(random_state, np.random.Generator):
+        return int(random_state.integers(2**31))
+    return int(check_random_state(random_state).randint(2**31 - 1))
+
+
+def threads(n_jobs: int | None) -> int:
+    """Returns the command's number of threads, where 0 means all."""
+    return 0 if n_jobs == -1 else joblib.effective_n_jobs(n_jobs)

@@ -1,0 +1,100 @@
+"""What a user sees of the child process: progress, warnings, the report, and stopping."""
+
+import html
+import os
+import signal
+import subprocess
+import sys
+import types
+from pathlib import Path
+from typing import Any
+from unittest import mock
+
+import numpy as np
+import pytest
+
+from facetclust import FacetWarning, _command, _progress
+from facetclust._messages import exception, reword
+from support import counts, quick
+
+VIEWS = [counts(0, 12), counts(1, 6)]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs signals")
+@pytest.mark.parametrize(
+    ("target", "number", "raised"),
+    [("parent", "SIGINT", KeyboardInterrupt), ("child", "SIGINT", KeyboardInterrupt), ("child", "SIGKILL", OSError)],
+)
+def test_a_stop_leaves_no_process_and_no_file(
+    target: str, number: str, raised: type[BaseException], scratch: Path, monkeypatch: pytest.MonkeyPatch
+) -> None:
+    started: list[subprocess.Popen[bytes]] = []
+    follow = _command._follow
+
+    class Stopper(_progress.Bar):
+        def update(self, label: str, done: int, total: int) -> None:
+            os.kill(os.getpid() if target == "parent" else started[0].pid, getattr(signal, number))
+
+    def follow_and_stop(process: subprocess.Popen[bytes], bar: _progress.Bar) -> list[str]:
+        started.append(process)
+        return follow(process, Stopper())
+
+    monkeypatch.setattr(_command, "_follow", follow_and_stop)
+    model = quick(method="auto", settings={"epochs": 100_000})
+    with pytest.raises(raised):
+        model.fit(VIEWS)
+    with pytest.raises(ProcessLookupError):
+        os.kill(started[0].pid, 0)
+    assert list(scratch.iterdir()) == [] and not hasattr(model, "labels_")
+
+
+def test_a_notebook_shows_a_bar_and_then_the_report(monkeypatch: pytest.MonkeyPatch) -> None:
+    display = mock.Mock()
+    kernel = types.SimpleNamespace(get_ipython=lambda: types.SimpleNamespace(kernel=None))
+    monkeypatch.setitem(sys.modules, "IPython", kernel)
+    monkeypatch.setitem(sys.modules, "IPython.display", types.SimpleNamespace(display=display))
+    model = quick(method="auto", settings={"epochs": 4}, report=True).fit(VIEWS)
+
+    shown = [call.args[0]["text/html"] for call in display.return_value.update.call_args_list]
+    assert any('<progress value="2" max="4"></progress> train 2/4' in bar for bar in shown) and shown[-1] == ""
+    assert model.report_ is not None and "<svg" in model.report_.html
+    for page in (model._repr_mimebundle_()["text/html"], model._repr_html_()):
+        assert page.startswith("<iframe") and html.escape(model.report_.html) in page
+    assert "<iframe" not in quick()._repr_mimebundle_()["text/html"]
+
+
+@pytest.mark.parametrize(("terminal", "progress"), [(True, True), (True, False), (False, True)])
+def test_only_a_terminal_shows_a_bar(
+    terminal: bool, progress: bool, capsys: pytest.CaptureFixture[str], monkeypatch: pytest.MonkeyPatch
+) -> None:
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: terminal)
+    quick(progress=progress).fit(VIEWS)
+    printed = capsys.readouterr()
+    assert printed.out == "" and ("====] " in printed.err if terminal and progress else printed.err == "")
+
+
+def test_a_warning_points_at_the_callers_line() -> None:
+    gappy = VIEWS[0].copy()
+    gappy[0, 0] = np.nan
+    with pytest.warns(FacetWarning, match="filled 1 NA cell") as warned:
+        quick().fit_transform([gappy])
+    assert [warning.filename for warning in warned] == [__file__]
+
+
+@pytest.mark.parametrize(
+    ("said", "meant"),
+    [
+        ("try -k 4:16", "try n_clusters=(4, 16)"),
+        ("try a smaller -k, or more epochs", "try a smaller n_clusters, or more epochs"),
+        ("keep it with --weight rna=1.", "keep it with weight={'rna': 1}."),
+        ("use --set missing=true (--method)", "use settings={'missing': 'true'} (method)"),
+        ("gene a--seed, -kappa and --seedling", "gene a--seed, -kappa and --seedling"),
+    ],
+)
+def test_flags_become_arguments(said: str, meant: str) -> None:
+    assert reword(said) == meant
+
+
+def test_an_error_of_the_file_system_is_an_os_error() -> None:
+    error: dict[str, Any] = {"kind": "file", "message": "no space left on device", "options": []}
+    assert isinstance(exception(error), OSError)
