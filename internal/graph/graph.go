@@ -50,6 +50,46 @@ func New(nearest Neighbours, weigh Weighting) Graph {
 	return g
 }
 
+// Shared is New, but weighs each link by the share of its two ends' neighbourhoods that they have in common. A link
+// across the border of two clusters then counts little. It is from Jarvis and Patrick, "Clustering Using a Similarity
+// Measure Based on Shared Near Neighbors".
+func Shared(nearest Neighbours) Graph {
+	g, aroundOf := make(Graph, len(nearest.Rows)), slices.Repeat([]int{-1}, len(nearest.Rows))
+	for i, others := range nearest.Rows {
+		aroundOf[i] = i
+		for _, j := range others {
+			aroundOf[j] = i
+		}
+		for _, j := range others {
+			common := 1
+			for _, other := range nearest.Rows[j] {
+				if aroundOf[other] == i {
+					common++
+				}
+			}
+			g.Link(i, j, float32(common)/float32(len(others)+len(nearest.Rows[j])+2-common))
+		}
+	}
+	return g
+}
+
+// Union returns a graph with the links of several on the same nodes. Those of each are scaled to a total weight of 1 a node.
+func Union(graphs ...Graph) Graph {
+	union := make(Graph, len(graphs[0]))
+	for _, g := range graphs {
+		var total float64
+		for i := range g {
+			total += g.Degree(i)
+		}
+		for i, links := range g {
+			for _, link := range links {
+				union[i] = append(union[i], Link{link.To, link.Weight * float32(float64(len(g))/total)})
+			}
+		}
+	}
+	return union
+}
+
 // OfPoints links each point evenly to its count nearest others, or to all if there are fewer.
 func OfPoints(ctx context.Context, points matrix.Dense, count, threads int) (Graph, error) {
 	nearest, err := Others(ctx, points, count, threads)

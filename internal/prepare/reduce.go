@@ -27,8 +27,8 @@ type Reduced struct {
 	AboveNoise bool
 	// Strength is the variance of the components less that of the noise in them, in typical columns.
 	Strength float64
-	// Sparse and Narrow say that the view is mostly zeros, and that it has few columns.
-	Sparse, Narrow bool
+	// Narrow says that the view has few columns, Sparse that it is mostly zeros, and FewEntries that a row has only a handful of other values.
+	Narrow, Sparse, FewEntries bool
 	// Steps has a row for each column with only a few different values. It holds
 	// how far the components move when that column goes from one value to the next.
 	Steps matrix.Dense
@@ -65,7 +65,7 @@ func (r Reduction) Learn(ctx context.Context, view View, seed uint64, threads in
 	l.steps = append(l.steps, found.step())
 	// The length of a row with few entries says only whether the components happen to cover them.
 	const fewEntries = 40
-	if l.sparse && p.entries < fewEntries*p.rows {
+	if reduced.FewEntries = l.sparse && p.entries < fewEntries*p.rows; reduced.FewEntries {
 		l.steps = append(l.steps, Step{Name: UnitRows})
 	}
 	return l.steps, reduced, nil

@@ -130,8 +130,11 @@ func (in inputs) examine(ctx context.Context, job method.Job, state method.State
 	for i, v := range in {
 		rows := views[i].rows()
 		found[i] = evidence{strength: job.Reduced[v].Strength, aboveNoise: job.Reduced[v].AboveNoise, predictedBy: make([]float64, len(in))}
-		if found[i].clustered, err = clusteredShareOf(ctx, matrix.Take(blurred[i], rows).Left(gapColumns), job.Threads); err != nil {
-			return nil, err
+		// Where rows have few entries, those that share one stand apart from all others, even in random data.
+		if !job.Reduced[v].FewEntries {
+			if found[i].clustered, err = clusteredShareOf(ctx, matrix.Take(blurred[i], rows).Left(gapColumns), job.Threads); err != nil {
+				return nil, err
+			}
 		}
 		if nearest[i], err = graph.OthersAmong(ctx, blurred[i].Dense, rows, min(viewLinks, linksAmong(len(rows))), job.Threads); err != nil {
 			return nil, err
