@@ -91,9 +91,7 @@ func MeasureGap(m *linear.Multiplier, points matrix.Dense, a, b []int) Gap {
 	if gap.Dimensions < fewDimensions && gap.Smaller >= 2*fewPoints {
 		slices.Sort(above)
 		slices.Sort(below)
-		if facing := width(above[:len(above)/2], below[len(below)/2:]); facing < gap.Width {
-			gap.Width, gap.Smaller = facing, gap.Smaller/2
-		}
+		gap.Width, gap.Smaller = min(gap.Width, width(above[:len(above)/2], below[len(below)/2:])), gap.Smaller/2
 	}
 	return gap
 }

@@ -59,9 +59,22 @@ func (p *profile) likeCounts() bool {
 	}
 	if p.fractions == 0 {
 		grades := p.share(func(c column) bool { return c.high <= highestGrade }) > 0.9 && p.zeros() < 0.7
-		return p.skewness() > slightSkew && !grades
+		return !grades && (p.skewness() > slightSkew || p.spreadFollowsMean())
 	}
 	return p.skewness() > strongSkew && (high > highestLogarithm || !p.isSparse())
+}
+
+// spreadFollowsMean says that the larger columns vary more, as counts do. Unlike skewness, it shows in a handful of samples.
+func (p *profile) spreadFollowsMean() bool {
+	const fewestColumns, closely = 50, 0.8
+	var means, variances []float64
+	for _, j := range p.varying() {
+		mean, variance, _ := p.moments(j)
+		means, variances = append(means, math.Log(mean)), append(variances, math.Log(variance))
+	}
+	// The variance of counts grows at least as fast as their mean.
+	_, slope := stat.LinearRegression(means, variances, nil, false)
+	return len(means) >= fewestColumns && slope >= 1 && stat.Correlation(means, variances, nil) > closely
 }
 
 // hasDominantColumn says that one of a few columns makes up most of the totals, as happens where the units differ.

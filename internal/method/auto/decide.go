@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/facetclust/facet/fault"
-	"github.com/facetclust/facet/internal/graph"
 	"github.com/facetclust/facet/internal/linear"
 	"github.com/facetclust/facet/internal/matrix"
 	"github.com/facetclust/facet/internal/method"
@@ -22,7 +21,7 @@ const (
 	mostK                   = 200
 	// plainMargin is how much better plain clusters must be to win at a given k. The views that
 	// judge are linear maps of the data, as the plain embedding is, and so lean towards it.
-	plainMargin = 1.04
+	plainMargin = 1.02
 	// apart is the distinctness from which no single cloud could have given the clusters.
 	apart = 1.3
 	// wellApart is that from which nobody would doubt them.
@@ -36,10 +35,11 @@ type points struct{ blurred, kept matrix.Dense }
 type decider struct {
 	job       method.Job
 	landmarks int
+	// incomplete is the share of them that lack a view in use.
+	incomplete float64
 	// learned is empty without a network.
 	plain, learned points
 	judge          judge
-	communities    *partition.CommunitySearch
 }
 
 func (auto) Decide(ctx context.Context, job method.Job, state method.State, goal method.Goal) (method.Decision, error) {
@@ -58,12 +58,10 @@ func (auto) Decide(ctx context.Context, job method.Job, state method.State, goal
 		Candidates: candidates, Apart: winner.distinctness >= apart,
 	}
 	if winner.learned {
-		decision.State, decision.Rule, decision.Partitioner = keep(state, encoderName, whiteningPrefix), partition.NewVote(d.learned.kept, winner.clusters), partition.Spectral
-		for v, weight := range decision.State[method.WeightsName].Data {
-			if weight > 0 {
-				decision.State[method.WeightsName].Data[v] = 1
-			}
-		}
+		decision.State, decision.Rule = keep(state, encoderName, whiteningPrefix), partition.NewVote(d.learned.kept, winner.clusters)
+	}
+	if winner.cut {
+		decision.Partitioner = partition.Spectral
 	}
 	for i := range state[conflictsName].Rows {
 		pair := state[conflictsName].Row(i)
@@ -72,13 +70,13 @@ func (auto) Decide(ctx context.Context, job method.Job, state method.State, goal
 	return decision, nil
 }
 
-// keep returns a copy of the weights, and the matrices whose names have one of the prefixes.
+// keep returns the weights, and the matrices whose names have one of the prefixes.
 func keep(state method.State, prefixes ...string) method.State {
 	kept := maps.Clone(state)
 	maps.DeleteFunc(kept, func(name string, _ matrix.Dense) bool {
 		return !slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
 	})
-	kept[method.WeightsName] = matrix.Collect(state[method.WeightsName])
+	kept[method.WeightsName] = state[method.WeightsName]
 	return kept
 }
 
@@ -119,7 +117,11 @@ func newDecider(ctx context.Context, job method.Job, state method.State, leastK 
 	if d.judge, err = newJudge(ctx, d.plain.blurred, in.whiten(blurred, state), weights, job.Threads); err != nil {
 		return nil, err
 	}
-	d.communities = partition.NewCommunitySearch(graph.New(d.judge.plain, graph.Even), job.Seed)
+	for _, count := range countViews(views) {
+		if count < len(in) {
+			d.incomplete += 1 / float64(d.landmarks)
+		}
+	}
 	return d, nil
 }
 
@@ -144,7 +146,7 @@ func (d *decider) decide(ctx context.Context, goal method.Goal) (winner proposal
 	most := max(min(cmp.Or(goal.Most, slices.Max(append(slices.Collect(maps.Keys(best)), 2))), d.landmarks-1), least)
 	for k := least; k <= most; k++ {
 		if _, proposed := best[k]; !proposed {
-			p, err := d.communitiesOf(ctx, k)
+			p, err := d.communitiesOf(ctx, d.plainGraph(k), k, false)
 			if err != nil {
 				return proposal{}, nil, err
 			}
@@ -182,30 +184,31 @@ func (d *decider) bestByK(ctx context.Context, proposals []proposal) (map[int]pr
 	return best, err
 }
 
-// contest returns the k clusters that the views predict best.
+// contest returns the k clusters of the highest merit.
 func (d *decider) contest(ctx context.Context, k int, merged []proposal) (proposal, error) {
-	winner, err := d.communitiesOf(ctx, k)
+	winner, err := d.communitiesOf(ctx, d.plainGraph(k), k, false)
 	if err != nil {
 		return proposal{}, err
 	}
-	highest := d.judge.information(winner)
+	d.weigh(&winner)
+	highest := d.judge.merit(winner)
 	// Communities miss the smallest clusters, and join those that do not touch by their sizes alone.
 	for _, p := range merged {
 		if p.k == k && p.distinctness >= wellApart {
-			if information := d.judge.information(p); information >= highest {
-				winner, highest = p, information
+			if d.weigh(&p); d.judge.merit(p) >= highest {
+				winner, highest = p, d.judge.merit(p)
 			}
 		}
 	}
-	if d.learned.kept.Rows > 0 {
-		p, err := d.denseCut(ctx, k)
-		if err != nil {
-			return proposal{}, err
-		}
-		if p.k == k && plainMargin*d.judge.information(p) > highest {
-			winner = p
-		}
+	if d.learned.kept.Rows == 0 {
+		return winner, nil
 	}
-	d.weigh(&winner)
+	p, err := d.consensus(ctx, k)
+	if err != nil {
+		return proposal{}, err
+	}
+	if d.weigh(&p); p.k == k && plainMargin*d.judge.merit(p) > highest {
+		winner = p
+	}
 	return winner, nil
 }

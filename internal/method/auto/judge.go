@@ -65,13 +65,15 @@ func (p proposal) possible(nearest graph.Neighbours) [][]int {
 	return lists
 }
 
-// information compares proposals of the same k.
-func (j judge) information(p proposal) (sum float64) {
+// merit compares proposals of the same k, once they are weighed. Information alone would favour one large cluster
+// and some splinters, and modularity alone even clusters. Gaps count once they are wider than a single cloud's.
+func (j judge) merit(p proposal) float64 {
+	var information float64
 	for i, nearest := range j.views {
 		links := partition.NeighboursWithin(len(p.clusters), p.k, viewLinks)
-		sum += j.shares[i] * graph.Information(p.possible(nearest.First(links)), p.clusters, p.k)
+		information += j.shares[i] * graph.Information(p.possible(nearest.First(links)), p.clusters, p.k)
 	}
-	return sum
+	return information * max(p.evidence.Modularity, 0) * math.Sqrt(min(max(p.distinctness, 1), wellApart))
 }
 
 // weigh compares proposals of any k. Modularity rises with every split that the views bear out, and the

@@ -16,8 +16,8 @@ import (
 type proposal struct {
 	clusters []int
 	k        int
-	// learned says that they were found in the learned embedding, and not in the plain one.
-	learned bool
+	// learned says that the learned embedding had a say in them, and so places the samples. cut says that they are a spectral cut.
+	learned, cut bool
 	// distinctness is that of the two least distinct clusters, once it is measured.
 	distinctness float64
 	measured     bool
@@ -37,10 +37,16 @@ func newProposal(clusters []int, learned bool) proposal {
 	return p
 }
 
+func newCut(clusters []int) proposal {
+	p := newProposal(clusters, true)
+	p.cut = true
+	return p
+}
+
 // mergings starts from the plain graph's communities and islands, which are more than the clusters.
 // It merges the two least distinct again and again, and proposes what it has at each k up to mostK.
 func (d *decider) mergings(ctx context.Context) (proposals []proposal, err error) {
-	communities, err := d.communities.At(ctx, 1)
+	communities, err := partition.NewCommunitySearch(graph.New(d.judge.plain, graph.Even), d.job.Seed).At(ctx, 1)
 	if err != nil {
 		return nil, err
 	}
@@ -84,20 +90,40 @@ func (d *decider) cuts(ctx context.Context, most int) ([]proposal, error) {
 		centres, err := cluster.KMeans(ctx, coordinates, i+2, cluster.KMeansOptions{Restarts: restarts, Seed: d.job.Seed})
 		if failures[i] = err; err == nil {
 			clusters, _ := cluster.Assign(coordinates, centres)
-			proposals[i] = newProposal(clusters, true)
+			proposals[i] = newCut(clusters)
 		}
 	})
 	return proposals, cmp.Or(err, cmp.Or(failures...))
 }
 
-// communitiesOf proposes exactly k communities of the plain graph, with fewer links if its clusters must be small.
-func (d *decider) communitiesOf(ctx context.Context, k int) (proposal, error) {
-	search := d.communities
-	if links := max(partition.NeighboursWithin(d.landmarks, k, plainLinks), 2); links < linksAmong(d.landmarks) {
-		search = partition.NewCommunitySearch(graph.New(d.judge.plain.First(links), graph.Even), d.job.Seed)
+// linksFor is linksAmong the landmarks, or fewer if k clusters must be small.
+func (d *decider) linksFor(k int) int {
+	return max(partition.NeighboursWithin(d.landmarks, k, linksAmong(d.landmarks)), 2)
+}
+
+// plainGraph is the graph on which k plain clusters are looked for.
+func (d *decider) plainGraph(k int) graph.Graph {
+	return graph.Shared(d.judge.plain.First(d.linksFor(k)))
+}
+
+// communitiesOf proposes exactly k communities of a graph.
+func (d *decider) communitiesOf(ctx context.Context, g graph.Graph, k int, learned bool) (proposal, error) {
+	found, err := partition.NewCommunitySearch(g, d.job.Seed).Exactly(ctx, k)
+	return newProposal(found.Of, learned), err
+}
+
+// consensus proposes the communities of both embeddings' graphs together, which keep the sizes of the plain clusters
+// and gain the learned borders. The plain embedding only guesses at an absent view, so where many are, it has no say.
+func (d *decider) consensus(ctx context.Context, k int) (proposal, error) {
+	const mostIncomplete = 0.25
+	if d.incomplete > mostIncomplete {
+		return d.denseCut(ctx, k)
 	}
-	found, err := search.Exactly(ctx, k)
-	return newProposal(found.Of, false), err
+	learned, err := graph.OfPoints(ctx, d.learned.blurred, d.linksFor(k), d.job.Threads)
+	if err != nil {
+		return proposal{}, err
+	}
+	return d.communitiesOf(ctx, graph.Union(d.plainGraph(k), learned), k, true)
 }
 
 // denseCut proposes a spectral cut of the learned embedding, on a graph whose links suit k.
@@ -109,5 +135,5 @@ func (d *decider) denseCut(ctx context.Context, k int) (proposal, error) {
 		return proposal{}, err
 	}
 	placed, err := partition.Place(ctx, rule, d.learned.blurred, d.job.Threads)
-	return newProposal(placed.Clusters, true), err
+	return newCut(placed.Clusters), err
 }
