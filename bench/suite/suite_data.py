@@ -1,4 +1,4 @@
-"""The suite's data sets as arrays, and the variants of them that the checks need."""
+"""Both suites' data sets as arrays, and the variants of them that the checks need."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -39,7 +39,14 @@ SOURCES = {
     "BBCSport": Source("BBCSport.mat", ("data",), "truelabel"),
     "CUB": Source("CUB.mat", ("X",), "gt"),
 }
-NAMES = [*SOURCES, "SNARE-seq"]
+BENCHMARKS = [*SOURCES, "SNARE-seq"]
+
+# Each is field/NAME.npz, with the arrays view_0, view_1 and so on, and labels.
+FIELD = [
+    *("brca_jive", "brca_pam50", "kipan_tcga", "nci60_arrays", "liver_toxicity", "gut_franzosa", "gut_gastrectomy"),
+    *("tara_oceans", "cite_pbmc_inhouse", "snare_cortex", "multiome_bmmc", "multiome_pbmc", "osmfish_cortex"),
+    *("scicar_a549", "pairedtag_brain", "scmt_mesc", "dermatology", "mixed_penguins", "webkb_cornell", "webkb_texas"),
+]
 
 
 @dataclass(frozen=True)
@@ -69,7 +76,11 @@ def cells(variable: Array) -> list[Any]:
 
 
 def load(folder: Path, name: str) -> Data:
-    if name == "SNARE-seq":
+    if name in FIELD:
+        arrays = np.load(folder / f"field/{name}.npz")
+        views = [arrays[key] for key in sorted(arrays) if key.startswith("view_")]
+        labels = np.unique(arrays["labels"], return_inverse=True)[1]
+    elif name == "SNARE-seq":
         views = [np.load(folder / f"snareseq/SNAREseq_{layer}_feat.npy") for layer in ("atac", "rna")]
         labels = np.loadtxt(folder / "snareseq/SNAREseq_rna_types.txt")
     else:
@@ -81,10 +92,3 @@ def load(folder: Path, name: str) -> Data:
     views = [view.toarray() if scipy.sparse.issparse(view) else view for view in views]
     views = [view if len(view) == len(labels) else view.T for view in views]
     return Data([view.astype(np.float32) for view in views], labels.astype(np.int64))
-
-
-def unequal(random: np.random.Generator) -> Data:
-    """Generate four clusters, well apart, with 70%, 20%, 7% and 3% of 2,000 samples."""
-    labels = np.repeat(np.arange(4), [1400, 400, 140, 60])
-    views = [1.5 * random.normal(size=(4, width))[labels] + random.normal(size=(2000, width)) for width in (20, 30)]
-    return Data(views, labels)

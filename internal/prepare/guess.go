@@ -59,7 +59,7 @@ func (p *profile) likeCounts() bool {
 	}
 	if p.fractions == 0 {
 		grades := p.share(func(c column) bool { return c.high <= highestGrade }) > 0.9 && p.zeros() < 0.7
-		return !grades && (p.skewness() > slightSkew || p.spreadFollowsMean())
+		return p.skewness() > slightSkew && !grades || p.spreadFollowsMean()
 	}
 	return p.skewness() > strongSkew && (high > highestLogarithm || !p.isSparse())
 }

@@ -22,9 +22,8 @@ const (
 	// plainMargin is how much better plain clusters must be to win at a given k. The views that
 	// judge are linear maps of the data, as the plain embedding is, and so lean towards it.
 	plainMargin = 1.02
-	// apart is the distinctness from which no single cloud could have given the clusters.
-	apart = 1.3
-	// wellApart is that from which nobody would doubt them.
+	// apart is a distinctness that no single cloud has been seen to reach, and wellApart one that nobody would doubt.
+	apart     = 1.1
 	wellApart = 2
 )
 
@@ -40,6 +39,8 @@ type decider struct {
 	// learned is empty without a network.
 	plain, learned points
 	judge          judge
+	// seesGaps says that some proposal's clusters lie apart, and are more than a few outliers.
+	seesGaps bool
 }
 
 func (auto) Decide(ctx context.Context, job method.Job, state method.State, goal method.Goal) (method.Decision, error) {
@@ -55,7 +56,7 @@ func (auto) Decide(ctx context.Context, job method.Job, state method.State, goal
 	job.Progress(method.Progress{Stage: "graph", Epoch: 1, Epochs: 1})
 	decision := method.Decision{
 		State: keep(state, plainPrefix), Rule: partition.NewVote(d.plain.kept, winner.clusters), Partitioner: partition.Leiden,
-		Candidates: candidates, Apart: winner.distinctness >= apart,
+		Candidates: candidates, Apart: d.seesGaps || winner.distinctness >= wellApart,
 	}
 	if winner.learned {
 		decision.State, decision.Rule = keep(state, encoderName, whiteningPrefix), partition.NewVote(d.learned.kept, winner.clusters)
@@ -177,6 +178,8 @@ func (d *decider) bestByK(ctx context.Context, proposals []proposal) (map[int]pr
 	err := linear.NewTeam(d.job.Threads).Each(ctx, len(proposals), func(m *linear.Multiplier, i int) { d.judge.weigh(m, &proposals[i]) })
 	best := map[int]proposal{}
 	for _, p := range proposals {
+		const substantial = 0.1
+		d.seesGaps = d.seesGaps || p.distinctness >= apart && p.evidence.Modularity > substantial
 		if rival, taken := best[p.k]; p.k >= 2 && (!taken || p.evidence.Score > rival.evidence.Score) {
 			best[p.k] = p
 		}
