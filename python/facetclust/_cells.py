@@ -35,7 +35,7 @@ def views(
         if isinstance(layer, Mapping) or isinstance(use_rep, Mapping) or modalities is not None:
             raise ValueError("an AnnData object has no modalities: give layer a name, and use_rep a name or a list")
         return _views_of("", data, layer, listed(use_rep))
-    if data.axis != 0:
+    if data.axis == 1:
         raise ValueError("the modalities of this MuData object do not share their observations: its axis must be 0")
     for argument, names in [("modalities", listed(modalities)), ("layer", layer), ("use_rep", use_rep)]:
         if (argument == "modalities" or isinstance(names, Mapping)) and set(names or ()) - set(data.mod):

@@ -28,7 +28,8 @@ def _aligned(argument: str, given: Table, samples: Samples) -> pd.DataFrame:
     only_numbers = counts_rows(table.index) or counts_rows(names)
     if has_index and indexes and (not only_numbers or names.isin(table.index).all() or table.index.isin(names).all()):
         return _by_index(argument, table, names)
-    if not all(index.equals(names) for index in indexes):
+    complete = [index for index in indexes if len(index) == len(names)]
+    if indexes and not (complete and all(index.equals(names) for index in complete)):
         raise ValueError(f"the views list their samples differently, so {argument} needs an index that names them")
     if len(table) != len(samples):
         raise ValueError(f"{argument} has {len(table)} rows for {len(samples)} samples: give one for each")

@@ -18,6 +18,7 @@ _FLAG = re.compile(rf"(?<![^\s(])({'|'.join(_ARGUMENTS)}|--(?:{_SAME_NAME}))(?![
 _PHRASES = [
     (r"(?<!\S)-k (\d+):(\d+)", r"n_clusters=(\1, \2)"),
     (r", or leave others out with --drop", ""),
+    (r"give one file a view, or see how the input was read with facet inspect", "give X a list of views"),
     (r" with --views\b", ""),
     (r" \(--views\)", ""),
     (r"give it to --na\b", "replace it with NaN"),
@@ -52,7 +53,8 @@ def exception(error: dict[str, Any]) -> BaseException:
     for option in error["options"]:
         flag, value = option["flag"], option.get("value")
         if value and _FLAG.fullmatch(flag) and not re.search("[=:]", value):
-            message = message.replace(f"{flag} {value}", f"{reword(flag)}={_literal(value)}")
+            choices = " or ".join(map(_literal, value.split(", ")))
+            message = message.replace(f"{flag} {value}", f"{reword(flag)}={choices}")
     return (OSError if error["kind"] == "file" else ValueError)(reword(message))
 
 

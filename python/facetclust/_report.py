@@ -17,8 +17,10 @@ class Report:
         Path(path).write_bytes(self.html.encode())
 
     def _repr_html_(self) -> str:
+        # Within the frame, a link to a section would otherwise lead to the notebook's own address.
+        page = self.html.replace('<a href="#', '<a href="about:srcdoc#')
         # In a frame of its own, neither the page's styles nor its script can reach the notebook.
         return (
             '<iframe title="Facet report" sandbox="allow-scripts" style="width: 100%; height: 720px; border: 0" '
-            f'srcdoc="{html.escape(self.html)}"></iframe>'
+            f'srcdoc="{html.escape(page)}"></iframe>'
         )

@@ -1,7 +1,8 @@
 """Finds the views in what a caller gives, and lines up their rows."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence, ValuesView
 from dataclasses import dataclass
+from os import PathLike
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -56,8 +57,9 @@ def named_views(given: Views, model_views: Sequence[str] = ()) -> dict[str, Matr
     """Returns the views by name. Those of a list take the names of the model's views, if there is a model."""
     if _cells.is_annotated(given):
         return dict(_cells.views(given))
-    if isinstance(given, str | bytes) or hasattr(given, "__fspath__"):
-        raise ValueError("X is a file's name: read the file first, as with pandas.read_csv(name, index_col=0)")
+    given = list(given) if isinstance(given, ValuesView | Iterator) else given
+    if any(isinstance(x, str | PathLike) for x in (given if isinstance(given, list | tuple) else [given])):
+        raise ValueError("X holds a file's name: read the file first, as with pandas.read_csv(name, index_col=0)")
     if isinstance(given, Mapping) and not sparse.issparse(given):
         named = {str(name): view for name, view in given.items()}
         if len(named) < len(given) or "" in named:

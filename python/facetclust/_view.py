@@ -107,7 +107,9 @@ def _numbers(frame: pd.DataFrame) -> Matrix:
         return frame.sparse.to_coo()
     if len(types) == 1 and isinstance(types.pop(), np.dtype):
         return frame.to_numpy()
-    return frame.to_numpy(dtype=np.float32, na_value=np.nan)
+    # The command says where a value has overflowed.
+    with np.errstate(over="ignore"):
+        return frame.to_numpy(dtype=np.float32, na_value=np.nan)
 
 
 def _encode_words(

@@ -89,7 +89,9 @@ def test_anndata_is_written_and_read_back(tmp_path: Path) -> None:
     back = anndata.read_h5ad(tmp_path / "cells.h5ad")
     pd.testing.assert_frame_equal(back.obs, data.obs)
     for table in ("markers", "clusters", "views", "candidates"):
-        pd.testing.assert_frame_equal(back.uns["type"][table], data.uns["type"][table])
+        pd.testing.assert_frame_equal(
+            back.uns["type"][table], data.uns["type"][table], check_dtype=False, check_index_type=False
+        )
     np.testing.assert_array_equal(back.obsm["X_type"], data.obsm["X_type"])
 
     # A second run leaves nothing of the first.

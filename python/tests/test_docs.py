@@ -1,4 +1,4 @@
-"""Runs the code of the docs, beside the tutorial's tables."""
+"""Runs the code of the guide, beside the tutorial's tables."""
 
 import re
 import shutil
@@ -10,20 +10,14 @@ import pytest
 from support import ROOT, TUTORIAL
 
 
-def run_page(page: str, language: str, folder: Path, capsys: pytest.CaptureFixture[str]) -> dict[str, Any]:
-    """Runs a page's blocks as one program. A block of text shows all that the code before it prints."""
-    shutil.copytree(TUTORIAL, folder, dirs_exist_ok=True)
-    names: dict[str, Any] = {}
-    blocks = re.findall(rf"```{language}\n(.*?)```(?:\s*```text\n(.*?)```)?", (ROOT / page).read_text("utf-8"), re.S)
-    for code, shown in blocks:
-        exec(compile(code, page, "exec"), names)
-        assert capsys.readouterr().out.split() == shown.split()
-    return names
-
-
 def test_the_guide(tmp_path: Path, monkeypatch: pytest.MonkeyPatch, capsys: pytest.CaptureFixture[str]) -> None:
-    monkeypatch.chdir(tmp_path)
+    """The blocks of code are one program. A block of text shows all that the code before it prints."""
+    monkeypatch.chdir(shutil.copytree(TUTORIAL, tmp_path, dirs_exist_ok=True))
     monkeypatch.setenv("MPLBACKEND", "agg")
-    names = run_page("docs/python.md", "python", tmp_path, capsys)
+    names: dict[str, Any] = {}
+    page = (ROOT / "docs" / "python.md").read_text(encoding="utf-8")
+    for code, shown in re.findall(r"```python\n(.*?)```(?:\s*```text\n(.*?)```)?", page, re.DOTALL):
+        exec(code, names)
+        assert capsys.readouterr().out == shown
     # scanpy records the colours that it gave to the clusters.
     assert len(names["cells"].uns["facet_colors"]) == names["cells"].uns["facet"]["n_clusters"]

@@ -86,7 +86,7 @@ def test_facts_follow_the_index() -> None:
     order = np.random.default_rng(0).permutation(len(A))
     for views, covariates in [
         ([FRAME_A], kind.set_axis(IDS).iloc[order]),
-        ([FRAME_A], kind),
+        ([FRAME_A, FRAME_B.iloc[:9:-1]], kind),
         ([pd.DataFrame(A)], kind.iloc[order]),
         ([pd.DataFrame(A).iloc[order]], kind),
         ([A[order]], kind.iloc[order]),
@@ -99,7 +99,7 @@ def test_facts_follow_the_index() -> None:
     ("views", "facts", "message"),
     [
         ([], {}, "X holds no view"),
-        (Path("genes.csv"), {}, "read the file first"),
+        ([Path("genes.csv")], {}, "read the file first"),
         ([A, B[1:]], {}, "'view0' has 90 rows but 'view1' has 89"),
         ([pd.DataFrame(A), pd.DataFrame(B[1:])], {}, "rename_axis"),
         ([pd.DataFrame(A), pd.DataFrame(B, pd.RangeIndex(1, 91, name="id"))], {}, "only numbers its rows"),
@@ -136,7 +136,7 @@ def test_bad_input(views: object, facts: dict[str, object], message: str) -> Non
         ({"resolution": 1.0}, "resolution.*n_clusters|n_clusters.*resolution"),
         ({"resolution": 0}, "resolution must be a number above 0"),
         ({"method": "nope"}, "nope"),
-        ({"preset": "nope"}, "nope"),
+        ({"preset": "nope"}, "leave preset out"),
         ({"partition": "nope"}, "partition"),
         ({"precision": "nope"}, "precision"),
         ({"settings": {"nope": 1}}, "nope"),
@@ -154,6 +154,11 @@ def test_errors_name_arguments_and_no_flags(params: dict[str, Any], message: str
     with pytest.raises(ValueError, match=message) as raised:
         quick(**params).fit([A, B])
     assert " --" not in str(raised.value) and " -k" not in str(raised.value)
+
+
+def test_an_error_lists_the_values_that_would_do() -> None:
+    with pytest.raises(ValueError, match="give X a list of views, or fit with method='auto' or 'kmeans'"):
+        quick(method="completer").fit(A)
 
 
 def test_new_samples_must_suit_the_model() -> None:

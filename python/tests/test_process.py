@@ -2,6 +2,7 @@
 
 import html
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -59,7 +60,8 @@ def test_a_notebook_shows_a_bar_and_then_the_report(monkeypatch: pytest.MonkeyPa
     assert any('<progress value="2" max="4"></progress> train 2/4' in bar for bar in shown) and shown[-1] == ""
     assert model.report_ is not None and "<svg" in model.report_.html
     for page in (model._repr_mimebundle_()["text/html"], model._repr_html_()):
-        assert page.startswith("<iframe") and html.escape(model.report_.html) in page
+        framed = html.unescape(page.split('srcdoc="')[1].split('"')[0])
+        assert framed.replace("about:srcdoc", "") == model.report_.html and not re.search('<a [^>]*href="#', framed)
     assert "<iframe" not in quick()._repr_mimebundle_()["text/html"]
 
 
