@@ -75,7 +75,7 @@ func keepsPromises(t *testing.T, m facet.Method, data *dataset.Data) {
 func (s subject) expectSame(t *testing.T, data *dataset.Data, config facet.Config) *facet.Result {
 	t.Helper()
 	other := fit(t, data, config)
-	if !reflect.DeepEqual(other.Prediction, s.result.Prediction) {
+	if !placesAlike(&other.Prediction, &s.result.Prediction) {
 		t.Error("the predictions differ")
 	}
 	if !slices.Equal(other.Importance, s.result.Importance) {
@@ -128,8 +128,12 @@ func absentRowsHaveNoEffect(t *testing.T, s subject) {
 func savedModelRepeatsTheFit(t *testing.T, s subject) {
 	file := save(t, s.result.Model)
 	model := load(t, file)
-	if !reflect.DeepEqual(*predict(t, model, s.data), s.result.Prediction) {
+	got := predict(t, model, s.data)
+	if !placesAlike(got, &s.result.Prediction) {
 		t.Error("the loaded model's prediction is not the fit's")
+	}
+	if len(got.Novelty) != s.data.Samples() || !slices.Equal(got.Novelty, predict(t, s.result.Model, s.data).Novelty) {
+		t.Error("the loaded model's novelty is not the fitted one's")
 	}
 	if !bytes.Equal(save(t, model), file) {
 		t.Error("the loaded model saves other bytes")
@@ -138,9 +142,13 @@ func savedModelRepeatsTheFit(t *testing.T, s subject) {
 
 func sampleIsPlacedOnItsOwn(t *testing.T, s subject) {
 	shuffled := rand.New(rand.NewPCG(1, 1)).Perm(s.data.Samples())
+	novelty := predict(t, s.result.Model, s.data).Novelty
 	for _, rows := range [][]int{shuffled, shuffled[:40], shuffled[:7], shuffled[:3], {0}, {1}, {2}, {3}} {
 		got := predict(t, s.result.Model, pick(s.data, rows))
 		for i, row := range rows {
+			if got.Novelty[i] != novelty[row] {
+				t.Fatalf("among %d rows, the novelty of sample %d went from %v to %v", len(rows), row, novelty[row], got.Novelty[i])
+			}
 			gap := largestDifference(got.Embedding[i], s.result.Embedding[row])
 			if got.Clusters[i] != s.result.Clusters[row] || got.Confidence[i] != s.result.Confidence[row] || gap != 0 {
 				t.Fatalf("among %d rows, sample %d went from cluster %d to %d, and its embedding moved by %g",
@@ -155,7 +163,7 @@ func predictionsMayRunAtOnce(t *testing.T, s subject) {
 	for range 3 {
 		group.Go(func() {
 			got, err := s.result.Model.Predict(t.Context(), s.data, hardware)
-			if err != nil || !reflect.DeepEqual(*got, s.result.Prediction) {
+			if err != nil || !placesAlike(got, &s.result.Prediction) {
 				t.Errorf("a concurrent prediction is not the fit's (error: %v)", err)
 			}
 		})

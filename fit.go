@@ -111,6 +111,13 @@ func newModel(ctx context.Context, data *dataset.Data, config Config) (*Model, e
 	if err := r.checkViews(data); err != nil {
 		return nil, err
 	}
+	if err := r.checkBatches(data); err != nil {
+		return nil, err
+	}
+	batches, err := batchesOf(data)
+	if err != nil {
+		return nil, err
+	}
 	if least, _ := config.rangeOfK(data.Samples()); least > data.Samples() {
 		return nil, fault.Input.Errorf("%v is %d but there are only %d samples: ask for fewer clusters", fault.Field("Config.K"), least, data.Samples())
 	}
@@ -127,7 +134,7 @@ func newModel(ctx context.Context, data *dataset.Data, config Config) (*Model, e
 	if err != nil {
 		return nil, err
 	}
-	return &Model{recipe: r, k: config.K, seed: config.Seed, views: data.Schemas(), kinds: kinds, transforms: transforms}, nil
+	return &Model{recipe: r, k: config.K, seed: config.Seed, views: data.Schemas(), kinds: kinds, transforms: transforms, batches: batches}, nil
 }
 
 // numberBySize gives each of a method's k clusters a new number: 0 for the

@@ -2,7 +2,6 @@ package facet_test
 
 import (
 	"math"
-	"reflect"
 	"slices"
 	"testing"
 
@@ -126,7 +125,7 @@ func TestPredictMatchesViewsByName(t *testing.T) {
 	result := fit(t, example(), tiny(t, facet.DefaultMethod))
 	swapped := example()
 	slices.Reverse(swapped.Views)
-	if !reflect.DeepEqual(*predict(t, result.Model, swapped), result.Prediction) {
+	if !placesAlike(predict(t, result.Model, swapped), &result.Prediction) {
 		t.Error("the order of named views changed the prediction")
 	}
 }

@@ -3,6 +3,7 @@ package facet_test
 import (
 	"bytes"
 	"math"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -39,7 +40,7 @@ func tiny(t *testing.T, name string) facet.Config {
 			settings[s.Key] = "1"
 		}
 	}
-	return facet.Config{Method: name, K: synthetic.Clusters, Settings: settings, Seed: 7, Hardware: hardware}
+	return facet.Config{Method: name, K: synthetic.Clusters, Settings: settings, Seed: 7, Resamples: facet.NoResamples, Hardware: hardware}
 }
 
 // fit fits, and checks what holds for every result.
@@ -81,6 +82,11 @@ func predict(t *testing.T, model *facet.Model, data *dataset.Data) *facet.Predic
 		t.Fatal(err)
 	}
 	return prediction
+}
+
+// placesAlike compares what both a fit and Predict say of the samples.
+func placesAlike(a, b *facet.Prediction) bool {
+	return slices.Equal(a.Clusters, b.Clusters) && slices.Equal(a.Confidence, b.Confidence) && reflect.DeepEqual(a.Embedding, b.Embedding)
 }
 
 func save(t *testing.T, model *facet.Model) []byte {

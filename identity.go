@@ -33,6 +33,7 @@ const (
 	resolutionChoice = "--resolution"
 	weightChoice     = "--weight"
 	precisionChoice  = "--precision"
+	batchChoice      = "--batch"
 	// settingChoice is followed by a setting's key.
 	settingChoice = "--set "
 
@@ -48,6 +49,7 @@ func optionOf(choice string) fault.Option {
 	return fault.Field(cmp.Or(map[string]string{
 		methodChoice: "Config.Method", kChoice: "Config.K", seedChoice: "Config.Seed", scaleChoice: "Config.Scale", kindChoice: "Options.Kind",
 		partitionChoice: "Config.Partition", resolutionChoice: "Config.Resolution", weightChoice: "Config.WeightOf", precisionChoice: "Hardware.Precision",
+		batchChoice: "Options.Batch",
 	}[choice], choice))
 }
 
@@ -74,11 +76,24 @@ func identify(data *dataset.Data, config Config, model *Model) identity {
 		scaleChoice: strings.Join(model.Scalings(), ","), kindChoice: declaredKinds(data), precisionChoice: precision,
 		partitionChoice: cmp.Or(config.Partition, ownPartition), resolutionChoice: fmt.Sprint(config.Resolution),
 		weightChoice: cmp.Or(strings.Trim(strings.TrimPrefix(fmt.Sprint(config.WeightOf), "map"), "[]"), undeclared),
+		batchChoice:  describeBatches(model.numberBatches(data.Batches)),
 	}
 	for key, value := range model.Settings() {
 		choices[settingChoice+key] = Setting{Value: value}.Text()
 	}
 	return identity{hashViews(data), choices}
+}
+
+// noBatches is the batchChoice of data without any.
+const noBatches = "none"
+
+// describeBatches tells apart the ways to group the samples, whatever the groups' names.
+func describeBatches(batches []int) string {
+	if batches == nil {
+		return noBatches
+	}
+	sum := sha256.Sum256(fmt.Append(nil, batches))
+	return fmt.Sprintf("%d batches (%x)", slices.Max(batches)+1, sum[:8])
 }
 
 func hashViews(data *dataset.Data) string {

@@ -119,6 +119,7 @@ func (c *Checkpoint) upgrade() {
 		return
 	}
 	choices[kindChoice], choices[partitionChoice], choices[resolutionChoice] = undeclared, ownPartition, "0"
+	choices[batchChoice] = noBatches
 	switch {
 	case choices[methodChoice] == DefaultMethod:
 		// It reads its views differently now, and trains in seconds. So it starts again.

@@ -5,10 +5,12 @@ import (
 
 	"github.com/facetclust/facet/dataset"
 	"github.com/facetclust/facet/fault"
+	"github.com/facetclust/facet/internal/assess/novelty"
 	"github.com/facetclust/facet/internal/backend"
 	"github.com/facetclust/facet/internal/method"
 	"github.com/facetclust/facet/internal/partition"
 	"github.com/facetclust/facet/internal/prepare"
+	"github.com/facetclust/facet/internal/prepare/harmony"
 	"github.com/facetclust/facet/internal/setting"
 )
 
@@ -22,7 +24,12 @@ type Model struct {
 	kinds []dataset.Kind
 	// transforms has one for each view.
 	transforms []prepare.Transform
-	state      method.State
+	// batches names those of the training data. corrections has one for each view, or is nil if the model cannot correct any.
+	batches     []string
+	corrections []harmony.Correction
+	// detector is nil if the model cannot measure novelty.
+	detector *novelty.Detector
+	state    method.State
 	// rule places the embedded samples. It is nil if the method's network assigns the clusters.
 	rule partition.Rule
 	// numbers holds the public number of each of the method's clusters.
@@ -37,11 +44,13 @@ type Prediction struct {
 	// Confidence runs from 0 to 1. It is the cluster's probability where a network assigns
 	// the clusters. After k-means or a spectral cut it is one less the ratio of the distances to
 	// the two nearest centres, and after Leiden or Ward the share of the neighbours that agree.
+	// It falls to 0 as Novelty rises from 0.99 to 1.
 	Confidence []float32
 	// Embedding holds the learned representation of each sample.
 	Embedding [][]float32
 	// Novelty runs from 0 to 1. It is the share of held-out training samples that are more like the training data
-	// than this one, so 1 in 100 ordinary samples is above 0.99. Only Predict sets it, and not for a model of format 1.
+	// than this one, so 1 in 100 ordinary samples is above 0.99. Only Predict sets it, and
+	// not for a model of format 1 or of under 10 samples.
 	Novelty []float32
 	// Warnings holds the data's warnings, and then the reasons to doubt the clusters, one line each.
 	Warnings []string
@@ -108,6 +117,7 @@ var errNotFitted = fault.Usage.Errorf("the model is empty: get one from Fit or L
 // job scales the data for the method. It is where ids and labels are left behind.
 func (m *Model) job(data *dataset.Data, device backend.Device, threads int) method.Job {
 	job := method.Job{K: m.k, Settings: m.settings, Seed: m.seed, Device: device, Threads: threads, Progress: func(method.Progress) {}}
+	job.Batches, job.Corrections = m.numberBatches(data.Batches), m.corrections
 	for v, transform := range m.transforms {
 		scaling, balancing := transform.Split()
 		view := plainView(data, v)

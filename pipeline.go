@@ -27,24 +27,7 @@ type fitting struct {
 // run trains the model, and fills in the result's clusters and what is known about them.
 func (f *fitting) run(ctx context.Context, r *Result) error {
 	m := f.model
-	if f.config.choosesK() && m.k == 0 && m.method.Info().Partition == nil {
-		if err := f.borrowK(ctx); err != nil {
-			return err
-		}
-	}
-	if err := f.train(ctx); err != nil {
-		return err
-	}
-	embedded, err := m.embed(ctx, f.job)
-	if err != nil {
-		return err
-	}
-	if f.config.choosesK() && m.k == 0 {
-		if err := f.chooseK(ctx, embedded.Embedding); err != nil {
-			return err
-		}
-	}
-	placed, err := m.partition(ctx, f.job, embedded, f.config.Resolution)
+	placed, err := f.cluster(ctx)
 	if err != nil {
 		return err
 	}
@@ -54,15 +37,60 @@ func (f *fitting) run(ctx context.Context, r *Result) error {
 		r.Candidates = append(r.Candidates, Candidate(candidate))
 	}
 	f.warnOfViews(r, placed.Uninformed)
-	return f.judge(ctx, r)
+	if r.Stability, err = f.stability(ctx, r.Clusters, placed.Embedding); err != nil {
+		return err
+	}
+	if r.Mixing, err = f.mixing(ctx, r.Clusters); err != nil {
+		return err
+	}
+	if err := f.judge(ctx, r); err != nil {
+		return err
+	}
+	return f.anticipate(ctx, r.Clusters)
+}
+
+// cluster takes the model as far as its rule, and places the job's samples.
+func (f *fitting) cluster(ctx context.Context) (method.Prediction, error) {
+	m := f.model
+	if f.config.choosesK() && m.k == 0 && m.method.Info().Partition == nil {
+		if err := f.borrowK(ctx); err != nil {
+			return method.Prediction{}, err
+		}
+	}
+	if err := f.train(ctx); err != nil {
+		return method.Prediction{}, err
+	}
+	embedded, err := m.embed(ctx, f.job)
+	if err != nil {
+		return method.Prediction{}, err
+	}
+	if f.config.choosesK() && m.k == 0 {
+		if err := f.chooseK(ctx, embedded.Embedding); err != nil {
+			return method.Prediction{}, err
+		}
+	}
+	return m.partition(ctx, f.job, embedded, f.config.Resolution)
+}
+
+// anticipate adds what the model needs only for new samples: to correct a new batch, and to measure novelty.
+func (f *fitting) anticipate(ctx context.Context, clusters []int) error {
+	if m := f.model; m.corrections == nil && m.readsComponents() {
+		job, err := f.job.LearnCorrections(ctx)
+		if err != nil {
+			return err
+		}
+		m.corrections = job.Corrections
+	}
+	return f.learnNovelty(ctx, clusters)
 }
 
 // train completes the model's transforms, and fits its method.
 func (f *fitting) train(ctx context.Context) (err error) {
 	m := f.model
-	if f.job, err = f.job.LearnBalancing(ctx); err != nil {
+	if f.job, err = f.job.Prepare(ctx); err != nil {
 		return err
 	}
+	m.corrections = f.job.Corrections
 	for v, balancing := range f.job.Balancing {
 		m.transforms[v] = slices.Concat(m.transforms[v], balancing)
 	}
@@ -112,6 +140,9 @@ func (f *fitting) judge(ctx context.Context, r *Result) error {
 		r.warn("the data shows no clear clusters: it is hardly easier to split than one cloud of points, so these may be arbitrary")
 	case bounded && last > 0 && r.Candidates[last].K == k && k < assess.MaxK:
 		r.warn(fmt.Sprintf("k = %d is the largest that was tried, so there may be more clusters: try -k %[1]d:%d", k, min(4*k, assess.MaxK)))
+	}
+	if s := r.Stability; s != nil && s.Overall <= unstable && clustered {
+		r.warn(fmt.Sprintf("the clusters are unstable: refits on half of the samples find other ones, or no gaps between them (stability %.2f)", s.Overall))
 	}
 	// The clusters are numbered by size, so the empty ones come last.
 	if filled := slices.Max(r.Clusters) + 1; filled < k {

@@ -17,6 +17,8 @@ import (
 
 // Predict places the samples of data, each on its own. Views and features are
 // matched to the model's by name where both have names, and otherwise by position.
+// If data has Batches, their effects are removed: a batch of the training data's by what the fit
+// learned, and any other by what its samples in this call show.
 //
 // The first call compiles the model, and later ones reuse that. Each concurrent call
 // works on a compiled copy of its own, and the model keeps up to one for each core.
@@ -37,6 +39,10 @@ func (m *Model) Predict(ctx context.Context, data *dataset.Data, hardware Hardwa
 	if err := m.checkMissing(data); err != nil {
 		return nil, err
 	}
+	warnings, err := m.admitBatches(data)
+	if err != nil {
+		return nil, err
+	}
 	c := m.idle.take(hardware.threads())
 	placed, err := c.predict(ctx, m, data)
 	bad, notFinite := errors.AsType[*nn.NotFiniteError](err)
@@ -49,7 +55,11 @@ func (m *Model) Predict(ctx context.Context, data *dataset.Data, hardware Hardwa
 		return nil, err
 	}
 	p := m.publish(placed)
-	p.Warnings = data.Warnings
+	p.Warnings = slices.Concat(data.Warnings, warnings)
+	err = m.addNovelty(ctx, data, hardware.threads(), p)
+	if err := cmp.Or(data.Err(), err); err != nil {
+		return nil, err
+	}
 	return p, nil
 }
 
@@ -73,6 +83,11 @@ func (c *compiled) predict(ctx context.Context, m *Model, data *dataset.Data) (_
 			return method.Prediction{}, err
 		}
 		c.place = place
+	}
+	if job.Batches != nil {
+		if job, err = job.ExtendCorrections(ctx); err != nil {
+			return method.Prediction{}, err
+		}
 	}
 	embedded, err := c.embed(ctx, job)
 	if err != nil {

@@ -45,7 +45,7 @@ func TestAFailedPredictionLeavesNoTrace(t *testing.T) {
 	}{{cancelled, "canceled"}, {t.Context(), `"s0001" is not finite`}} {
 		_, err := result.Model.Predict(attempt.ctx, huge, hardware)
 		expectError(t, err, attempt.want)
-		if !reflect.DeepEqual(*predict(t, result.Model, data), result.Prediction) {
+		if !placesAlike(predict(t, result.Model, data), &result.Prediction) {
 			t.Errorf("after %v, the prediction is not the fit's", err)
 		}
 	}

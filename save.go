@@ -9,10 +9,12 @@ import (
 	"strings"
 
 	"github.com/facetclust/facet/fault"
+	"github.com/facetclust/facet/internal/assess/novelty"
 	"github.com/facetclust/facet/internal/matrix"
 	"github.com/facetclust/facet/internal/modelfile"
 	"github.com/facetclust/facet/internal/partition"
 	"github.com/facetclust/facet/internal/prepare"
+	"github.com/facetclust/facet/internal/prepare/harmony"
 	"github.com/facetclust/facet/internal/setting"
 )
 
@@ -27,12 +29,18 @@ const (
 	kindsKey     = "kinds"
 	partitionKey = "partition"
 	numbersKey   = "cluster_numbers"
+	// A model that cannot correct batches, or measure novelty, lacks that key.
+	batchesKey = "batches"
+	noveltyKey = "novelty"
 
-	statePrefix = "state/"
-	rulePrefix  = "rule/"
+	statePrefix   = "state/"
+	rulePrefix    = "rule/"
+	noveltyPrefix = "novelty/"
 )
 
 func transformPrefix(view int) string { return fmt.Sprintf("transform/%d/", view) }
+
+func correctionPrefix(view int) string { return fmt.Sprintf("batches/%d/", view) }
 
 // Save writes the model in the safetensors format. The same model always gives
 // the same bytes, and any device can use it.
@@ -57,7 +65,47 @@ func (m *Model) Save(w io.Writer) error {
 	if m.rule != nil {
 		addWithPrefix(file.Matrices, rulePrefix, m.rule.Matrices())
 	}
+	if err := m.storeForNewSamples(file); err != nil {
+		return err
+	}
 	return modelfile.Model.Write(w, file)
+}
+
+// storeForNewSamples adds the corrections and the detector.
+func (m *Model) storeForNewSamples(file modelfile.File) (err error) {
+	for v, correction := range m.corrections {
+		correction.Store(file.Matrices, correctionPrefix(v))
+	}
+	if m.corrections != nil {
+		err = encodeMetadata(file.Metadata, map[string]any{batchesKey: m.batches})
+	}
+	if m.detector != nil && err == nil {
+		file.Metadata[noveltyKey], err = m.detector.Store(file.Matrices, noveltyPrefix)
+	}
+	return err
+}
+
+func (m *Model) restoreForNewSamples(file modelfile.File) (err error) {
+	if _, stored := file.Metadata[batchesKey]; stored {
+		if err := decodeMetadata(file.Metadata, map[string]any{batchesKey: &m.batches}); err != nil {
+			return err
+		}
+		m.corrections = make([]harmony.Correction, len(m.views))
+	}
+	for v := range m.corrections {
+		if m.corrections[v], err = harmony.Restore(file.Matrices, correctionPrefix(v), m.transforms[v].Width(m.views[v].Columns), m.knownBatches()); err != nil {
+			return fmt.Errorf("view %q: %w", m.views[v].Name, err)
+		}
+	}
+	if text, stored := file.Metadata[noveltyKey]; stored {
+		widths := make([]int, len(m.views))
+		for v, transform := range m.transforms {
+			scaling, _ := transform.Split()
+			widths[v] = scaling.Width(m.views[v].Columns)
+		}
+		m.detector, err = novelty.Restore(text, file.Matrices, noveltyPrefix, widths, m.knownBatches())
+	}
+	return err
 }
 
 // Load reads a model that Save wrote. It refuses a damaged file, and one that
@@ -122,6 +170,9 @@ func (m *Model) restore(file modelfile.File) (err error) {
 			return fmt.Errorf("view %q: %w", view.Name, err)
 		}
 		m.transforms = append(m.transforms, transform)
+	}
+	if err := m.restoreForNewSamples(file); err != nil {
+		return err
 	}
 	m.state = withoutPrefix(file.Matrices, statePrefix)
 	if m.partitioner == nil && m.method.Info().Partition == nil {

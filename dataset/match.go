@@ -1,6 +1,8 @@
 package dataset
 
 import (
+	"math"
+
 	"github.com/facetclust/facet/fault"
 	"github.com/facetclust/facet/internal/load"
 	"github.com/facetclust/facet/internal/load/arrange"
@@ -11,7 +13,8 @@ import (
 // views in their order and with their columns. Views are recognised by name,
 // then by their features' names, then by width and position; features by name
 // where both sides have names. A view that d lacks is absent from every
-// sample, and NaN cells take the schema's means.
+// sample. Up to a fifth of a view's named features may be absent too, with a
+// warning. They and NaN cells take the schema's means.
 func (d *Data) Match(want []Schema) (*Data, error) {
 	if err := d.checkShapes(); err != nil {
 		return nil, err
@@ -36,7 +39,8 @@ func (d *Data) Match(want []Schema) (*Data, error) {
 			return nil, fault.Stored.Errorf("the model's view %q has %d columns but %d means", schema.Name, schema.Columns, len(schema.Means))
 		}
 		v := d.Views[pairing.Views[i]]
-		out.Views[i] = schema.view(zeroed(arrange.PickColumns(v.Observed(), pairing.Columns[i]), pairing.Unmet[i]), v.Present)
+		picked := zeroed(arrange.PickColumns(v.Observed(), pairing.Columns[i]), pairing.Unmet[i])
+		out.Views[i] = schema.view(blanked(picked, pairing.Lacking[i]), v.Present)
 		out.fillGaps(i, schema.Means)
 	}
 	if err := out.Validate(); err != nil {
@@ -62,6 +66,18 @@ func zeroed(m Matrix, columns []int) Matrix {
 	return arrange.Edit(m, func(row []float32) {
 		for _, j := range columns {
 			row[j] *= 0
+		}
+	})
+}
+
+// blanked returns m with NaN in the given columns.
+func blanked(m Matrix, columns []int) Matrix {
+	if columns == nil {
+		return m
+	}
+	return arrange.Edit(m, func(row []float32) {
+		for _, j := range columns {
+			row[j] = float32(math.NaN())
 		}
 	})
 }

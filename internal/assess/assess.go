@@ -33,9 +33,8 @@ type Views struct {
 
 // Sample draws rows of the job, balances them, and finds their neighbours in each view.
 func Sample(ctx context.Context, job method.Job) (*Views, error) {
-	random := job.Random()
-	rows := matrix.Sample(random.Perm(job.Samples()), maxSamples, random)
-	s := &Views{job: job.Only(rows), rows: rows}
+	s := &Views{}
+	s.job, s.rows = sampled(job)
 	for v := range s.job.Views {
 		balanced, err := s.balance(ctx, v)
 		if err != nil {
@@ -46,23 +45,34 @@ func Sample(ctx context.Context, job method.Job) (*Views, error) {
 	return s, s.findNeighbours(ctx)
 }
 
+// sampled returns the job for a bounded number of its rows, and their numbers in the whole.
+func sampled(job method.Job) (method.Job, []int) {
+	random := job.Random()
+	rows := matrix.Sample(random.Perm(job.Samples()), maxSamples, random)
+	return job.Only(rows), rows
+}
+
 // balance starts from the method's own components if it has reduced the views, since those are free of depth and of filled-in means.
+// It does so too if they are free of batch effects.
 func (s *Views) balance(ctx context.Context, v int) (matrix.Dense, error) {
 	job := s.job
-	if job.Reduced == nil {
+	if job.Reduced == nil && job.Batches == nil {
 		return prepare.Balancing{Components: components}.Balance(ctx, job.Views[v], job.Seed, job.Threads)
 	}
-	job.Views[v] = job.Balancing[v].Measured(job.Views[v])
-	values, err := job.Balancing[v].Apply(ctx, linear.NewTeam(job.Threads), job.Views[v])
+	values, present, err := job.Components(ctx, linear.NewTeam(job.Threads), v)
+	if err != nil {
+		return matrix.Dense{}, err
+	}
+	job.Views[v].Present = present
 	if length := linear.Length(values.Data); length > 0 {
 		linear.Scale(values.Data, math.Sqrt(float64(len(job.Views[v].Rows())))/length)
 	}
-	if !job.Reduced[v].Narrow {
+	if job.Reduced != nil && !job.Reduced[v].Narrow {
 		for i := range values.Rows {
 			linear.Normalise(values.Row(i))
 		}
 	}
-	return values, err
+	return values, nil
 }
 
 func (s *Views) findNeighbours(ctx context.Context) error {

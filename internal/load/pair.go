@@ -14,7 +14,9 @@ type Pairing struct {
 	Columns [][]int
 	// Unmet lists the features that are levels which no new sample has. Each has in Columns
 	// another level of the same words, and is 0 wherever that is not NA.
-	Unmet               [][]int
+	Unmet [][]int
+	// Lacking lists the features that the data does not have. Each has in Columns any other, whose values are not to be read.
+	Lacking             [][]int
 	Decisions, Warnings []string
 }
 
@@ -29,11 +31,11 @@ func Pair(have, want []Schema) (*Pairing, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Pairing{Views: sources, Columns: make([][]int, len(want)), Unmet: make([][]int, len(want))}
+	p := &Pairing{Views: sources, Columns: make([][]int, len(want)), Unmet: make([][]int, len(want)), Lacking: make([][]int, len(want))}
 	for i, schema := range want {
 		if sources[i] == absent {
 			p.Warnings = append(p.Warnings, fmt.Sprintf("the model's view %q is absent from every sample", schema.Name))
-		} else if p.Columns[i], p.Unmet[i], err = p.matchFeatures(have[sources[i]], schema); err != nil {
+		} else if err = p.matchFeatures(i, have[sources[i]], schema); err != nil {
 			return nil, err
 		}
 	}
@@ -104,17 +106,18 @@ func pairViews(views []Schema, want []Schema) ([]int, error) {
 	return sources, nil
 }
 
-// matchFeatures returns the columns of v that are the schema's features.
-func (p *Pairing) matchFeatures(v, schema Schema) (columns, unmet []int, err error) {
+// matchFeatures finds the columns of v that are the features of the schema, which is wanted view i.
+func (p *Pairing) matchFeatures(i int, v, schema Schema) error {
 	if v.Name != schema.Name && v.Name != "" {
 		p.Decisions = append(p.Decisions, fmt.Sprintf("%s is the model's view %s", v.Name, schema.Name))
 	}
 	if v.Features == nil || schema.Features == nil {
 		if v.Columns != schema.Columns {
-			return nil, nil, fault.Input.Errorf("view %q has %s but the model's view %q has %d: give the columns that it was fitted on, or leave others out with %v",
+			return fault.Input.Errorf("view %q has %s but the model's view %q has %d: give the columns that it was fitted on, or leave others out with %v",
 				v.Name, counted(v.Columns, "feature"), schema.Name, schema.Columns, dropOption)
 		}
-		return upTo(v.Columns), nil, nil
+		p.Columns[i] = upTo(v.Columns)
+		return nil
 	}
 
 	// Names may repeat, so the second of a name matches the second.
@@ -123,6 +126,7 @@ func (p *Pairing) matchFeatures(v, schema Schema) (columns, unmet []int, err err
 		unused[canonical(name)] = append(unused[canonical(name)], j)
 	}
 	standIns, unseen := p.matchLevels(v, schema, unused)
+	var columns, unmet []int
 	var lacking []string
 	for _, name := range schema.Features {
 		if left := unused[canonical(name)]; len(left) > 0 {
@@ -130,21 +134,26 @@ func (p *Pairing) matchFeatures(v, schema Schema) (columns, unmet []int, err err
 		} else if j, ok := standIns[name]; ok {
 			columns, unmet = append(columns, j), append(unmet, len(columns))
 		} else {
-			lacking = append(lacking, name)
+			lacking, p.Lacking[i] = append(lacking, name), append(p.Lacking[i], len(columns))
+			columns = append(columns, 0)
 		}
 	}
 	if lacking != nil {
-		way := "add each as a column, of NA if it is unknown"
+		lack := fmt.Sprintf("view %q lacks %s of the model's view %q, %s", v.Name, counted(len(lacking), "feature"), schema.Name, examples(lacking))
+		var rename string
 		if spare := filter(v.Features, func(name string) bool { return len(unused[canonical(name)]) > 0 }); len(spare) > 0 {
-			way += ", or rename one of " + examples(spare)
+			rename = ", or rename one of " + examples(spare)
 		}
-		return nil, nil, fault.Input.Errorf("view %q lacks %s of the model's view %q, %s: %s",
-			v.Name, counted(len(lacking), "feature"), schema.Name, examples(lacking), way)
+		if 5*len(lacking) > len(schema.Features) {
+			return fault.Input.Errorf("%s: add each as a column, of NA if it is unknown%s; at most a fifth may be absent", lack, rename)
+		}
+		p.Warnings = append(p.Warnings, fmt.Sprintf("%s, which count as NA: add them if you have them%s", lack, rename))
 	}
-	if extra := v.Columns - unseen - len(columns) + len(unmet); extra > 0 {
+	if extra := v.Columns - unseen - len(columns) + len(unmet) + len(lacking); extra > 0 {
 		p.Decisions = append(p.Decisions, fmt.Sprintf("%s: left out %s that the model does not use", v.Name, counted(extra, "column")))
 	}
-	return columns, unmet, nil
+	p.Columns[i], p.Unmet[i] = columns, unmet
+	return nil
 }
 
 // matchLevels compares the words of v with the model's. A level that differs from one of the model's only in case takes

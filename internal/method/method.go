@@ -10,6 +10,7 @@ import (
 	"github.com/facetclust/facet/internal/nn"
 	"github.com/facetclust/facet/internal/partition"
 	"github.com/facetclust/facet/internal/prepare"
+	"github.com/facetclust/facet/internal/prepare/harmony"
 )
 
 // Method is a way to cluster. It holds no state: Fit returns all that it learns.
@@ -33,6 +34,12 @@ type Predictor func(ctx context.Context, job Job) (Prediction, error)
 type MissingRule interface {
 	// RefuseMissing returns nil if samples may lack a view, and otherwise why not and the way out.
 	RefuseMissing() error
+}
+
+// Lightened is implemented by the settings of a method that can be fitted again for less, once the outcome of a whole fit is known.
+type Lightened interface {
+	// Refitting returns the settings for the refits that measure the stability of the fit that has the state.
+	Refitting(state State) any
 }
 
 // Info describes a method.
@@ -83,6 +90,9 @@ type Job struct {
 	Balancing []prepare.Transform
 	// Reduced describes what that makes of each view, while a method whose Settings are Reducing is fitted.
 	Reduced []prepare.Reduced
+	// Batches numbers each sample's batch, or is nil. Corrections holds what removes their effects from each view's components.
+	Batches     []int
+	Corrections []harmony.Correction
 	// Weights holds those that the user gave to a Decider's views, by position.
 	Weights map[int]float64
 	K       int

@@ -17,6 +17,12 @@ func (j Job) Only(rows []int) Job {
 		views[v] = view.Only(rows)
 	}
 	j.Views = views
+	if all := j.Batches; all != nil {
+		j.Batches = make([]int, len(rows))
+		for i, row := range rows {
+			j.Batches[i] = all[row]
+		}
+	}
 	return j
 }
 

@@ -20,6 +20,14 @@ type Reducing interface{ Reduction() prepare.Reduction }
 // Partitioned is implemented by the settings of a method that steer its partitioner.
 type Partitioned interface{ Partitioning() partition.Options }
 
+// Prepare returns the job with its Balancing, and with its Corrections if it has batches.
+func (j Job) Prepare(ctx context.Context) (_ Job, err error) {
+	if j, err = j.LearnBalancing(ctx); err != nil || j.Batches == nil {
+		return j, err
+	}
+	return j.LearnCorrections(ctx)
+}
+
 // LearnBalancing returns the job with its Balancing, if its settings ask for one.
 func (j Job) LearnBalancing(ctx context.Context) (Job, error) {
 	var learn func(v int) error
@@ -52,8 +60,8 @@ func (j Job) LearnBalancing(ctx context.Context) (Job, error) {
 // BalancedViews returns the views after the job's Balancing. Absent rows are zeros.
 func (j Job) BalancedViews(ctx context.Context) (views []matrix.Dense, err error) {
 	team, views := linear.NewTeam(j.Threads), make([]matrix.Dense, len(j.Views))
-	for v, view := range j.Views {
-		if views[v], err = j.Balancing[v].Apply(ctx, team, view); err != nil {
+	for v := range j.Views {
+		if views[v], _, err = j.Components(ctx, team, v); err != nil {
 			return nil, err
 		}
 	}

@@ -57,7 +57,7 @@ func (auto) Fit(ctx context.Context, job method.Job) (method.State, error) {
 	}
 	s.learnWhitening(job, in, views, state)
 	// The network treats all of its views alike, which would overrule a user's weight.
-	if slices.ContainsFunc(slices.Collect(maps.Values(job.Weights)), func(weight float64) bool { return weight > 0 }) {
+	if s.plainOnly || slices.ContainsFunc(slices.Collect(maps.Values(job.Weights)), func(weight float64) bool { return weight > 0 }) {
 		return state, nil
 	}
 	net := nn.NewNetwork(tensor.NewEngine(job.Device), random)

@@ -25,6 +25,9 @@ type settings struct {
 	Links     int `set:"links" min:"1" max:"1000" help:"neighbours of each landmark in the learned embedding's graph"`
 	Landmarks int `set:"landmarks" min:"2" max:"1000000" help:"most samples that are divided into clusters, all of which the model keeps"`
 	Restarts  int `set:"restarts" min:"1" max:"10000" help:"restarts of the final k-means"`
+
+	// plainOnly leaves the network out of a refit.
+	plainOnly bool
 }
 
 func (auto) Settings(string, bool) any {

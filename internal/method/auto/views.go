@@ -64,12 +64,11 @@ func (in inputs) widths(job method.Job) (widths []int) {
 func (in inputs) of(ctx context.Context, job method.Job) ([]view, error) {
 	team, views := linear.NewTeam(job.Threads), make([]view, len(in))
 	for i, v := range in {
-		measured := job.Balancing[v].Measured(job.Views[v])
-		values, err := job.Balancing[v].Apply(ctx, team, measured)
+		values, present, err := job.Components(ctx, team, v)
 		if err != nil {
 			return nil, err
 		}
-		views[i] = view{values, measured.Present}
+		views[i] = view{values, present}
 	}
 	return views, nil
 }

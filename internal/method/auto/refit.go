@@ -1,0 +1,55 @@
+package auto
+
+import (
+	"context"
+
+	"github.com/facetclust/facet/internal/graph"
+	"github.com/facetclust/facet/internal/matrix"
+	"github.com/facetclust/facet/internal/method"
+)
+
+// Refitting implements method.Lightened. A refit trains only if the learned embedding won, and then
+// for less long, as it has fewer samples.
+func (s *settings) Refitting(decided method.State) any {
+	const shorter = 4
+	light := *s
+	light.plainOnly, light.Epochs = !hasNetwork(decided), (s.Epochs+shorter-1)/shorter
+	return &light
+}
+
+// Ground returns the points in which the default method would look for gaps between clusters of the job's
+// samples, and their neighbours. The job may be another method's, and is then prepared anew.
+func Ground(ctx context.Context, job method.Job) (_ matrix.Dense, _ [][]int, err error) {
+	own, prepared := job.Settings.(*settings)
+	if !prepared {
+		own = Auto.Settings("", false).(*settings)
+	}
+	if job.Settings = own.Refitting(nil); !prepared {
+		if job, err = job.Prepare(ctx); err != nil {
+			return matrix.Dense{}, nil, err
+		}
+	}
+	state, err := Auto.Fit(ctx, job)
+	if err != nil {
+		return matrix.Dense{}, nil, err
+	}
+	in, err := newInputs(job, state)
+	if err != nil {
+		return matrix.Dense{}, nil, err
+	}
+	views, err := in.of(ctx, job)
+	if err != nil {
+		return matrix.Dense{}, nil, err
+	}
+	embed, err := plainEmbedder(job, in, state)
+	if err != nil {
+		return matrix.Dense{}, nil, err
+	}
+	blurred, _ := in.blur(job, views, state)
+	points, err := embed(ctx, blurred)
+	if err != nil {
+		return matrix.Dense{}, nil, err
+	}
+	nearest, err := graph.Others(ctx, points, linksAmong(points.Rows), job.Threads)
+	return points.Left(gapColumns), nearest.Rows, err
+}

@@ -1,0 +1,104 @@
+package method
+
+import (
+	"context"
+	"slices"
+
+	"github.com/facetclust/facet/internal/linear"
+	"github.com/facetclust/facet/internal/matrix"
+	"github.com/facetclust/facet/internal/prepare"
+	"github.com/facetclust/facet/internal/prepare/harmony"
+)
+
+// Components returns a view after the job's Balancing, without its batch effects, and which
+// samples have it. Absent rows are zeros.
+func (j Job) Components(ctx context.Context, team linear.Team, v int) (matrix.Dense, []bool, error) {
+	view := j.Balancing[v].Measured(j.Views[v])
+	if j.Batches == nil || j.Corrections == nil {
+		values, err := j.Balancing[v].Apply(ctx, team, view)
+		return values, view.Present, err
+	}
+	before, after := aroundCorrection(j.Balancing[v])
+	values, err := before.Apply(ctx, team, view)
+	if err == nil {
+		err = j.Corrections[v].Apply(ctx, team, values, view.Rows(), j.Batches)
+	}
+	if err == nil && len(after) > 0 {
+		values, err = after.Apply(ctx, team, View{Values: values, Present: view.Present})
+	}
+	return values, view.Present, err
+}
+
+// aroundCorrection splits off a last step that evens out the rows' lengths, after which a batch's shift would no longer be one.
+func aroundCorrection(t prepare.Transform) (before, after prepare.Transform) {
+	if last := len(t) - 1; last >= 0 && t[last].Name == prepare.UnitRows {
+		return t[:last], t[last:]
+	}
+	return t, nil
+}
+
+// uncorrected returns the samples that a view's correction is learned from. Without Batches, they are all of one.
+func (j Job) uncorrected(ctx context.Context, v int) harmony.Samples {
+	view, batches := j.Balancing[v].Measured(j.Views[v]), j.Batches
+	if batches == nil {
+		batches = make([]int, j.Samples())
+	}
+	before, _ := aroundCorrection(j.Balancing[v])
+	return harmony.Samples{Rows: view.Rows(), Batches: batches, Points: func(rows []int) (matrix.Dense, error) {
+		return before.Apply(ctx, linear.NewTeam(j.Threads), view.Only(rows))
+	}}
+}
+
+// LearnCorrections returns the job with its Corrections. It must have its Balancing.
+func (j Job) LearnCorrections(ctx context.Context) (_ Job, err error) {
+	j.Corrections, j.Reduced = make([]harmony.Correction, len(j.Views)), slices.Clone(j.Reduced)
+	for v := range j.Views {
+		samples := j.uncorrected(ctx, v)
+		if j.Corrections[v], err = harmony.Learn(ctx, samples, j.Seed); err != nil {
+			return Job{}, err
+		}
+		if j.Batches != nil && j.Reduced != nil && len(samples.Rows) > 1 {
+			if err := j.discountBatches(ctx, v, samples); err != nil {
+				return Job{}, err
+			}
+		}
+	}
+	return j, nil
+}
+
+// discountBatches takes the variance that the correction removes out of a view's description, so that it earns the view no weight.
+func (j Job) discountBatches(ctx context.Context, v int, samples harmony.Samples) error {
+	// No variance goes to 0, since some are divided by.
+	const measuredRows, mostRemoved = 2000, 0.99
+	rows := matrix.Sample(samples.Rows, measuredRows, j.Random())
+	before, err := samples.Points(rows)
+	if err != nil {
+		return err
+	}
+	after, part := matrix.Collect(before), j.Only(rows)
+	if err := j.Corrections[v].Apply(ctx, linear.NewTeam(j.Threads), after, part.Views[v].Rows(), part.Batches); err != nil {
+		return err
+	}
+	linear.Centre(before)
+	linear.Centre(after)
+	reduced, kept := &j.Reduced[v], linear.SquaredLengths(after.Transposed())
+	reduced.Variances = slices.Clone(reduced.Variances)
+	for c, whole := range linear.SquaredLengths(before.Transposed()) {
+		if whole > kept[c] {
+			removed := reduced.Variances[c] * min(float64(1-kept[c]/whole), mostRemoved)
+			reduced.Variances[c], reduced.Strength = reduced.Variances[c]-removed, max(reduced.Strength-removed*reduced.Shrinks[c], 1)
+		}
+	}
+	return nil
+}
+
+// ExtendCorrections returns the job with Corrections for the batches that are new to them.
+func (j Job) ExtendCorrections(ctx context.Context) (_ Job, err error) {
+	j.Corrections = slices.Clone(j.Corrections)
+	for v, correction := range j.Corrections {
+		if j.Corrections[v], err = correction.Extend(ctx, j.uncorrected(ctx, v), j.Seed); err != nil {
+			return Job{}, err
+		}
+	}
+	return j, nil
+}
