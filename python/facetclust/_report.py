@@ -2,6 +2,7 @@
 
 import html
 import os
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -18,7 +19,7 @@ class Report:
 
     def _repr_html_(self) -> str:
         # Within the frame, a link to a section would otherwise lead to the notebook's own address.
-        page = self.html.replace('<a href="#', '<a href="about:srcdoc#')
+        page = re.sub(r'(<a [^>]*href=")#', r"\1about:srcdoc#", self.html)
         # In a frame of its own, neither the page's styles nor its script can reach the notebook.
         return (
             '<iframe title="Facet report" sandbox="allow-scripts" style="width: 100%; height: 720px; border: 0" '
