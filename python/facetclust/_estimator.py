@@ -18,7 +18,7 @@ from ._facts import Column, Table
 from ._messages import reword
 from ._report import Report
 from ._samples import Samples, Views, line_up, named_views
-from ._view import check_view
+from ._view import Known, check_view
 
 T = TypeVar("T")
 ByView = Mapping[Any, T] | Sequence[T | None] | None
@@ -223,9 +223,8 @@ class Facet(ClassNamePrefixFeaturesOutMixin, ClusterMixin, TransformerMixin, Bas
         expected = {view["name"]: view for view in self._outline["views"]}
         checked = []
         for name, view in named_views(X, list(expected)).items():
-            # The command pairs the views by more than their names, so any of them may have these words.
-            known = {c["column"] for schema in expected.values() for c in schema.get("categories", [])}
-            known -= set(expected.get(name, {}).get("features", []))
+            # The command also recognises a view under another name.
+            known = Known.of([expected[name]] if name in expected else list(expected.values()))
             checked.append(check_view(name, view, None, known))
         width = checked[0].values.shape[1]
         if len(expected) == len(checked) == 1 and checked[0].features is None and width != self.n_features_in_:

@@ -49,6 +49,21 @@ class CheckedView:
         return blank
 
 
+@dataclass(frozen=True)
+class Known:
+    """The columns that a model takes as numbers, and those that it takes as words."""
+
+    numbers: set[str]
+    words: set[str]
+
+    @classmethod
+    def of(cls, schemas: list[dict[str, Any]]) -> "Known":
+        return cls(
+            {feature for schema in schemas for feature in schema.get("features", [])},
+            {category["column"] for schema in schemas for category in schema.get("categories", [])},
+        )
+
+
 def words(column: pd.Series) -> list[str]:
     """Spells values as a table would, with "" for a missing one. pandas turns 1 into 1.0 where there are gaps."""
     codes, levels = pd.factorize(column)
@@ -56,8 +71,8 @@ def words(column: pd.Series) -> list[str]:
     return np.array([*spelled, ""], dtype=object)[codes].tolist()
 
 
-def check_view(name: str, given: Matrix, kind: str | None, known_words: Collection[str] | None) -> CheckedView:
-    """Checks a view. `known_words` names the columns that a model takes as words, and is None in a fit."""
+def check_view(name: str, given: Matrix, kind: str | None, known: Known | None) -> CheckedView:
+    """Checks a view, for a model that knows some columns or, with None, for a fit."""
     view = given if isinstance(given, View) else View(given)
     values, index, features, kind = view.values, view.index, view.features, kind or view.kind
     categories: dict[str, list[str]] = {}
@@ -66,7 +81,7 @@ def check_view(name: str, given: Matrix, kind: str | None, known_words: Collecti
     if isinstance(values, pd.DataFrame):
         index = values.index if index is None else index
         values = values if features is None else values.set_axis(features, axis="columns")
-        values, categories = _encode_words(name, values.infer_objects(), kind, known_words)
+        values, categories = _encode_words(name, values.infer_objects(), kind, known)
         features = None if counts_rows(values.columns) else values.columns
         values = _numbers(values)
     elif isinstance(values, np.ma.MaskedArray):
@@ -113,33 +128,31 @@ def _numbers(frame: pd.DataFrame) -> Matrix:
 
 
 def _encode_words(
-    name: str, frame: pd.DataFrame, kind: str | None, known: Collection[str] | None
+    name: str, frame: pd.DataFrame, kind: str | None, known: Known | None
 ) -> tuple[pd.DataFrame, dict[str, list[str]]]:
     """Replaces each column of words by a column of 0 and 1 for each level, after the columns of numbers."""
-    types = frame.dtypes
-    numeric = {t: t.kind in "biuf" for t in set(types)}
     titles = [spell(title) for title in frame.columns]
-    kept = np.array([numeric[t] and title not in (known or ()) for t, title in zip(types, titles, strict=True)], bool)
-    if kept.all():
+    were_words = known.words if known else set()
+    numeric = [t.kind in "biuf" and title not in were_words for t, title in zip(frame.dtypes, titles, strict=True)]
+    if all(numeric):
         return frame, {}
-    parts, categories = [frame.loc[:, kept].reset_index(drop=True)], {}
-    for j in np.flatnonzero(~kept):
+    numbers, indicators, categories = [frame.loc[:, numeric].reset_index(drop=True)], [], {}
+    for j in np.flatnonzero(np.logical_not(numeric)):
         title, column = titles[j], frame.iloc[:, j]
-        if title not in (known or ()) and (numbers := _as_numbers(column)) is not None:
-            parts.append(pd.DataFrame({title: numbers}))
-            continue
-        if known is not None and title not in known:
-            continue
-        cells = np.array(words(column), dtype=object)
-        # A column that is all NA still needs a feature to be NA in.
-        categories[title] = sorted(set(cells) - {""}) or ["NA"]
-        if known is None:
-            _check_words(f"view {name!r}: column {title!r}", name, kind, len(categories[title]), len(cells))
-    for title, levels in categories.items():
-        cells = np.array(words(frame.iloc[:, titles.index(title)]), dtype=object)[:, None]
-        indicators = np.where(cells == "", np.nan, cells == np.array(levels, dtype=object)).astype(np.float32)
-        parts.append(pd.DataFrame(indicators, columns=[f"{title}={level}" for level in levels]))
-    return pd.concat(parts, axis="columns"), categories
+        place = f"view {name!r}: column {title!r}"
+        if title not in were_words and (converted := _as_numbers(column)) is not None:
+            numbers.append(pd.DataFrame({title: converted}))
+        elif known is None or title in were_words:
+            cells = np.array(words(column), dtype=object)
+            # A column that is all NA still needs a feature to be NA in.
+            levels = categories[title] = sorted(set(cells) - {""}) or ["NA"]
+            if known is None:
+                _check_words(place, name, kind, len(levels), len(cells))
+            matches = np.where(cells[:, None] == "", np.nan, cells[:, None] == np.array(levels, dtype=object))
+            indicators.append(pd.DataFrame(matches, columns=[f"{title}={level}" for level in levels]))
+        elif title in known.numbers:
+            raise ValueError(f"{place} is not numbers, as it was in the fit: convert it, with NaN for what is missing")
+    return pd.concat(numbers + indicators, axis="columns"), categories
 
 
 def _as_numbers(column: pd.Series) -> NDArray[np.float32] | None:

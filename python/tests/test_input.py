@@ -165,8 +165,10 @@ def test_new_samples_must_suit_the_model() -> None:
     model = quick().fit({"a": FRAME_A, "b": FRAME_B})
     with pytest.raises(ValueError, match=r"has the views \['a', 'b'\], but X has 1"):
         model.predict(A)
-    with pytest.raises(ValueError, match='lacks 1 feature of the model\'s view "b", "b0"'):
-        model.predict([FRAME_A, FRAME_B.iloc[:, 1:]])
+    with pytest.raises(ValueError, match='lacks 5 features of the model\'s view "b", "b0"'):
+        model.predict([FRAME_A, FRAME_B.iloc[:, 5:]])
+    with pytest.raises(ValueError, match="column 'b0' is not numbers, as it was in the fit"):
+        model.predict([FRAME_A, FRAME_B.assign(b0="n.d.")])
     with pytest.raises(ValueError, match='"b" has 5 features .* has 6: give the columns that it was fitted on$'):
         model.predict([A, B[:, 1:]])
     with pytest.warns(UserWarning, match='view "a" is absent from every sample'):

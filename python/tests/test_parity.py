@@ -66,6 +66,7 @@ def test_sparse_and_dense_arrays_with_every_option(tmp_path: Path) -> None:
     assert model.stability_ is None and model.markers_ is None and model.report_ is None
 
 
+@pytest.mark.filterwarnings("ignore:.*unlike the training data")
 def test_columns_of_words(tmp_path: Path) -> None:
     views = tables("genes", "clinical")
     views["clinical"] = views["clinical"].astype({"sex": "category", "age": "Float64"})
@@ -89,6 +90,7 @@ def test_batches(tmp_path: Path) -> None:
     np.testing.assert_array_equal(model.predict(views, batch=clinic), model.labels_)
 
 
+@pytest.mark.filterwarnings("ignore:.*unlike the training data")
 def test_a_model_keeps_its_marks_of_a_missing_value(tmp_path: Path) -> None:
     facet("fit", FILES[0], "--na=-999", "-k3", *QUICK_FLAGS, "-o", tmp_path)
     model, marked, missing = Facet.load(tmp_path), np.ones((1, 12)), np.ones((1, 12))
