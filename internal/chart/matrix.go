@@ -22,17 +22,21 @@ func (m Matrix) size() (width, height vg.Length) { return columnWidth, columnWid
 func (m Matrix) draw(c draw.Canvas) {
 	side := columnWidth - bandRoom
 	left, top, cell := c.Min.X+bandRoom, c.Max.Y-bandRoom, side/vg.Length(len(m.Groups))
-	// Each stretch runs to the end, under the next, so that no seams show.
+	// stretch returns where some cells start, and their length. It reaches under the next cell, so that no seams show.
+	stretch := func(from, to int) (start, length vg.Length) {
+		start = cell * vg.Length(from)
+		return start, min(cell*(vg.Length(to-from)+0.5), side-start)
+	}
 	for i, row := range m.Values {
-		down := cell * vg.Length(i)
-		if i == 0 || m.Groups[i] != m.Groups[i-1] {
-			fill(c, box(c.Min.X, top-side, bandWidth, side-down), m.Groups[i])
-			fill(c, box(left+down, c.Max.Y-bandWidth, side-down, bandWidth), m.Groups[i])
-		}
-		for j, x := range row {
-			if across := cell * vg.Length(j); j == 0 || x != row[j-1] {
-				fill(c, box(left+across, top-side, side-across, side-down), m.Scale.Color(float64(x)))
+		down, height := stretch(i, i+1)
+		fill(c, box(c.Min.X, top-down-height, bandWidth, height), m.Groups[i])
+		fill(c, box(left+down, c.Max.Y-bandWidth, height, bandWidth), m.Groups[i])
+		for from, to := 0, 0; from < len(row); from = to {
+			for to++; to < len(row) && row[to] == row[from]; {
+				to++
 			}
+			across, width := stretch(from, to)
+			fill(c, box(left+across, top-down-height, width, height), m.Scale.Color(float64(row[from])))
 		}
 	}
 	m.Scale.draw(c, left, top-side-lineHeight)

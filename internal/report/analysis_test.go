@@ -259,3 +259,11 @@ func TestOnlyStableClustersAreWellSeparated(t *testing.T) {
 		}
 	}
 }
+
+func TestTheSummaryNamesUnstableClustersAndARivalK(t *testing.T) {
+	a := &analysis{Fit: madeUp(t, blobData(9, 3, 5, 1), 3, 1)}
+	a.Result.Stability.Clusters, a.Result.Stability.Wins = []float64{0.9, 0.4, 0.2}, []facet.Win{{K: 2, Share: 0.7}, {K: 3, Share: 0.3}}
+	if got := a.AboutStability(); !strings.HasSuffix(got, "Clusters 1 and 2 are unstable. 70% of the refits found 2 clusters.") {
+		t.Errorf("got %q", got)
+	}
+}

@@ -50,6 +50,7 @@ func (a *analysis) evidence() evidence {
 // grade names the clusters. Training can flatter the silhouette, and few dimensions the neighbours, so both count.
 func (e evidence) grade() string {
 	distinct := e.kappa >= 0.9 && e.silhouette >= 0.25
+	apart := e.kappa >= 0.8 || (e.kappa >= 0.5 && e.silhouette >= 0.15)
 	switch {
 	case e.stability <= unstable:
 		return "unstable clusters"
@@ -57,11 +58,11 @@ func (e evidence) grade() string {
 		return "clusters that rest on one discrete view"
 	case distinct && math.IsNaN(e.stability):
 		return "clusters that look distinct"
-	case distinct && (e.stability < stable || e.shaky):
+	case apart && (e.stability < stable || e.shaky):
 		return "clusters that are only partly stable"
 	case distinct:
 		return "well-separated clusters"
-	case e.kappa >= 0.8 || (e.kappa >= 0.5 && e.silhouette >= 0.15):
+	case apart:
 		return "clusters that partly overlap"
 	}
 	return "clusters that overlap heavily"

@@ -32,6 +32,13 @@ func (a *analysis) AboutStability() string {
 	case len(weak) > 1:
 		text += fmt.Sprintf(" Clusters %s are unstable.", firstNamed(weak))
 	}
+	if i := slices.IndexFunc(s.Wins, func(w facet.Win) bool { return w.Share >= 0.5 && w.K != a.Run.K }); i >= 0 {
+		found := whole(s.Wins[i].K)
+		if s.Wins[i].K == 1 {
+			found = "no"
+		}
+		text += fmt.Sprintf(" %s of the refits found %s clusters.", percent(s.Wins[i].Share), found)
+	}
 	return text
 }
 

@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 
 	"gonum.org/v1/plot"
@@ -10,8 +11,12 @@ import (
 	"github.com/facetclust/facet/internal/report/covariate"
 )
 
-// maxCurves is the most clusters whose survival is drawn.
-const maxCurves = 20
+const (
+	// maxCurves is the most clusters whose survival is drawn.
+	maxCurves = 20
+	// Where a cluster expects under fewEvents, the log-rank statistic is no longer close to chi-squared.
+	fewEvents = 5
+)
 
 // Courses returns the survival of the largest clusters.
 func (a *analysis) Courses() []covariate.Course {
@@ -59,7 +64,11 @@ func (a *analysis) AboutSurvival() string {
 	if len(a.Covariates.Columns) > 0 {
 		adjusted = ", or " + pValue(t.AdjustedP) + " adjusted"
 	}
-	return fmt.Sprintf("%s: on %s, the log-rank test gives a p-value of %s%s.", verdict, counted(t.Samples, "sample"), pValue(t.P), adjusted)
+	text := fmt.Sprintf("%s: on %s, the log-rank test gives a p-value of %s%s.", verdict, counted(t.Samples, "sample"), pValue(t.P), adjusted)
+	if slices.ContainsFunc(a.Covariates.Survival.Courses, func(c covariate.Course) bool { return c.Expected > 0 && c.Expected < fewEvents }) {
+		text += fmt.Sprintf(" A cluster expects under %d events, which can make that too low.", fewEvents)
+	}
+	return text
 }
 
 func (a *analysis) survivalRows() (rows []row) {

@@ -81,7 +81,7 @@ func pValue(p float64) string {
 // firstNamed is listed for the first few names, with a count of the rest.
 func firstNamed(names []string) string {
 	const mostNamed = 4
-	if len(names) > mostNamed {
+	if len(names) > mostNamed+1 {
 		names = append(names[:mostNamed:mostNamed], whole(len(names)-mostNamed)+" more")
 	}
 	return listed(names)
