@@ -43,8 +43,8 @@ func (g Ground) Refit(clusters []int) Refit {
 	return r
 }
 
-// gapDistinctness is the cluster.Gap.Distinctness from which two clusters count as two.
-const gapDistinctness = 1
+// gapDistinctness is the cluster.Gap.Distinctness from which two clusters count as two. The halves of an even gradient reach 1.1.
+const gapDistinctness = 1.12
 
 // Agreement compares k clusters with their refits.
 type Agreement struct {
