@@ -2,6 +2,7 @@ package assess
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"github.com/facetclust/facet/internal/cluster"
@@ -31,20 +32,22 @@ func (g Ground) Refit(clusters []int) Refit {
 	m := linear.NewMultiplier(1)
 	defer m.Close()
 	borders := partition.NewBorders(m, g.Points, g.Nearest, clusters)
-	r := Refit{Cut: clusters}
+	r, members := Refit{Cut: clusters}, cluster.Members(clusters, slices.Max(clusters)+1)
 	for _, left := borders.Clusters(); left > 1; left-- {
 		pair, distinctness := borders.Weakest()
-		if distinctness >= gapDistinctness {
+		a, b := members[pair[0]], members[pair[1]]
+		if math.IsInf(distinctness, 1) || distinctness >= 1 && cluster.MeasureGap(m, g.Points, a, b).Width >= leastWidth {
 			break
 		}
 		borders.Merge(pair)
+		members[pair[0]] = slices.Concat(a, b)
 	}
 	r.Distinct, r.K = borders.Clusters()
 	return r
 }
 
-// gapDistinctness is the cluster.Gap.Distinctness from which two clusters count as two. The halves of an even gradient reach 1.1.
-const gapDistinctness = 1.12
+// leastWidth is the narrowest gap that counts, however large the clusters. The halves of an even gradient have one of 3.46.
+const leastWidth = 3.55
 
 // Agreement compares k clusters with their refits.
 type Agreement struct {

@@ -1,0 +1,125 @@
+package facet_test
+
+import (
+	"math"
+	"reflect"
+	"slices"
+	"testing"
+
+	"github.com/facetclust/facet"
+	"github.com/facetclust/facet/dataset"
+	"github.com/facetclust/facet/internal/matrix"
+	"github.com/facetclust/facet/internal/synthetic"
+)
+
+// refitted is tiny, with k clusters and a few refits.
+func refitted(t *testing.T, method string, k int) facet.Config {
+	t.Helper()
+	config := tiny(t, method)
+	config.K, config.Resamples = k, 4
+	return config
+}
+
+func TestOnlyRealClustersAreStable(t *testing.T) {
+	p := newPlanter(120, 100, 50, 30)
+	even := p.table(1, func(int, int) float64 { return 3.4 * (p.Float64() - 0.5) })
+	clustered := plantedData(t, p.measured(20, 20, 1.5))
+	clouds := map[string]*dataset.Data{
+		"noise":             plantedData(t, p.normal(20)),
+		"a normal gradient": plantedData(t, p.gradient(20, p.normal(1))),
+		"an even gradient":  plantedData(t, p.gradient(50, even)),
+		"heavy tails":       plantedData(t, p.table(20, func(int, int) float64 { return p.NormFloat64() / p.NormFloat64() })),
+	}
+	for _, method := range []string{facet.DefaultMethod, "kmeans"} {
+		s := fit(t, clustered, refitted(t, method, 4)).Stability
+		if s.Overall < 0.9 || slices.Min(s.Clusters) < 0.9 || !slices.Equal(s.Wins, []facet.Win{{K: 4, Share: 1}}) {
+			t.Errorf("%s: clear clusters have a stability of %.2f, by cluster %.2f, with the wins %v", method, s.Overall, s.Clusters, s.Wins)
+		}
+		for name, data := range clouds {
+			if s := fit(t, data, refitted(t, method, 2)).Stability; s.Overall > 0.5 {
+				t.Errorf("%s: the halves of %s have a stability of %.2f", method, name, s.Overall)
+			}
+		}
+	}
+}
+
+func TestASplitClusterIsTheUnstableOne(t *testing.T) {
+	// There are more samples than the refits see.
+	p := newPlanter(1600, 700, 600)
+	result := fit(t, plantedData(t, p.measured(8, 8, 4)), refitted(t, "kmeans", 4))
+	s := result.Stability
+	for i, class := range p.classes {
+		if whole := class > 0; (s.Samples[i] > 0.9) != whole || (s.Clusters[result.Clusters[i]] > 0.9) != whole {
+			t.Fatalf("sample %d of class %d has a stability of %.2f, and its cluster %.2f", i, class, s.Samples[i], s.Clusters[result.Clusters[i]])
+		}
+	}
+	shown := s.Consensus.Samples
+	if len(shown) < 150 || len(shown) > 200 || !slices.IsSortedFunc(shown, func(a, b int) int { return result.Clusters[a] - result.Clusters[b] }) {
+		t.Fatalf("the consensus has %d samples, or they are not in the order of their clusters", len(shown))
+	}
+	for i, a := range shown {
+		for j, b := range shown {
+			if together := s.Consensus.Together[i][j]; (together > 0.5) != (p.classes[a] == p.classes[b]) {
+				t.Fatalf("samples of classes %d and %d are together in %v of the refits", p.classes[a], p.classes[b], together)
+			}
+		}
+	}
+}
+
+func TestRefitsChangeNothingAndRepeat(t *testing.T) {
+	for _, method := range []string{facet.DefaultMethod, "spectral", "mflvc"} {
+		s := subject{data: hide(t, synthetic.Data(80, 1)), config: tiny(t, method)}
+		if method == "mflvc" {
+			s.data = synthetic.Data(80, 1)
+		}
+		s.config.K = 0
+		if s.result = fit(t, s.data, s.config); s.result.Stability != nil {
+			t.Errorf("%s has a stability without refits", method)
+		}
+		s.config.Resamples = 3
+		s.result = s.expectSame(t, s.data, s.config)
+		s.config.Hardware.Threads = 2
+		if other := s.expectSame(t, s.data, s.config); other.Stability.Resamples != 3 || !reflect.DeepEqual(other.Stability, s.result.Stability) {
+			t.Errorf("the stability of %s depends on the threads", method)
+		}
+		everyStageCanBeCancelled(t, s)
+	}
+}
+
+func TestOnlyTheDefaultAndTheBaselinesRefitUnasked(t *testing.T) {
+	for method, refits := range map[string]bool{facet.DefaultMethod: true, "kmeans": true, "spectral": true, "gcfagg": false} {
+		config := tiny(t, method)
+		config.Resamples = 0
+		if s := fit(t, synthetic.Data(40, 1), config).Stability; (s != nil) != refits {
+			t.Errorf("%s has the stability %v", method, s)
+		}
+	}
+	expectError(t, facet.Config{Resamples: 1001}.Validate(), "Config.Resamples", "1000")
+}
+
+func TestRefitsTakeAwkwardData(t *testing.T) {
+	rare := synthetic.Data(40, 1)
+	rare.Views[1].Present = make([]bool, 40)
+	rare.Views[1].Present[7] = true
+	for name, data := range map[string]*dataset.Data{
+		"as many samples as clusters": synthetic.Data(synthetic.Clusters, 1),
+		"nine samples":                synthetic.Data(9, 1),
+		"a view of one sample":        rare,
+		"nothing but a constant":      plantedData(t, matrix.New(30, 2)),
+		"duplicate rows":              pick(example(), slices.Repeat([]int{0, 1, 2, 3, 4, 5}, 10)),
+	} {
+		for _, method := range []string{facet.DefaultMethod, "kmeans", "spectral"} {
+			config := tiny(t, method)
+			// What cannot be fitted at all is not the refits' concern.
+			if _, err := facet.Fit(t.Context(), data, config); err != nil {
+				continue
+			}
+			config.Resamples = 2
+			result := fit(t, data, config)
+			figures := slices.Concat(result.Stability.Samples, predict(t, load(t, save(t, result.Model)), data).Novelty, []float32{float32(result.Stability.Overall)})
+			if slices.ContainsFunc(figures, func(x float32) bool { return math.IsNaN(float64(x)) || x < 0 || x > 1 }) {
+				t.Errorf("%s on %s gives the figures %v", method, name, figures)
+			}
+		}
+	}
+}
