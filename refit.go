@@ -82,7 +82,7 @@ func (p *panel) refit(ctx context.Context, seed uint64) (clusters []int, err err
 		return nil, err
 	}
 	if settings, ok := model.settings.(method.Lightened); ok {
-		model.settings = settings.Refitting(whole.state)
+		model.settings = settings.Refitting(whole.state, whole.k)
 	}
 	if model.method.Info().Partition == nil {
 		model.k = whole.k

@@ -14,7 +14,7 @@ import (
 
 // Values of Config.Resamples.
 const (
-	DefaultResamples = 10
+	DefaultResamples = 8
 	NoResamples      = -1
 
 	maxResamples = 1000

@@ -50,6 +50,9 @@ func TestStoredFilesGiveTheirRecordedPredictions(t *testing.T) {
 			var got *facet.Prediction
 			if file := readFile(t, path); r.Method == "" {
 				got = predict(t, load(t, file), r.data(t))
+				if strings.Contains(path, "format1") && got.Novelty != nil {
+					t.Error("a model of format 1 gives a novelty")
+				}
 				if again := predict(t, load(t, save(t, load(t, file))), r.data(t)); !reflect.DeepEqual(again, got) {
 					t.Error("saved in the latest format, the model predicts otherwise")
 				}

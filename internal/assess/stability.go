@@ -36,7 +36,7 @@ func (g Ground) Refit(clusters []int) Refit {
 	for _, left := borders.Clusters(); left > 1; left-- {
 		pair, distinctness := borders.Weakest()
 		a, b := members[pair[0]], members[pair[1]]
-		if math.IsInf(distinctness, 1) || distinctness >= 1 && cluster.MeasureGap(m, g.Points, a, b).Width >= leastWidth {
+		if math.IsInf(distinctness, 1) || distinctness >= 1 && (!g.inLine(m, a, b) || cluster.MeasureGap(m, g.Points, a, b).Certainty() >= 1) {
 			break
 		}
 		borders.Merge(pair)
@@ -46,8 +46,24 @@ func (g Ground) Refit(clusters []int) Refit {
 	return r
 }
 
-// leastWidth is the narrowest gap that counts, however large the clusters. The halves of an even gradient have one of 3.46.
-const leastWidth = 3.55
+// inLine says that two groups spread much more towards each other than in other directions, as the parts
+// of a gradient do. Those may be evenly filled, and so need a wider gap than the halves of a normal cloud have.
+func (g Ground) inLine(m *linear.Multiplier, a, b []int) bool {
+	const muchMore = 2
+	centred := matrix.Take(g.Points, slices.Concat(a, b))
+	direction := linear.Centre(centred.Slice(0, len(a)))
+	linear.AddScaled(direction, -1, linear.Centre(centred.Slice(len(a), centred.Rows)))
+	linear.Normalise(direction)
+	var along float64
+	for i := range centred.Rows {
+		place := linear.Dot(centred.Row(i), direction)
+		linear.AddScaled(centred.Row(i), -float32(place), direction)
+		along += place * place
+	}
+	// The scatter's squares over its trace are its typical eigenvalue.
+	scatter := m.AtB(centred, centred)
+	return along*linear.Dot(centred.Data, centred.Data) >= muchMore*linear.Dot(scatter.Data, scatter.Data)
+}
 
 // Agreement compares k clusters with their refits.
 type Agreement struct {

@@ -9,11 +9,12 @@ import (
 )
 
 // Refitting implements method.Lightened. A refit trains only if the learned embedding won, and then
-// for less long, as it has fewer samples.
-func (s *settings) Refitting(decided method.State) any {
-	const shorter = 4
+// for less long. It keeps fewer components too, whose cost in a wide view grows as their square.
+func (s *settings) Refitting(decided method.State, k int) any {
+	const shorter = 5
 	light := *s
 	light.plainOnly, light.Epochs = !hasNetwork(decided), (s.Epochs+shorter-1)/shorter
+	light.Components = min(s.Components, max(gapColumns, 2*k))
 	return &light
 }
 
@@ -24,7 +25,7 @@ func Ground(ctx context.Context, job method.Job) (_ matrix.Dense, _ [][]int, err
 	if !prepared {
 		own = Auto.Settings("", false).(*settings)
 	}
-	if job.Settings = own.Refitting(nil); !prepared {
+	if job.Settings = own.Refitting(nil, 0); !prepared {
 		if job, err = job.Prepare(ctx); err != nil {
 			return matrix.Dense{}, nil, err
 		}
