@@ -36,7 +36,9 @@ class TwoViews(Facet):
 
 
 @estimator_checks.parametrize_with_checks(
-    [quick(2)], expected_failed_checks=lambda _: dict.fromkeys(CANNOT_APPLY, "one cluster"), xfail_strict=True
+    [Facet(settings={"epochs": 2}, resamples=2, n_jobs=1)],
+    expected_failed_checks=lambda _: dict.fromkeys(CANNOT_APPLY, "one cluster"),
+    xfail_strict=True,
 )
 def test_one_view(estimator: Facet, check: Callable[[Facet], None]) -> None:
     check(estimator)
