@@ -129,7 +129,7 @@ func (f *fitting) judge(ctx context.Context, r *Result) error {
 	k := f.model.k
 	r.Importance = views.Importance(r.Clusters, k)
 	clustered := f.decision.Apart
-	if !clustered {
+	if _, decides := f.model.method.(method.Decider); !decides {
 		clustered, err = views.HasClusters(ctx)
 	}
 	// Left to itself, a Decider tries every number of clusters that it sees.

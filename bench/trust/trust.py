@@ -56,19 +56,45 @@ class Bench:
             arrays["batch"] = np.char.add("b", batches.astype(str))
             flags += ["--batch", "batch"]
         np.savez(self.work / "in.npz", **arrays)
-        done = subprocess.run([self.facet, *command, str(self.work / "in.npz"), *flags], capture_output=True, text=True, check=False)
+        done = subprocess.run(
+            [self.facet, *command, str(self.work / "in.npz"), *flags], capture_output=True, text=True, check=False
+        )
         if done.returncode != 0:
             raise RuntimeError(done.stderr)
         return done.stdout
 
     def fit(self, views: list[Array], *flags: str, batches: Array | None = None) -> Outcome:
         out, before = self.work / "out", os.times().children_user
-        self.run(["fit", "-o", str(out), "--force", "--no-report", "--method", self.method, "--seed", str(self.seed), *flags], views, batches)
-        return Outcome(pd.read_csv(out / "labels.csv"), json.loads((out / "run.json").read_text()), os.times().children_user - before)
+        self.run(
+            [
+                "fit",
+                "-o",
+                str(out),
+                "--force",
+                "--no-report",
+                "--method",
+                self.method,
+                "--seed",
+                str(self.seed),
+                *flags,
+            ],
+            views,
+            batches,
+        )
+        return Outcome(
+            pd.read_csv(out / "labels.csv"),
+            json.loads((out / "run.json").read_text()),
+            os.times().children_user - before,
+        )
 
     def predict(self, views: list[Array], batches: Array | None = None) -> Outcome:
         placed = json.loads(self.run(["predict", "--json", str(self.work / "out")], views, batches))
-        return Outcome(pd.DataFrame({"cluster": placed["clusters"], "confidence": placed["confidence"], "novelty": placed["novelty"]}), placed)
+        return Outcome(
+            pd.DataFrame(
+                {"cluster": placed["clusters"], "confidence": placed["confidence"], "novelty": placed["novelty"]}
+            ),
+            placed,
+        )
 
     def field(self) -> Iterator[tuple[str, list[Array], Any]]:
         for path in sorted((self.data / "field").glob("*.npz"), key=lambda path: path.stat().st_size):
@@ -83,12 +109,19 @@ def take(views: list[Array], rows: Array) -> list[Array]:
 
 def planted(rng: np.random.Generator, classes: Array, width: int, distance: float) -> Array:
     """Unit noise about means that lie about so far apart."""
-    return rng.normal(size=(classes.max() + 1, width))[classes] * distance / np.sqrt(2 * width) + rng.normal(size=(len(classes), width))
+    return rng.normal(size=(classes.max() + 1, width))[classes] * distance / np.sqrt(2 * width) + rng.normal(
+        size=(len(classes), width)
+    )
 
 
 def generated(bench: Bench) -> None:
     rng, n, widths = np.random.default_rng(bench.seed), 600, (50, 20)
-    normal, even, four, uneven = rng.normal(size=n), rng.uniform(-1.7, 1.7, n), rng.integers(4, size=n), rng.choice(4, n, p=[0.7, 0.2, 0.07, 0.03])
+    normal, even, four, uneven = (
+        rng.normal(size=n),
+        rng.uniform(-1.7, 1.7, n),
+        rng.integers(4, size=n),
+        rng.choice(4, n, p=[0.7, 0.2, 0.07, 0.03]),
+    )
     cases = {
         "four clusters": [planted(rng, four, w, 7) for w in widths],
         "uneven clusters": [planted(rng, uneven, w, 7) for w in widths],
@@ -103,7 +136,11 @@ def generated(bench: Bench) -> None:
     }
     for name, views in cases.items():
         fits = [bench.fit(views, *flags).summary for flags in ([], ["-k", "2"], ["-k", "4"])]
-        print(f"{name:20} stability with k chosen, 2 and 4:", *(f"{fit['stability']['overall']:.2f}" for fit in fits), flush=True)
+        print(
+            f"{name:20} stability with k chosen, 2 and 4:",
+            *(f"{fit['stability']['overall']:.2f}" for fit in fits),
+            flush=True,
+        )
 
 
 def correct(classes: Array, clusters: Array) -> Array:
@@ -145,8 +182,14 @@ def unseen(bench: Bench) -> None:
             held, training = np.split(rng.permutation(np.flatnonzero(~novel)), [(~novel).sum() // 4])
             bench.fit(take(views, training), "-k", "8", "--resamples", "0")
             clean, new = bench.predict(take(views, held)), bench.predict(take(views, novel))
-            auroc = roc_auc_score(np.arange(len(held) + novel.sum()) >= len(held), pd.concat([clean.table, new.table])["novelty"])
-            print(f"{name} without {pair}: AUROC {auroc:.3f}; held out above 0.99: {(clean.table['novelty'] > 0.99).mean():.1%}", flush=True)
+            auroc = roc_auc_score(
+                np.arange(len(held) + novel.sum()) >= len(held), pd.concat([clean.table, new.table])["novelty"]
+            )
+            print(
+                f"{name} without {pair}: AUROC {auroc:.3f};",
+                f"held out above 0.99: {(clean.table['novelty'] > 0.99).mean():.1%}",
+                flush=True,
+            )
 
 
 def cohorts(bench: Bench) -> None:
@@ -155,7 +198,9 @@ def cohorts(bench: Bench) -> None:
         bench.fit(take(views, rows % 4 > 0), "--resamples", "0")
         held = take(views, rows % 4 == 0)
         clean, units = bench.predict(held), bench.predict([view * 1000 for view in held])
-        warned = [sum("unlike the training" in line for line in placed.summary["warnings"]) for placed in (clean, units)]
+        warned = [
+            sum("unlike the training" in line for line in placed.summary["warnings"]) for placed in (clean, units)
+        ]
         print(
             f"{name:18} held out: {(clean.table['novelty'] > 0.99).mean():.1%} above 0.99, {warned[0]} warnings;",
             f"times 1,000: median confidence {units.table['confidence'].median():.2f}, {warned[1]} warnings",
@@ -171,16 +216,21 @@ def batches(bench: Bench) -> None:
         classes = np.where(batch == 0, rng.integers(4, size=n), rng.integers(3, size=n))
         views = []
         for width in widths:
-            shifts = rng.normal(size=(4, width))[batch] * 1.5 + rng.normal(size=(16, width))[4 * batch + classes] * uneven
+            shifts = (
+                rng.normal(size=(4, width))[batch] * 1.5 + rng.normal(size=(16, width))[4 * batch + classes] * uneven
+            )
             views.append(planted(rng, classes, width, distance) + shifts * distance / np.sqrt(2 * width))
         old, new = batch < 3, batch == 3
         plain = bench.fit(take(views, old), "--resamples", "0")
         fit = bench.fit(take(views, old), batches=batch[old])
         placed = bench.predict(take(views, new), batch[new])
         print(
-            f"widths {widths}, shifts by class {uneven}: ARI {plain.ari(classes[old]):.2f} without, {fit.ari(classes[old]):.2f} with;",
-            f"stability {fit.summary['stability']['overall']:.2f}; mixing {fit.summary['mixing']['before']:.2f} to {fit.summary['mixing']['after']:.2f};",
-            f"new cohort: ARI {placed.ari(classes[new]):.2f}, median confidence {placed.table['confidence'].median():.2f}",
+            f"widths {widths}, shifts by class {uneven}:",
+            f"ARI {plain.ari(classes[old]):.2f} without, {fit.ari(classes[old]):.2f} with;",
+            f"stability {fit.summary['stability']['overall']:.2f};",
+            f"mixing {fit.summary['mixing']['before']:.2f} to {fit.summary['mixing']['after']:.2f};",
+            f"new cohort: ARI {placed.ari(classes[new]):.2f},",
+            f"median confidence {placed.table['confidence'].median():.2f}",
             flush=True,
         )
 
@@ -189,15 +239,20 @@ def field_batches(bench: Bench) -> None:
     for name, views, arrays in bench.field():
         if "batch" in arrays:
             for k in ([], ["-k", str(len(np.unique(arrays["labels"])))]):
-                plain, fit = (bench.fit(views, "--resamples", "0", *k, batches=batch) for batch in (None, arrays["batch"]))
+                plain, fit = (
+                    bench.fit(views, "--resamples", "0", *k, batches=batch) for batch in (None, arrays["batch"])
+                )
                 print(
-                    f"{name} {' '.join(k)}: ARI {100 * plain.ari(arrays['labels']):.1f} without, {100 * fit.ari(arrays['labels']):.1f} with;",
+                    f"{name} {' '.join(k)}: ARI {100 * plain.ari(arrays['labels']):.1f} without,",
+                    f"{100 * fit.ari(arrays['labels']):.1f} with;",
                     f"mixing {fit.summary['mixing']['before']:.2f} to {fit.summary['mixing']['after']:.2f}",
                     flush=True,
                 )
 
 
-PARTS: dict[str, Callable[[Bench], None]] = {part.__name__: part for part in (generated, field, unseen, cohorts, batches, field_batches)}
+PARTS: dict[str, Callable[[Bench], None]] = {
+    part.__name__: part for part in (generated, field, unseen, cohorts, batches, field_batches)
+}
 
 
 def main() -> None:

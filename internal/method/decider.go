@@ -26,7 +26,7 @@ type Decision struct {
 	Partitioner *partition.Partitioner
 	// Candidates holds the evidence for each number of clusters, unless the goal had one.
 	Candidates []Candidate
-	// Apart says that wide gaps lie between all of the clusters.
+	// Apart says that real gaps divide the samples, though perhaps not into these clusters.
 	Apart bool
 	// Conflicts lists the pairs of views that each have clusters, but unrelated ones.
 	Conflicts [][2]int

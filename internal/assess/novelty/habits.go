@@ -1,0 +1,78 @@
+package novelty
+
+import (
+	"math"
+	"slices"
+)
+
+// habits describes the held-out samples.
+type habits struct {
+	Distance, Residual, Level norm
+	// Evenness is the median of that measure, and Standardised says that the raw columns are z-scores.
+	Evenness     float32
+	Standardised bool
+}
+
+// norm is the median of a measure, and its spread on either side as a normal variable's.
+type norm struct{ Median, Below, Above float32 }
+
+func normOf(values []float32, leastSpread float32) norm {
+	const share, deviations = 0.9, 1.28
+	if len(values) == 0 {
+		return norm{0, math.MaxFloat32, math.MaxFloat32}
+	}
+	slices.Sort(values)
+	median := quantile(values, 0.5)
+	below, above := (median-quantile(values, 1-share))/deviations, (quantile(values, share)-median)/deviations
+	// With few samples, one side alone may be narrow by chance.
+	leastSpread = max(leastSpread, (below+above)/2)
+	return norm{median, max(below, leastSpread), max(above, leastSpread)}
+}
+
+func (n norm) z(x float32) float64 {
+	if x < n.Median {
+		return float64(x-n.Median) / float64(n.Below)
+	}
+	return float64(x-n.Median) / float64(n.Above)
+}
+
+// score is the distance in standard units, unless the residual or the level stands out by much more.
+func (v *view) score(m measures) float64 {
+	const residualDiscount, levelDiscount = 1.5, 2.5
+	score := max(v.Distance.z(m.distance), v.Residual.z(m.residual)-residualDiscount)
+	if !m.blank {
+		score = max(score, math.Abs(v.Level.z(m.level))-levelDiscount)
+	}
+	return score
+}
+
+func habitsOf(measured []measures, radius float64) habits {
+	// Differences of a few percent are no news, even where the training samples hardly differ at all.
+	const leastSpread, leastLevelSpread = 0.02, 0.05
+	h := habits{
+		Distance: normOf(collect(measured, false, func(m measures) float32 { return m.distance }), leastSpread),
+		Residual: normOf(collect(measured, false, func(m measures) float32 { return m.residual }), leastSpread*bounded(max(radius, 1e-6))),
+		Level:    normOf(collect(measured, true, func(m measures) float32 { return m.level }), leastLevelSpread),
+	}
+	h.Evenness = median(collect(measured, true, func(m measures) float32 { return m.evenness }))
+	return h
+}
+
+// collect lists one measure of the samples that have the view, and if asked a level.
+func collect(measured []measures, needsLevel bool, of func(measures) float32) (values []float32) {
+	for _, m := range measured {
+		if m.present && (!needsLevel || !m.blank) {
+			values = append(values, of(m))
+		}
+	}
+	return values
+}
+
+// median sorts the values. It is 0 without any.
+func median(values []float32) float32 {
+	if len(values) == 0 {
+		return 0
+	}
+	slices.Sort(values)
+	return quantile(values, 0.5)
+}
