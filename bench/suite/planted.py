@@ -2,7 +2,8 @@
 
     python bench/suite/planted.py ./facet [NAME ...] [--seeds 1,2,3] [--more]
 
-Each is fitted once with k given and once without. It is solved at an ARI of 0.9. It needs NumPy, pandas and scikit-learn.
+Each is fitted once with k given and once without. It is solved at an ARI of 0.9.
+It needs NumPy, pandas and scikit-learn.
 """
 
 import argparse

@@ -47,7 +47,9 @@ func Information(nearest [][]int, clusters []int, k int) float64 {
 	for i, list := range nearest {
 		for _, j := range list {
 			a, b := clusters[i], clusters[j]
-			others[a], others[b], links = append(others[a], b), append(others[b], a), links+2
+			others[a] = append(others[a], b)
+			others[b] = append(others[b], a)
+			links += 2
 		}
 	}
 	var information, entropy float64

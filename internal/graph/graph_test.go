@@ -152,3 +152,27 @@ func TestFadingWeightsStartAtOneAndSumToTheLogOfTheirNumber(t *testing.T) {
 		}
 	}
 }
+
+func TestInformationRunsFromChanceToCertainty(t *testing.T) {
+	clusters := []int{0, 0, 1, 1}
+	for want, nearest := range map[float64][][]int{1: {{1}, {0}, {3}, {2}}, 0: {{1, 2}, {0, 3}, {3, 0}, {2, 1}}} {
+		if got := Information(nearest, clusters, 2); math.Abs(got-want) > 1e-12 {
+			t.Errorf("%v give %v, want %v", nearest, got, want)
+		}
+	}
+}
+
+func TestALinkAcrossABorderIsSharedLeast(t *testing.T) {
+	g := Shared(Neighbours{Rows: [][]int{{1, 2}, {0, 2}, {0, 3}, {4, 5}, {3, 5}, {3, 4}}})
+	within, across := g[0][0], g[3][0]
+	if within != (Link{1, 1}) || across != (Link{2, 0.2}) {
+		t.Errorf("the links are %v and %v", within, across)
+	}
+	var total float64
+	for union, i := Union(g, New(Neighbours{Rows: [][]int{{1}, 5: nil}, Distances: make([][]float32, 6)}, Even)), 0; i < len(union); i++ {
+		total += union.Degree(i)
+	}
+	if math.Abs(total-12) > 1e-5 {
+		t.Errorf("two graphs of 6 nodes have a total weight of %v", total)
+	}
+}

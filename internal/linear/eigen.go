@@ -97,9 +97,9 @@ func orthonormalise(rows matrix.Dense) {
 	}
 }
 
-// Randomised PCA follows spareAxes more than it keeps, for powerRounds passes over the rows.
+// Randomised PCA follows SpareAxes more than it keeps, for powerRounds passes over the rows.
 const (
-	spareAxes   = 16
+	SpareAxes   = 16
 	powerRounds = 4
 )
 
@@ -107,7 +107,12 @@ const (
 // there are fewer, and their eigenvectors as rows. The method is that of Halko, Martinsson and Tropp,
 // "Finding Structure with Randomness".
 func (m *Multiplier) Leading(covariance Operator, count, size int, random *rand.Rand) ([]float64, matrix.Dense, error) {
-	basis, err := Iterate(covariance, RandomBasis(count+spareAxes, size, random), powerRounds)
+	return m.LeadingFrom(covariance, count, RandomBasis(count+SpareAxes, size, random))
+}
+
+// LeadingFrom is Leading from the given random rows, which must be the identity if they are square.
+func (m *Multiplier) LeadingFrom(covariance Operator, count int, start matrix.Dense) ([]float64, matrix.Dense, error) {
+	basis, err := Iterate(covariance, start, powerRounds)
 	if err != nil {
 		return nil, matrix.Dense{}, err
 	}
@@ -115,7 +120,7 @@ func (m *Multiplier) Leading(covariance Operator, count, size int, random *rand.
 	if err != nil {
 		return nil, matrix.Dense{}, err
 	}
-	count = min(count, size)
+	count = min(count, start.Cols)
 	return variances[:count], axes.Slice(0, count), nil
 }
 

@@ -28,6 +28,7 @@ type Balancing struct {
 func (b Balancing) Learn(ctx context.Context, view View, seed uint64, threads int) (Transform, error) {
 	random := linear.NewRandom(seed)
 	l := &learner{ctx: ctx, view: view, rows: matrix.Sample(view.Rows(), maxLearningRows, random)}
+	used := l.dropEmptyColumns()
 	k, err := findKind(l.plainKind())
 	if err != nil {
 		return nil, err
@@ -37,7 +38,7 @@ func (b Balancing) Learn(ctx context.Context, view View, seed uint64, threads in
 	}
 	multiplier := linear.NewMultiplier(threads)
 	defer multiplier.Close()
-	axes, variances, err := principalAxes(ctx, multiplier, l.view.Values, l.rows, b.Components, random)
+	axes, variances, err := principalAxes(ctx, multiplier, l.view.Values, l.rows, b.Components, startFor(b.Components, view.Columns(), used, random))
 	if err != nil {
 		return nil, err
 	}
@@ -50,6 +51,26 @@ func (b Balancing) Learn(ctx context.Context, view View, seed uint64, threads in
 		return append(l.steps, projection, Step{Name: UnitRows}), nil
 	}
 	return append(l.steps, projection), stretch(ctx, linear.NewTeam(threads), l.view.Values, l.rows, axes)
+}
+
+// dropEmptyColumns spares a very wide view the dense blocks of its empty columns. It returns those that it kept, or nil for all.
+func (l *learner) dropEmptyColumns() (used []int) {
+	const wide = 1 << 16
+	if l.view.Columns() < wide {
+		return nil
+	}
+	all := &learner{ctx: l.ctx, view: l.view, rows: l.view.Rows()}
+	for j, c := range all.profile().columns {
+		if c.entries+c.gaps > 0 {
+			used = append(used, j)
+		}
+	}
+	if l.err = all.err; len(used) <= narrow || len(used) > l.view.Columns()/2 {
+		return nil
+	}
+	l.emptyColumns = l.view.Columns() - len(used)
+	l.keepColumns(used)
+	return used
 }
 
 // plainKind is the declared kind, or else one that only the share of zeros decides.

@@ -21,6 +21,9 @@ type learner struct {
 	profiled *profile
 	err      error
 
+	// emptyColumns counts those that a Balancing has dropped.
+	emptyColumns int
+
 	// The rest serves a Reduction. With sparse, the steps leave most values at 0.
 	random  *rand.Rand
 	threads int
@@ -51,6 +54,8 @@ func (l *learner) eachRow(source matrix.Source, visit func(row []float32)) {
 type summary struct {
 	rows     float64
 	negative bool
+	// columns counts the dropped ones too.
+	columns int
 	// squares sums the squared distances from the mean.
 	means, squares, nonZeros []float64
 }
@@ -61,7 +66,7 @@ func (l *learner) summarise() *summary {
 		return l.summary
 	}
 	cols := l.view.Columns()
-	s := summary{means: make([]float64, cols), squares: make([]float64, cols), nonZeros: make([]float64, cols)}
+	s := summary{columns: cols + l.emptyColumns, means: make([]float64, cols), squares: make([]float64, cols), nonZeros: make([]float64, cols)}
 	l.eachRow(l.view.Values, func(row []float32) {
 		s.rows++
 		share := 1 / s.rows
@@ -85,7 +90,7 @@ func (s *summary) zeros() float64 {
 	for _, count := range s.nonZeros {
 		nonZeros += count
 	}
-	return 1 - nonZeros/(s.rows*float64(len(s.nonZeros)))
+	return 1 - nonZeros/(s.rows*float64(s.columns))
 }
 
 // scores returns what shift needs to give z-scores.

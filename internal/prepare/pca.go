@@ -21,7 +21,7 @@ const (
 
 // principalAxes returns the leading eigenvectors of the covariance of centred
 // rows, without ever forming it, and the variance along each.
-func principalAxes(ctx context.Context, multiplier *linear.Multiplier, centred matrix.Source, rows []int, count int, random *rand.Rand) (matrix.Dense, []float64, error) {
+func principalAxes(ctx context.Context, multiplier *linear.Multiplier, centred matrix.Source, rows []int, count int, start matrix.Dense) (matrix.Dense, []float64, error) {
 	covariance := func(axes matrix.Dense) (matrix.Dense, error) {
 		sum := matrix.New(axes.Dims())
 		err := eachBlock(ctx, centred, rows, func(block matrix.Dense) {
@@ -29,14 +29,34 @@ func principalAxes(ctx context.Context, multiplier *linear.Multiplier, centred m
 		})
 		return sum, err
 	}
-	_, cols := centred.Dims()
-	variances, axes, err := multiplier.Leading(covariance, count, cols, random)
+	variances, axes, err := multiplier.LeadingFrom(covariance, count, start)
 	if err != nil {
 		return matrix.Dense{}, nil, err
 	}
 	// Centred rows span one dimension fewer than their number.
 	count = min(len(variances), max(len(rows)-1, 1))
 	return axes.Slice(0, count), variances[:count], nil
+}
+
+// startFor returns the random axes that the search for count components starts from. If only some of the
+// columns are used, it draws for the others too, so that dropping empty columns changes no result.
+func startFor(count, columns int, used []int, random *rand.Rand) matrix.Dense {
+	if used == nil {
+		return linear.RandomBasis(count+linear.SpareAxes, columns, random)
+	}
+	if count+linear.SpareAxes >= len(used) {
+		return linear.RandomBasis(len(used), len(used), random)
+	}
+	start, row := matrix.New(count+linear.SpareAxes, len(used)), make([]float32, columns)
+	for i := range start.Rows {
+		for j := range row {
+			row[j] = float32(random.NormFloat64())
+		}
+		for place, j := range used {
+			start.Row(i)[place] = row[j]
+		}
+	}
+	return start
 }
 
 // whiten divides each axis by a power of its standard deviation, relative to the first's.

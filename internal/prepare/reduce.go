@@ -81,8 +81,12 @@ func (l *learner) keepVaryingColumns() {
 	if len(varying) == 0 {
 		varying = []int{0}
 	}
-	stored := matrix.New(len(varying), indexParts)
-	for i, j := range varying {
+	l.keepColumns(varying)
+}
+
+func (l *learner) keepColumns(columns []int) {
+	stored := matrix.New(len(columns), indexParts)
+	for i, j := range columns {
 		storeIndex(stored.Row(i), j)
 	}
 	l.add(Select, stored)
