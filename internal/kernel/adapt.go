@@ -10,6 +10,8 @@ const (
 	sparseBase, entryCost = 0.15, 1.5
 	// copyCost is that of moving an element into a smaller matrix, or back.
 	copyCost = 16
+	// tileCost is that of AMX, which multiplies a batch's zeros in less time than it takes to find them.
+	tileCost = 1.0 / 32
 )
 
 // MultiplyAdaptively is Multiply, by the method that suits the zeros in the operands. It
@@ -17,7 +19,7 @@ const (
 // of a row may depend on the other rows.
 func (m *Multiplier) MultiplyAdaptively(p Product) {
 	p.SparseA, p.SparseB = false, false
-	if p.A.Rows*p.A.Cols*p.C.Cols < serialWork {
+	if p.A.Rows*p.A.Cols*p.C.Cols < serialWork || m.cost(&p, 1) <= tileCost {
 		m.Multiply(p)
 		return
 	}
@@ -41,12 +43,11 @@ func (m *Multiplier) MultiplyAdaptively(p Product) {
 
 // cost is that of one multiplication, by the better method for an operand of the given density.
 func (m *Multiplier) cost(p *Product, density float64) float64 {
-	// Wider vectors, and pairs, are each taken to double the speed.
 	switch {
-	case m.pairs(p):
-		return 0.25
+	case m.inSlabs(p):
+		return m.set.slabs.cost
 	case m.set.sparse == nil:
-		return 0.5
+		return 0.5 // Wider vectors are taken to double the speed.
 	}
 	return min(1, sparseBase+entryCost*density)
 }

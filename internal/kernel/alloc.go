@@ -10,13 +10,13 @@ import (
 const (
 	cacheLine = 16
 	hugePage  = 1 << 19
-	// Slices from smallest up to slabSize are cut from slabs.
-	smallest = 1 << 12
-	slabSize = 8 * hugePage
+	// Slices from smallest up to arenaSize are cut from arenas.
+	smallest  = 1 << 12
+	arenaSize = 8 * hugePage
 )
 
-// slab is the rest of the latest slab. The collector frees a slab with the last of its slices.
-var slab struct {
+// arena is the rest of the latest arena. The collector frees an arena with the last of its slices.
+var arena struct {
 	sync.Mutex
 	rest []float32
 }
@@ -27,17 +27,17 @@ func Alloc(size int) []float32 {
 	case size < smallest:
 		padded := make([]float32, size+cacheLine-1)
 		return padded[toBoundary(padded, cacheLine):][:size:size]
-	case size > slabSize/2:
+	case size > arenaSize/2:
 		return huge(size)
 	}
-	slab.Lock()
-	defer slab.Unlock()
+	arena.Lock()
+	defer arena.Unlock()
 	taken := roundUp(size, cacheLine)
-	if len(slab.rest) < taken {
-		slab.rest = huge(slabSize)
+	if len(arena.rest) < taken {
+		arena.rest = huge(arenaSize)
 	}
-	data := slab.rest[:size:size]
-	slab.rest = slab.rest[taken:]
+	data := arena.rest[:size:size]
+	arena.rest = arena.rest[taken:]
 	return data
 }
 

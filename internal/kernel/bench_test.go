@@ -41,18 +41,28 @@ func BenchmarkLimit(b *testing.B) {
 	eachSetting(b, func(b *testing.B, pool *Pool, bf16 bool) {
 		set := Best()
 		width := set.right.width
-		kernel, depth := set.tile, min(blockDepth, panelSize/width)
-		operations := 2 * calls * tileRows * width * depth
-		if bf16 {
-			kernel, operations = set.pairs.tile, 2*operations
+		depth, slabs := min(blockDepth, panelSize/width), panelSize/slabSize/2
+		left, right, best := randomValues(panelSize), randomValues(panelSize), make([]float64, pool.Threads())
+		operations, burst := 2*calls*tileRows*width*depth, func(c *float32) {
+			for range calls {
+				set.tile(depth, &left[0], &right[0], c, width, &zeros[0], 0, 0)
+			}
 		}
-		left, right, best := randomValues(depth*tileRows), randomValues(depth*width), make([]float64, pool.Threads())
+		if bf16 {
+			roundGo(left, left) // Any other low half could be a NaN.
+			roundGo(right, right)
+			operations, burst = 2*calls*slabs*slabSide*slabSide*slabSide, func(c *float32) {
+				set.slabs.begin()
+				defer set.slabs.end()
+				for range calls {
+					set.slabs.square(slabs, &left[0], &right[0], c, slabSide, false, nil, 0)
+				}
+			}
+		}
 		for b.Loop() {
 			pool.Run(pool.Threads(), func(task, _ int) {
-				c, start := Alloc(tileRows*width), time.Now()
-				for range calls {
-					kernel(depth, &left[0], &right[0], &c[0], width, &zeros[0], 0, 0)
-				}
+				c, start := Alloc(slabSide*slabSide), time.Now()
+				burst(&c[0])
 				best[task] = max(best[task], float64(operations)/time.Since(start).Seconds()/1e9)
 			})
 		}

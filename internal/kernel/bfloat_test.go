@@ -7,13 +7,15 @@ import (
 	"testing"
 )
 
+// roundings holds bits before and after. Ties go to the even neighbour, the largest
+// numbers to infinity, and no NaN becomes a number.
+var roundings = [][2]uint32{
+	{0, 0}, {0x80000000, 0x80000000}, {0x3f807fff, 0x3f800000}, {0x3f808000, 0x3f800000}, {0x3f808001, 0x3f810000},
+	{0xbf818000, 0xbf820000}, {0x3fffffff, 0x40000000}, {0x7f7fffff, 0x7f800000}, {0xff800000, 0xff800000},
+	{0x7f800001, 0x7fc00000}, {0xffffffff, 0xffff0000},
+}
+
 func TestRoundingToBF16(t *testing.T) {
-	// Ties go to the even neighbour, the largest numbers to infinity, and no NaN becomes a number.
-	cases := [][2]uint32{
-		{0, 0}, {0x80000000, 0x80000000}, {0x3f807fff, 0x3f800000}, {0x3f808000, 0x3f800000}, {0x3f808001, 0x3f810000},
-		{0xbf818000, 0xbf820000}, {0x3fffffff, 0x40000000}, {0x7f7fffff, 0x7f800000}, {0xff800000, 0xff800000},
-		{0x7f800001, 0x7fc00000}, {0xffffffff, 0xffff0000},
-	}
 	rounders := map[string]func(dst, a []float32){"twin": roundGo}
 	for _, set := range native() {
 		if set.round != nil {
@@ -21,12 +23,11 @@ func TestRoundingToBF16(t *testing.T) {
 		}
 	}
 	for n := range 50 {
-		var low, high []float32
-		var rounded, paired []uint32
+		var values []float32
+		var rounded []uint32
 		for i := range n {
-			a, b := cases[i%len(cases)], cases[i*3%len(cases)]
-			low, high = append(low, math.Float32frombits(a[0])), append(high, math.Float32frombits(b[0]))
-			rounded, paired = append(rounded, a[1]), append(paired, b[1]|a[1]>>16)
+			c := roundings[i%len(roundings)]
+			values, rounded = append(values, math.Float32frombits(c[0])), append(rounded, c[1])
 		}
 		got, check := guarded(t, rand.New(rand.NewPCG(1, 2)), n)
 		expect := func(kernel string, want []uint32) {
@@ -35,14 +36,8 @@ func TestRoundingToBF16(t *testing.T) {
 			}
 		}
 		for name, round := range rounders {
-			round(got, low)
+			round(got, values)
 			expect(name+" round", rounded)
-		}
-		for _, set := range Available() {
-			if set.pairs != nil {
-				set.pairs.pair(got, low, high)
-				expect(set.Name+" pair", paired)
-			}
 		}
 		check()
 	}
@@ -56,7 +51,7 @@ func TestBF16ProductIsThePlainLoopOnRoundedOperands(t *testing.T) {
 		t.Run(set.Name, func(t *testing.T) {
 			random := rand.New(rand.NewPCG(3, 4))
 			serial, threaded := set.NewMultiplier(one), set.NewMultiplier(three)
-			shapes := [][3]int{{1, 1, 1}, {1, 9, 3}, {12, 128, 2 * blockDepth}, {259, 70, 65}, {13, 140, 4*blockDepth + 1}, {70, 130, 2*blockDepth + 19}}
+			shapes := [][3]int{{1, 1, 1}, {1, 9, 3}, {32, 128, slabDepth}, {slabRows + 3, 70, 65}, {13, 140, 2*slabDepth + 1}, {70, 130, slabDepth + 19}, {33, handedCols + 9, 40}}
 			for range 20 {
 				shapes = append(shapes, [3]int{1 + random.IntN(140), 1 + random.IntN(150), 1 + random.IntN(100)})
 			}

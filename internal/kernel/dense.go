@@ -12,26 +12,22 @@ func (m *Multiplier) multiplyDense(task, thread int) {
 	} else {
 		sums = space.sumsFor(rows, cols, blockCols)
 	}
-	for step := 0; step < m.depth; step += m.blockSteps {
-		depth := min(m.blockSteps, m.depth-step)
+	for step := 0; step < m.depth; step += blockDepth {
+		depth := min(blockDepth, m.depth-step)
 		first, last := step == 0, step+depth == m.depth
-		kernel, panelDepth := m.set.tile, depth
-		if m.paired {
-			kernel, panelDepth = m.set.pairs.tile, ceilDiv(depth, 2)
-		}
 		a, packed := m.blockOfA(space, top, step)
 		if !packed {
-			if size := roundUp(rows, tileRows) * panelDepth; len(a.panels) < size {
+			if size := roundUp(rows, tileRows) * depth; len(a.panels) < size {
 				a.panels = Alloc(size)
 			}
-			m.packBlock(&m.set.left, space, a.panels, m.a.from(top, step), rows, depth)
+			m.packBlock(&m.set.left, a.panels, m.a.from(top, step), rows, depth)
 		}
-		m.packBlock(&m.set.right, space, space.packedB, m.b.from(left, step), cols, depth)
+		m.packBlock(&m.set.right, space.packedB, m.b.from(left, step), cols, depth)
 		m.queueNextB(&space.ahead, left, step)
 		space.ahead.spread(ceilDiv(rows, tileRows) * ceilDiv(cols, width))
 		for row := 0; row < rows; row += tileRows {
 			t := tile{
-				kernel: kernel, depth: panelDepth, a: &a.panels[row*panelDepth], first: first, last: last,
+				depth: depth, a: &a.panels[row*depth], first: first, last: last,
 				row: top + row, rows: min(tileRows, rows-row), cStride: sums.Stride,
 			}
 			c := sums.Data[row*sums.Stride:]
@@ -43,7 +39,7 @@ func (m *Multiplier) multiplyDense(task, thread int) {
 				if last {
 					m.fetchTouched(&t, left, cols, col/width)
 				}
-				t.b, t.c, t.col, t.cols = &space.packedB[col*panelDepth], c[col:], left+col, min(width, cols-col)
+				t.b, t.c, t.col, t.cols = &space.packedB[col*depth], c[col:], left+col, min(width, cols-col)
 				m.multiplyTile(&t, space)
 			}
 			if last && p.Then != nil {
@@ -58,7 +54,6 @@ func (m *Multiplier) multiplyDense(task, thread int) {
 
 // tile is one call of the tile kernel: rows×cols of C at (row, col), over one block of depth.
 type tile struct {
-	kernel                               tileKernel
 	a, b                                 *float32
 	c                                    []float32
 	cStride, depth, row, col, rows, cols int
@@ -79,7 +74,7 @@ func (m *Multiplier) multiplyTile(t *tile, space *workspace) {
 		floor = 0
 	}
 	if t.rows == tileRows && t.cols == width {
-		t.kernel(t.depth, t.a, t.b, &c[0], t.cStride, &start[0], startStride, floor)
+		m.set.tile(t.depth, t.a, t.b, &c[0], t.cStride, &start[0], startStride, floor)
 		return
 	}
 	// A tile that hangs over the edge of C goes through a whole one.
@@ -87,7 +82,7 @@ func (m *Multiplier) multiplyTile(t *tile, space *workspace) {
 	for i := range t.rows {
 		copy(edge[i*width:], start[i*startStride:][:t.cols])
 	}
-	t.kernel(t.depth, t.a, t.b, &edge[0], width, &edge[0], width, floor)
+	m.set.tile(t.depth, t.a, t.b, &edge[0], width, &edge[0], width, floor)
 	for i := range t.rows {
 		copy(c[i*t.cStride:][:t.cols], edge[i*width:])
 	}

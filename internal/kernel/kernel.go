@@ -30,8 +30,8 @@ type Set struct {
 	left, right packer
 	// sparse is nil for AVX-512, where listing entries pays only past 60% zeros, and few operands have so many.
 	sparse *sparseKernels
-	// pairs is nil without instructions for bfloat16. round serves then, or its twin if that is nil too.
-	pairs *pairKernels
+	// slabs is nil without instructions for bfloat16. round serves then, or its twin if that is nil too.
+	slabs *slabKernels
 	round func(dst, a []float32)
 	// prune may be nil, since its twins would cost more than it saves.
 	prune *pruneKernels

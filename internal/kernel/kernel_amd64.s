@@ -3543,785 +3543,2605 @@ row:
 	VZEROUPPER
 	RET
 
-// func pairTileAVX512(depth int, a *float32, b *float32, c *float32, cStride int, start *float32, startStride int, floor float32)
-// Requires: AVX, AVX512DQ, AVX512F, MMX+
-TEXT ·pairTileAVX512(SB), NOSPLIT, $0-60
-	MOVQ       depth+0(FP), AX
-	MOVQ       a+8(FP), CX
-	MOVQ       b+16(FP), DX
-	MOVQ       c+24(FP), BX
-	MOVQ       cStride+32(FP), SI
-	SHLQ       $0x02, SI
-	MOVQ       BX, DI
-	PREFETCHT0 (DI)
-	PREFETCHT0 64(DI)
-	PREFETCHT0 128(DI)
-	PREFETCHT0 192(DI)
-	ADDQ       SI, DI
-	VXORPS     Z0, Z0, Z0
-	VXORPS     Z1, Z1, Z1
-	VXORPS     Z2, Z2, Z2
-	VXORPS     Z3, Z3, Z3
-	PREFETCHT0 (DI)
-	PREFETCHT0 64(DI)
-	PREFETCHT0 128(DI)
-	PREFETCHT0 192(DI)
-	ADDQ       SI, DI
-	VXORPS     Z4, Z4, Z4
-	VXORPS     Z5, Z5, Z5
-	VXORPS     Z6, Z6, Z6
-	VXORPS     Z7, Z7, Z7
-	PREFETCHT0 (DI)
-	PREFETCHT0 64(DI)
-	PREFETCHT0 128(DI)
-	PREFETCHT0 192(DI)
-	ADDQ       SI, DI
-	VXORPS     Z8, Z8, Z8
-	VXORPS     Z9, Z9, Z9
-	VXORPS     Z10, Z10, Z10
-	VXORPS     Z11, Z11, Z11
-	PREFETCHT0 (DI)
-	PREFETCHT0 64(DI)
-	PREFETCHT0 128(DI)
-	PREFETCHT0 192(DI)
-	ADDQ       SI, DI
-	VXORPS     Z12, Z12, Z12
-	VXORPS     Z13, Z13, Z13
-	VXORPS     Z14, Z14, Z14
-	VXORPS     Z15, Z15, Z15
-	PREFETCHT0 (DI)
-	PREFETCHT0 64(DI)
-	PREFETCHT0 128(DI)
-	PREFETCHT0 192(DI)
-	ADDQ       SI, DI
-	VXORPS     Z16, Z16, Z16
-	VXORPS     Z17, Z17, Z17
-	VXORPS     Z18, Z18, Z18
-	VXORPS     Z19, Z19, Z19
-	PREFETCHT0 (DI)
-	PREFETCHT0 64(DI)
-	PREFETCHT0 128(DI)
-	PREFETCHT0 192(DI)
-	ADDQ       SI, DI
-	VXORPS     Z20, Z20, Z20
-	VXORPS     Z21, Z21, Z21
-	VXORPS     Z22, Z22, Z22
-	VXORPS     Z23, Z23, Z23
-	SUBQ       $0x04, AX
-	JL         rest
-
-unrolled:
-	VMOVUPS      (DX), Z24
-	VMOVUPS      64(DX), Z25
-	VMOVUPS      128(DX), Z26
-	VMOVUPS      192(DX), Z27
-	VBROADCASTSS (CX), Z28
-
-	// vdpbf16ps %zmm24,%zmm28,%zmm0
-	LONG $0x401e9262
-	WORD $0xc052
-
-	// vdpbf16ps %zmm25,%zmm28,%zmm1
-	LONG $0x401e9262
-	WORD $0xc952
-
-	// vdpbf16ps %zmm26,%zmm28,%zmm2
-	LONG $0x401e9262
-	WORD $0xd252
-
-	// vdpbf16ps %zmm27,%zmm28,%zmm3
-	LONG         $0x401e9262
-	WORD         $0xdb52
-	VBROADCASTSS 4(CX), Z28
-
-	// vdpbf16ps %zmm24,%zmm28,%zmm4
-	LONG $0x401e9262
-	WORD $0xe052
-
-	// vdpbf16ps %zmm25,%zmm28,%zmm5
-	LONG $0x401e9262
-	WORD $0xe952
-
-	// vdpbf16ps %zmm26,%zmm28,%zmm6
-	LONG $0x401e9262
-	WORD $0xf252
-
-	// vdpbf16ps %zmm27,%zmm28,%zmm7
-	LONG         $0x401e9262
-	WORD         $0xfb52
-	VBROADCASTSS 8(CX), Z28
-
-	// vdpbf16ps %zmm24,%zmm28,%zmm8
-	LONG $0x401e1262
-	WORD $0xc052
-
-	// vdpbf16ps %zmm25,%zmm28,%zmm9
-	LONG $0x401e1262
-	WORD $0xc952
-
-	// vdpbf16ps %zmm26,%zmm28,%zmm10
-	LONG $0x401e1262
-	WORD $0xd252
-
-	// vdpbf16ps %zmm27,%zmm28,%zmm11
-	LONG         $0x401e1262
-	WORD         $0xdb52
-	VBROADCASTSS 12(CX), Z28
-
-	// vdpbf16ps %zmm24,%zmm28,%zmm12
-	LONG $0x401e1262
-	WORD $0xe052
-
-	// vdpbf16ps %zmm25,%zmm28,%zmm13
-	LONG $0x401e1262
-	WORD $0xe952
-
-	// vdpbf16ps %zmm26,%zmm28,%zmm14
-	LONG $0x401e1262
-	WORD $0xf252
-
-	// vdpbf16ps %zmm27,%zmm28,%zmm15
-	LONG         $0x401e1262
-	WORD         $0xfb52
-	VBROADCASTSS 16(CX), Z28
-
-	// vdpbf16ps %zmm24,%zmm28,%zmm16
-	LONG $0x401e8262
-	WORD $0xc052
-
-	// vdpbf16ps %zmm25,%zmm28,%zmm17
-	LONG $0x401e8262
-	WORD $0xc952
-
-	// vdpbf16ps %zmm26,%zmm28,%zmm18
-	LONG $0x401e8262
-	WORD $0xd252
-
-	// vdpbf16ps %zmm27,%zmm28,%zmm19
-	LONG         $0x401e8262
-	WORD         $0xdb52
-	VBROADCASTSS 20(CX), Z28
-
-	// vdpbf16ps %zmm24,%zmm28,%zmm20
-	LONG $0x401e8262
-	WORD $0xe052
-
-	// vdpbf16ps %zmm25,%zmm28,%zmm21
-	LONG $0x401e8262
-	WORD $0xe952
-
-	// vdpbf16ps %zmm26,%zmm28,%zmm22
-	LONG $0x401e8262
-	WORD $0xf252
-
-	// vdpbf16ps %zmm27,%zmm28,%zmm23
-	LONG         $0x401e8262
-	WORD         $0xfb52
-	VMOVUPS      256(DX), Z24
-	VMOVUPS      320(DX), Z25
-	VMOVUPS      384(DX), Z26
-	VMOVUPS      448(DX), Z27
-	VBROADCASTSS 24(CX), Z28
-
-	// vdpbf16ps %zmm24,%zmm28,%zmm0
-	LONG $0x401e9262
-	WORD $0xc052
-
-	// vdpbf16ps %zmm25,%zmm28,%zmm1
-	LONG $0x401e9262
-	WORD $0xc952
-
-	// vdpbf16ps %zmm26,%zmm28,%zmm2
-	LONG $0x401e9262
-	WORD $0xd252
-
-	// vdpbf16ps %zmm27,%zmm28,%zmm3
-	LONG         $0x401e9262
-	WORD         $0xdb52
-	VBROADCASTSS 28(CX), Z28
-
-	// vdpbf16ps %zmm24,%zmm28,%zmm4
-	LONG $0x401e9262
-	WORD $0xe052
-
-	// vdpbf16ps %zmm25,%zmm28,%zmm5
-	LONG $0x401e9262
-	WORD $0xe952
-
-	// vdpbf16ps %zmm26,%zmm28,%zmm6
-	LONG $0x401e9262
-	WORD $0xf252
-
-	// vdpbf16ps %zmm27,%zmm28,%zmm7
-	LONG         $0x401e9262
-	WORD         $0xfb52
-	VBROADCASTSS 32(CX), Z28
-
-	// vdpbf16ps %zmm24,%zmm28,%zmm8
-	LONG $0x401e1262
-	WORD $0xc052
-
-	// vdpbf16ps %zmm25,%zmm28,%zmm9
-	LONG $0x401e1262
-	WORD $0xc952
-
-	// vdpbf16ps %zmm26,%zmm28,%zmm10
-	LONG $0x401e1262
-	WORD $0xd252
-
-	// vdpbf16ps %zmm27,%zmm28,%zmm11
-	LONG         $0x401e1262
-	WORD         $0xdb52
-	VBROADCASTSS 36(CX), Z28
-
-	// vdpbf16ps %zmm24,%zmm28,%zmm12
-	LONG $0x401e1262
-	WORD $0xe052
-
-	// vdpbf16ps %zmm25,%zmm28,%zmm13
-	LONG $0x401e1262
-	WORD $0xe952
-
-	// vdpbf16ps %zmm26,%zmm28,%zmm14
-	LONG $0x401e1262
-	WORD $0xf252
-
-	// vdpbf16ps %zmm27,%zmm28,%zmm15
-	LONG         $0x401e1262
-	WORD         $0xfb52
-	VBROADCASTSS 40(CX), Z28
-
-	// vdpbf16ps %zmm24,%zmm28,%zmm16
-	LONG $0x401e8262
-	WORD $0xc052
-
-	// vdpbf16ps %zmm25,%zmm28,%zmm17
-	LONG $0x401e8262
-	WORD $0xc952
-
-	// vdpbf16ps %zmm26,%zmm28,%zmm18
-	LONG $0x401e8262
-	WORD $0xd252
-
-	// vdpbf16ps %zmm27,%zmm28,%zmm19
-	LONG         $0x401e8262
-	WORD         $0xdb52
-	VBROADCASTSS 44(CX), Z28
-
-	// vdpbf16ps %zmm24,%zmm28,%zmm20
-	LONG $0x401e8262
-	WORD $0xe052
-
-	// vdpbf16ps %zmm25,%zmm28,%zmm21
-	LONG $0x401e8262
-	WORD $0xe952
-
-	// vdpbf16ps %zmm26,%zmm28,%zmm22
-	LONG $0x401e8262
-	WORD $0xf252
-
-	// vdpbf16ps %zmm27,%zmm28,%zmm23
-	LONG         $0x401e8262
-	WORD         $0xfb52
-	VMOVUPS      512(DX), Z24
-	VMOVUPS      576(DX), Z25
-	VMOVUPS      640(DX), Z26
-	VMOVUPS      704(DX), Z27
-	VBROADCASTSS 48(CX), Z28
-
-	// vdpbf16ps %zmm24,%zmm28,%zmm0
-	LONG $0x401e9262
-	WORD $0xc052
-
-	// vdpbf16ps %zmm25,%zmm28,%zmm1
-	LONG $0x401e9262
-	WORD $0xc952
-
-	// vdpbf16ps %zmm26,%zmm28,%zmm2
-	LONG $0x401e9262
-	WORD $0xd252
-
-	// vdpbf16ps %zmm27,%zmm28,%zmm3
-	LONG         $0x401e9262
-	WORD         $0xdb52
-	VBROADCASTSS 52(CX), Z28
-
-	// vdpbf16ps %zmm24,%zmm28,%zmm4
-	LONG $0x401e9262
-	WORD $0xe052
-
-	// vdpbf16ps %zmm25,%zmm28,%zmm5
-	LONG $0x401e9262
-	WORD $0xe952
-
-	// vdpbf16ps %zmm26,%zmm28,%zmm6
-	LONG $0x401e9262
-	WORD $0xf252
-
-	// vdpbf16ps %zmm27,%zmm28,%zmm7
-	LONG         $0x401e9262
-	WORD         $0xfb52
-	VBROADCASTSS 56(CX), Z28
-
-	// vdpbf16ps %zmm24,%zmm28,%zmm8
-	LONG $0x401e1262
-	WORD $0xc052
-
-	// vdpbf16ps %zmm25,%zmm28,%zmm9
-	LONG $0x401e1262
-	WORD $0xc952
-
-	// vdpbf16ps %zmm26,%zmm28,%zmm10
-	LONG $0x401e1262
-	WORD $0xd252
-
-	// vdpbf16ps %zmm27,%zmm28,%zmm11
-	LONG         $0x401e1262
-	WORD         $0xdb52
-	VBROADCASTSS 60(CX), Z28
-
-	// vdpbf16ps %zmm24,%zmm28,%zmm12
-	LONG $0x401e1262
-	WORD $0xe052
-
-	// vdpbf16ps %zmm25,%zmm28,%zmm13
-	LONG $0x401e1262
-	WORD $0xe952
-
-	// vdpbf16ps %zmm26,%zmm28,%zmm14
-	LONG $0x401e1262
-	WORD $0xf252
-
-	// vdpbf16ps %zmm27,%zmm28,%zmm15
-	LONG         $0x401e1262
-	WORD         $0xfb52
-	VBROADCASTSS 64(CX), Z28
-
-	// vdpbf16ps %zmm24,%zmm28,%zmm16
-	LONG $0x401e8262
-	WORD $0xc052
-
-	// vdpbf16ps %zmm25,%zmm28,%zmm17
-	LONG $0x401e8262
-	WORD $0xc952
-
-	// vdpbf16ps %zmm26,%zmm28,%zmm18
-	LONG $0x401e8262
-	WORD $0xd252
-
-	// vdpbf16ps %zmm27,%zmm28,%zmm19
-	LONG         $0x401e8262
-	WORD         $0xdb52
-	VBROADCASTSS 68(CX), Z28
-
-	// vdpbf16ps %zmm24,%zmm28,%zmm20
-	LONG $0x401e8262
-	WORD $0xe052
-
-	// vdpbf16ps %zmm25,%zmm28,%zmm21
-	LONG $0x401e8262
-	WORD $0xe952
-
-	// vdpbf16ps %zmm26,%zmm28,%zmm22
-	LONG $0x401e8262
-	WORD $0xf252
-
-	// vdpbf16ps %zmm27,%zmm28,%zmm23
-	LONG         $0x401e8262
-	WORD         $0xfb52
-	VMOVUPS      768(DX), Z24
-	VMOVUPS      832(DX), Z25
-	VMOVUPS      896(DX), Z26
-	VMOVUPS      960(DX), Z27
-	VBROADCASTSS 72(CX), Z28
-
-	// vdpbf16ps %zmm24,%zmm28,%zmm0
-	LONG $0x401e9262
-	WORD $0xc052
-
-	// vdpbf16ps %zmm25,%zmm28,%zmm1
-	LONG $0x401e9262
-	WORD $0xc952
-
-	// vdpbf16ps %zmm26,%zmm28,%zmm2
-	LONG $0x401e9262
-	WORD $0xd252
-
-	// vdpbf16ps %zmm27,%zmm28,%zmm3
-	LONG         $0x401e9262
-	WORD         $0xdb52
-	VBROADCASTSS 76(CX), Z28
-
-	// vdpbf16ps %zmm24,%zmm28,%zmm4
-	LONG $0x401e9262
-	WORD $0xe052
-
-	// vdpbf16ps %zmm25,%zmm28,%zmm5
-	LONG $0x401e9262
-	WORD $0xe952
-
-	// vdpbf16ps %zmm26,%zmm28,%zmm6
-	LONG $0x401e9262
-	WORD $0xf252
-
-	// vdpbf16ps %zmm27,%zmm28,%zmm7
-	LONG         $0x401e9262
-	WORD         $0xfb52
-	VBROADCASTSS 80(CX), Z28
-
-	// vdpbf16ps %zmm24,%zmm28,%zmm8
-	LONG $0x401e1262
-	WORD $0xc052
-
-	// vdpbf16ps %zmm25,%zmm28,%zmm9
-	LONG $0x401e1262
-	WORD $0xc952
-
-	// vdpbf16ps %zmm26,%zmm28,%zmm10
-	LONG $0x401e1262
-	WORD $0xd252
-
-	// vdpbf16ps %zmm27,%zmm28,%zmm11
-	LONG         $0x401e1262
-	WORD         $0xdb52
-	VBROADCASTSS 84(CX), Z28
-
-	// vdpbf16ps %zmm24,%zmm28,%zmm12
-	LONG $0x401e1262
-	WORD $0xe052
-
-	// vdpbf16ps %zmm25,%zmm28,%zmm13
-	LONG $0x401e1262
-	WORD $0xe952
-
-	// vdpbf16ps %zmm26,%zmm28,%zmm14
-	LONG $0x401e1262
-	WORD $0xf252
-
-	// vdpbf16ps %zmm27,%zmm28,%zmm15
-	LONG         $0x401e1262
-	WORD         $0xfb52
-	VBROADCASTSS 88(CX), Z28
-
-	// vdpbf16ps %zmm24,%zmm28,%zmm16
-	LONG $0x401e8262
-	WORD $0xc052
-
-	// vdpbf16ps %zmm25,%zmm28,%zmm17
-	LONG $0x401e8262
-	WORD $0xc952
-
-	// vdpbf16ps %zmm26,%zmm28,%zmm18
-	LONG $0x401e8262
-	WORD $0xd252
-
-	// vdpbf16ps %zmm27,%zmm28,%zmm19
-	LONG         $0x401e8262
-	WORD         $0xdb52
-	VBROADCASTSS 92(CX), Z28
-
-	// vdpbf16ps %zmm24,%zmm28,%zmm20
-	LONG $0x401e8262
-	WORD $0xe052
-
-	// vdpbf16ps %zmm25,%zmm28,%zmm21
-	LONG $0x401e8262
-	WORD $0xe952
-
-	// vdpbf16ps %zmm26,%zmm28,%zmm22
-	LONG $0x401e8262
-	WORD $0xf252
-
-	// vdpbf16ps %zmm27,%zmm28,%zmm23
-	LONG $0x401e8262
-	WORD $0xfb52
-	ADDQ $0x00000060, CX
-	ADDQ $0x00000400, DX
-	SUBQ $0x04, AX
-	JGE  unrolled
-
-rest:
-	ADDQ $0x04, AX
-	JZ   store
-
-single:
-	VMOVUPS      (DX), Z24
-	VMOVUPS      64(DX), Z25
-	VMOVUPS      128(DX), Z26
-	VMOVUPS      192(DX), Z27
-	VBROADCASTSS (CX), Z28
-
-	// vdpbf16ps %zmm24,%zmm28,%zmm0
-	LONG $0x401e9262
-	WORD $0xc052
-
-	// vdpbf16ps %zmm25,%zmm28,%zmm1
-	LONG $0x401e9262
-	WORD $0xc952
-
-	// vdpbf16ps %zmm26,%zmm28,%zmm2
-	LONG $0x401e9262
-	WORD $0xd252
-
-	// vdpbf16ps %zmm27,%zmm28,%zmm3
-	LONG         $0x401e9262
-	WORD         $0xdb52
-	VBROADCASTSS 4(CX), Z28
-
-	// vdpbf16ps %zmm24,%zmm28,%zmm4
-	LONG $0x401e9262
-	WORD $0xe052
-
-	// vdpbf16ps %zmm25,%zmm28,%zmm5
-	LONG $0x401e9262
-	WORD $0xe952
-
-	// vdpbf16ps %zmm26,%zmm28,%zmm6
-	LONG $0x401e9262
-	WORD $0xf252
-
-	// vdpbf16ps %zmm27,%zmm28,%zmm7
-	LONG         $0x401e9262
-	WORD         $0xfb52
-	VBROADCASTSS 8(CX), Z28
-
-	// vdpbf16ps %zmm24,%zmm28,%zmm8
-	LONG $0x401e1262
-	WORD $0xc052
-
-	// vdpbf16ps %zmm25,%zmm28,%zmm9
-	LONG $0x401e1262
-	WORD $0xc952
-
-	// vdpbf16ps %zmm26,%zmm28,%zmm10
-	LONG $0x401e1262
-	WORD $0xd252
-
-	// vdpbf16ps %zmm27,%zmm28,%zmm11
-	LONG         $0x401e1262
-	WORD         $0xdb52
-	VBROADCASTSS 12(CX), Z28
-
-	// vdpbf16ps %zmm24,%zmm28,%zmm12
-	LONG $0x401e1262
-	WORD $0xe052
-
-	// vdpbf16ps %zmm25,%zmm28,%zmm13
-	LONG $0x401e1262
-	WORD $0xe952
-
-	// vdpbf16ps %zmm26,%zmm28,%zmm14
-	LONG $0x401e1262
-	WORD $0xf252
-
-	// vdpbf16ps %zmm27,%zmm28,%zmm15
-	LONG         $0x401e1262
-	WORD         $0xfb52
-	VBROADCASTSS 16(CX), Z28
-
-	// vdpbf16ps %zmm24,%zmm28,%zmm16
-	LONG $0x401e8262
-	WORD $0xc052
-
-	// vdpbf16ps %zmm25,%zmm28,%zmm17
-	LONG $0x401e8262
-	WORD $0xc952
-
-	// vdpbf16ps %zmm26,%zmm28,%zmm18
-	LONG $0x401e8262
-	WORD $0xd252
-
-	// vdpbf16ps %zmm27,%zmm28,%zmm19
-	LONG         $0x401e8262
-	WORD         $0xdb52
-	VBROADCASTSS 20(CX), Z28
-
-	// vdpbf16ps %zmm24,%zmm28,%zmm20
-	LONG $0x401e8262
-	WORD $0xe052
-
-	// vdpbf16ps %zmm25,%zmm28,%zmm21
-	LONG $0x401e8262
-	WORD $0xe952
-
-	// vdpbf16ps %zmm26,%zmm28,%zmm22
-	LONG $0x401e8262
-	WORD $0xf252
-
-	// vdpbf16ps %zmm27,%zmm28,%zmm23
-	LONG $0x401e8262
-	WORD $0xfb52
-	ADDQ $0x00000018, CX
-	ADDQ $0x00000100, DX
-	DECQ AX
-	JNZ  single
-
-store:
-	MOVQ         start+40(FP), AX
-	MOVQ         startStride+48(FP), CX
-	SHLQ         $0x02, CX
-	VBROADCASTSS floor+56(FP), Z24
-	VADDPS       (AX), Z0, Z0
-	VMAXPS       Z0, Z24, Z0
-	VMOVUPS      Z0, (BX)
-	VADDPS       64(AX), Z1, Z1
-	VMAXPS       Z1, Z24, Z1
-	VMOVUPS      Z1, 64(BX)
-	VADDPS       128(AX), Z2, Z2
-	VMAXPS       Z2, Z24, Z2
-	VMOVUPS      Z2, 128(BX)
-	VADDPS       192(AX), Z3, Z3
-	VMAXPS       Z3, Z24, Z3
-	VMOVUPS      Z3, 192(BX)
-	ADDQ         CX, AX
-	ADDQ         SI, BX
-	VADDPS       (AX), Z4, Z4
-	VMAXPS       Z4, Z24, Z4
-	VMOVUPS      Z4, (BX)
-	VADDPS       64(AX), Z5, Z5
-	VMAXPS       Z5, Z24, Z5
-	VMOVUPS      Z5, 64(BX)
-	VADDPS       128(AX), Z6, Z6
-	VMAXPS       Z6, Z24, Z6
-	VMOVUPS      Z6, 128(BX)
-	VADDPS       192(AX), Z7, Z7
-	VMAXPS       Z7, Z24, Z7
-	VMOVUPS      Z7, 192(BX)
-	ADDQ         CX, AX
-	ADDQ         SI, BX
-	VADDPS       (AX), Z8, Z8
-	VMAXPS       Z8, Z24, Z8
-	VMOVUPS      Z8, (BX)
-	VADDPS       64(AX), Z9, Z9
-	VMAXPS       Z9, Z24, Z9
-	VMOVUPS      Z9, 64(BX)
-	VADDPS       128(AX), Z10, Z10
-	VMAXPS       Z10, Z24, Z10
-	VMOVUPS      Z10, 128(BX)
-	VADDPS       192(AX), Z11, Z11
-	VMAXPS       Z11, Z24, Z11
-	VMOVUPS      Z11, 192(BX)
-	ADDQ         CX, AX
-	ADDQ         SI, BX
-	VADDPS       (AX), Z12, Z12
-	VMAXPS       Z12, Z24, Z12
-	VMOVUPS      Z12, (BX)
-	VADDPS       64(AX), Z13, Z13
-	VMAXPS       Z13, Z24, Z13
-	VMOVUPS      Z13, 64(BX)
-	VADDPS       128(AX), Z14, Z14
-	VMAXPS       Z14, Z24, Z14
-	VMOVUPS      Z14, 128(BX)
-	VADDPS       192(AX), Z15, Z15
-	VMAXPS       Z15, Z24, Z15
-	VMOVUPS      Z15, 192(BX)
-	ADDQ         CX, AX
-	ADDQ         SI, BX
-	VADDPS       (AX), Z16, Z16
-	VMAXPS       Z16, Z24, Z16
-	VMOVUPS      Z16, (BX)
-	VADDPS       64(AX), Z17, Z17
-	VMAXPS       Z17, Z24, Z17
-	VMOVUPS      Z17, 64(BX)
-	VADDPS       128(AX), Z18, Z18
-	VMAXPS       Z18, Z24, Z18
-	VMOVUPS      Z18, 128(BX)
-	VADDPS       192(AX), Z19, Z19
-	VMAXPS       Z19, Z24, Z19
-	VMOVUPS      Z19, 192(BX)
-	ADDQ         CX, AX
-	ADDQ         SI, BX
-	VADDPS       (AX), Z20, Z20
-	VMAXPS       Z20, Z24, Z20
-	VMOVUPS      Z20, (BX)
-	VADDPS       64(AX), Z21, Z21
-	VMAXPS       Z21, Z24, Z21
-	VMOVUPS      Z21, 64(BX)
-	VADDPS       128(AX), Z22, Z22
-	VMAXPS       Z22, Z24, Z22
-	VMOVUPS      Z22, 128(BX)
-	VADDPS       192(AX), Z23, Z23
-	VMAXPS       Z23, Z24, Z23
-	VMOVUPS      Z23, 192(BX)
-	ADDQ         CX, AX
-	ADDQ         SI, BX
+DATA interleave_halves<>+0(SB)/4, $0x00100000
+DATA interleave_halves<>+4(SB)/4, $0x00110001
+DATA interleave_halves<>+8(SB)/4, $0x00120002
+DATA interleave_halves<>+12(SB)/4, $0x00130003
+DATA interleave_halves<>+16(SB)/4, $0x00140004
+DATA interleave_halves<>+20(SB)/4, $0x00150005
+DATA interleave_halves<>+24(SB)/4, $0x00160006
+DATA interleave_halves<>+28(SB)/4, $0x00170007
+DATA interleave_halves<>+32(SB)/4, $0x00180008
+DATA interleave_halves<>+36(SB)/4, $0x00190009
+DATA interleave_halves<>+40(SB)/4, $0x001a000a
+DATA interleave_halves<>+44(SB)/4, $0x001b000b
+DATA interleave_halves<>+48(SB)/4, $0x001c000c
+DATA interleave_halves<>+52(SB)/4, $0x001d000d
+DATA interleave_halves<>+56(SB)/4, $0x001e000e
+DATA interleave_halves<>+60(SB)/4, $0x001f000f
+GLOBL interleave_halves<>(SB), RODATA|NOPTR, $64
+
+// func leftOfLinesAVX512(dst *float32, src *float32, srcStride int, dstStride int, cols int)
+// Requires: AVX, AVX512F
+TEXT ·leftOfLinesAVX512(SB), NOSPLIT, $0-40
+	MOVQ dst+0(FP), AX
+	MOVQ dstStride+24(FP), CX
+	SHLQ $0x02, CX
+	MOVQ src+8(FP), DX
+	MOVQ cols+32(FP), BX
+	MOVQ srcStride+16(FP), DI
+	SHLQ $0x02, DI
+
+slab:
+	VMOVQ        BX, X0
+	VBROADCASTSS X0, Z0
+	VPCMPGTD     lane_numbers<>+0(SB), Z0, K1
+	SUBQ         $0x10, BX
+	VMOVQ        BX, X0
+	VBROADCASTSS X0, Z0
+	VPCMPGTD     lane_numbers<>+0(SB), Z0, K2
+	SUBQ         $0x10, BX
+	MOVQ         DX, SI
+	VMOVUPS.Z    (SI), K1, Z0
+	VMOVUPS.Z    64(SI), K2, Z1
+	VMOVAPS      Z0, Z0
+	VMOVAPS      Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z2
+	ADDQ      DI, SI
+	VMOVUPS.Z (SI), K1, Z0
+	VMOVUPS.Z 64(SI), K2, Z1
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z3
+	ADDQ      DI, SI
+	VMOVUPS.Z (SI), K1, Z0
+	VMOVUPS.Z 64(SI), K2, Z1
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z4
+	ADDQ      DI, SI
+	VMOVUPS.Z (SI), K1, Z0
+	VMOVUPS.Z 64(SI), K2, Z1
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z5
+	ADDQ      DI, SI
+	VMOVUPS.Z (SI), K1, Z0
+	VMOVUPS.Z 64(SI), K2, Z1
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z6
+	ADDQ      DI, SI
+	VMOVUPS.Z (SI), K1, Z0
+	VMOVUPS.Z 64(SI), K2, Z1
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z7
+	ADDQ      DI, SI
+	VMOVUPS.Z (SI), K1, Z0
+	VMOVUPS.Z 64(SI), K2, Z1
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z8
+	ADDQ      DI, SI
+	VMOVUPS.Z (SI), K1, Z0
+	VMOVUPS.Z 64(SI), K2, Z1
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z9
+	ADDQ      DI, SI
+	VMOVUPS.Z (SI), K1, Z0
+	VMOVUPS.Z 64(SI), K2, Z1
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z10
+	ADDQ      DI, SI
+	VMOVUPS.Z (SI), K1, Z0
+	VMOVUPS.Z 64(SI), K2, Z1
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z11
+	ADDQ      DI, SI
+	VMOVUPS.Z (SI), K1, Z0
+	VMOVUPS.Z 64(SI), K2, Z1
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z12
+	ADDQ      DI, SI
+	VMOVUPS.Z (SI), K1, Z0
+	VMOVUPS.Z 64(SI), K2, Z1
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z13
+	ADDQ      DI, SI
+	VMOVUPS.Z (SI), K1, Z0
+	VMOVUPS.Z 64(SI), K2, Z1
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z14
+	ADDQ      DI, SI
+	VMOVUPS.Z (SI), K1, Z0
+	VMOVUPS.Z 64(SI), K2, Z1
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z15
+	ADDQ      DI, SI
+	VMOVUPS.Z (SI), K1, Z0
+	VMOVUPS.Z 64(SI), K2, Z1
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z16
+	ADDQ      DI, SI
+	VMOVUPS.Z (SI), K1, Z0
+	VMOVUPS.Z 64(SI), K2, Z1
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z0
+	ADDQ      DI, SI
+	VMOVUPS   Z2, (AX)
+	VMOVUPS   Z3, 64(AX)
+	VMOVUPS   Z4, 128(AX)
+	VMOVUPS   Z5, 192(AX)
+	VMOVUPS   Z6, 256(AX)
+	VMOVUPS   Z7, 320(AX)
+	VMOVUPS   Z8, 384(AX)
+	VMOVUPS   Z9, 448(AX)
+	VMOVUPS   Z10, 512(AX)
+	VMOVUPS   Z11, 576(AX)
+	VMOVUPS   Z12, 640(AX)
+	VMOVUPS   Z13, 704(AX)
+	VMOVUPS   Z14, 768(AX)
+	VMOVUPS   Z15, 832(AX)
+	VMOVUPS   Z16, 896(AX)
+	VMOVUPS   Z0, 960(AX)
+	VMOVUPS.Z (SI), K1, Z0
+	VMOVUPS.Z 64(SI), K2, Z1
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z2
+	ADDQ      DI, SI
+	VMOVUPS.Z (SI), K1, Z0
+	VMOVUPS.Z 64(SI), K2, Z1
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z3
+	ADDQ      DI, SI
+	VMOVUPS.Z (SI), K1, Z0
+	VMOVUPS.Z 64(SI), K2, Z1
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z4
+	ADDQ      DI, SI
+	VMOVUPS.Z (SI), K1, Z0
+	VMOVUPS.Z 64(SI), K2, Z1
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z5
+	ADDQ      DI, SI
+	VMOVUPS.Z (SI), K1, Z0
+	VMOVUPS.Z 64(SI), K2, Z1
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z6
+	ADDQ      DI, SI
+	VMOVUPS.Z (SI), K1, Z0
+	VMOVUPS.Z 64(SI), K2, Z1
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z7
+	ADDQ      DI, SI
+	VMOVUPS.Z (SI), K1, Z0
+	VMOVUPS.Z 64(SI), K2, Z1
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z8
+	ADDQ      DI, SI
+	VMOVUPS.Z (SI), K1, Z0
+	VMOVUPS.Z 64(SI), K2, Z1
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z9
+	ADDQ      DI, SI
+	VMOVUPS.Z (SI), K1, Z0
+	VMOVUPS.Z 64(SI), K2, Z1
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z10
+	ADDQ      DI, SI
+	VMOVUPS.Z (SI), K1, Z0
+	VMOVUPS.Z 64(SI), K2, Z1
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z11
+	ADDQ      DI, SI
+	VMOVUPS.Z (SI), K1, Z0
+	VMOVUPS.Z 64(SI), K2, Z1
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z12
+	ADDQ      DI, SI
+	VMOVUPS.Z (SI), K1, Z0
+	VMOVUPS.Z 64(SI), K2, Z1
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z13
+	ADDQ      DI, SI
+	VMOVUPS.Z (SI), K1, Z0
+	VMOVUPS.Z 64(SI), K2, Z1
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z14
+	ADDQ      DI, SI
+	VMOVUPS.Z (SI), K1, Z0
+	VMOVUPS.Z 64(SI), K2, Z1
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z15
+	ADDQ      DI, SI
+	VMOVUPS.Z (SI), K1, Z0
+	VMOVUPS.Z 64(SI), K2, Z1
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z16
+	ADDQ      DI, SI
+	VMOVUPS.Z (SI), K1, Z0
+	VMOVUPS.Z 64(SI), K2, Z1
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG    $0x4877f262
+	WORD    $0xc072
+	VMOVAPS Z0, Z0
+	ADDQ    DI, SI
+	VMOVUPS Z2, 1024(AX)
+	VMOVUPS Z3, 1088(AX)
+	VMOVUPS Z4, 1152(AX)
+	VMOVUPS Z5, 1216(AX)
+	VMOVUPS Z6, 1280(AX)
+	VMOVUPS Z7, 1344(AX)
+	VMOVUPS Z8, 1408(AX)
+	VMOVUPS Z9, 1472(AX)
+	VMOVUPS Z10, 1536(AX)
+	VMOVUPS Z11, 1600(AX)
+	VMOVUPS Z12, 1664(AX)
+	VMOVUPS Z13, 1728(AX)
+	VMOVUPS Z14, 1792(AX)
+	VMOVUPS Z15, 1856(AX)
+	VMOVUPS Z16, 1920(AX)
+	VMOVUPS Z0, 1984(AX)
+	ADDQ    $0x00000080, DX
+	ADDQ    CX, AX
+	TESTQ   BX, BX
+	JG      slab
 	VZEROUPPER
 	RET
 
-DATA interleave_halves<>+0(SB)/4, $0x00200000
-DATA interleave_halves<>+4(SB)/4, $0x00210001
-DATA interleave_halves<>+8(SB)/4, $0x00220002
-DATA interleave_halves<>+12(SB)/4, $0x00230003
-DATA interleave_halves<>+16(SB)/4, $0x00240004
-DATA interleave_halves<>+20(SB)/4, $0x00250005
-DATA interleave_halves<>+24(SB)/4, $0x00260006
-DATA interleave_halves<>+28(SB)/4, $0x00270007
-DATA interleave_halves<>+32(SB)/4, $0x00280008
-DATA interleave_halves<>+36(SB)/4, $0x00290009
-DATA interleave_halves<>+40(SB)/4, $0x002a000a
-DATA interleave_halves<>+44(SB)/4, $0x002b000b
-DATA interleave_halves<>+48(SB)/4, $0x002c000c
-DATA interleave_halves<>+52(SB)/4, $0x002d000d
-DATA interleave_halves<>+56(SB)/4, $0x002e000e
-DATA interleave_halves<>+60(SB)/4, $0x002f000f
-GLOBL interleave_halves<>(SB), RODATA|NOPTR, $64
-
-// func pairAVX512(dst []float32, a []float32, b []float32)
+// func leftOfStepsAVX512(dst *float32, src *float32, srcStride int, dstStride int, cols int)
 // Requires: AVX, AVX512BW, AVX512F
-TEXT ·pairAVX512(SB), NOSPLIT, $0-72
-	VMOVDQU32 interleave_halves<>+0(SB), Z0
-	MOVQ      dst_base+0(FP), CX
-	MOVQ      a_base+24(FP), DX
-	MOVQ      b_base+48(FP), BX
-	MOVQ      dst_len+8(FP), SI
-	XORQ      AX, AX
-	SUBQ      $0x10, SI
-	JL        tail
+TEXT ·leftOfStepsAVX512(SB), NOSPLIT, $0-40
+	MOVQ dst+0(FP), AX
+	MOVQ dstStride+24(FP), CX
+	SHLQ $0x02, CX
+	MOVQ src+8(FP), DX
+	MOVQ cols+32(FP), BX
+	MOVQ srcStride+16(FP), DI
+	SHLQ $0x02, DI
 
-whole:
-	VMOVUPS (DX)(AX*4), Z1
-	VMOVAPS Z1, Z1
-	VMOVUPS (BX)(AX*4), Z2
-	VMOVAPS Z2, Z2
-
-	// vcvtneps2bf16 %zmm1,%ymm1
-	LONG $0x487ef262
-	WORD $0xc972
-
-	// vcvtneps2bf16 %zmm2,%ymm2
-	LONG     $0x487ef262
-	WORD     $0xd272
-	VMOVAPS  Z0, Z3
-	VPERMI2W Z2, Z1, Z3
-	VMOVUPS  Z3, (CX)(AX*4)
-	ADDQ     $0x10, AX
-	SUBQ     $0x10, SI
-	JGE      whole
-
-tail:
-	ADDQ         $0x10, SI
-	JZ           done
-	VMOVQ        SI, X1
-	VBROADCASTSS X1, Z1
-	VPCMPGTD     lane_numbers<>+0(SB), Z1, K1
-	VMOVUPS.Z    (DX)(AX*4), K1, Z1
+slab:
+	VMOVQ        BX, X0
+	VBROADCASTSS X0, Z0
+	VPCMPGTD     lane_numbers<>+0(SB), Z0, K1
+	SUBQ         $0x10, BX
+	VMOVQ        BX, X0
+	VBROADCASTSS X0, Z0
+	VPCMPGTD     lane_numbers<>+0(SB), Z0, K2
+	SUBQ         $0x10, BX
+	MOVQ         DX, SI
+	VMOVUPS.Z    (SI), K1, Z0
+	ADDQ         DI, SI
+	VMOVUPS.Z    (SI), K1, Z1
+	ADDQ         DI, SI
+	VMOVDQU32    interleave_halves<>+0(SB), Z2
+	VMOVAPS      Z0, Z0
 	VMOVAPS      Z1, Z1
-	VMOVUPS.Z    (BX)(AX*4), K1, Z2
-	VMOVAPS      Z2, Z2
 
-	// vcvtneps2bf16 %zmm1,%ymm1
-	LONG $0x487ef262
-	WORD $0xc972
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z0
+	VPERMW    Z0, Z2, Z2
+	VMOVUPS.Z (SI), K1, Z0
+	ADDQ      DI, SI
+	VMOVUPS.Z (SI), K1, Z1
+	ADDQ      DI, SI
+	VMOVDQU32 interleave_halves<>+0(SB), Z3
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
 
-	// vcvtneps2bf16 %zmm2,%ymm2
-	LONG     $0x487ef262
-	WORD     $0xd272
-	VMOVAPS  Z0, Z0
-	VPERMI2W Z2, Z1, Z0
-	VMOVUPS  Z0, K1, (CX)(AX*4)
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z0
+	VPERMW    Z0, Z3, Z3
+	VMOVUPS.Z (SI), K1, Z0
+	ADDQ      DI, SI
+	VMOVUPS.Z (SI), K1, Z1
+	ADDQ      DI, SI
+	VMOVDQU32 interleave_halves<>+0(SB), Z4
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
 
-done:
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z0
+	VPERMW    Z0, Z4, Z4
+	VMOVUPS.Z (SI), K1, Z0
+	ADDQ      DI, SI
+	VMOVUPS.Z (SI), K1, Z1
+	ADDQ      DI, SI
+	VMOVDQU32 interleave_halves<>+0(SB), Z5
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z0
+	VPERMW    Z0, Z5, Z5
+	VMOVUPS.Z (SI), K1, Z0
+	ADDQ      DI, SI
+	VMOVUPS.Z (SI), K1, Z1
+	ADDQ      DI, SI
+	VMOVDQU32 interleave_halves<>+0(SB), Z6
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z0
+	VPERMW    Z0, Z6, Z6
+	VMOVUPS.Z (SI), K1, Z0
+	ADDQ      DI, SI
+	VMOVUPS.Z (SI), K1, Z1
+	ADDQ      DI, SI
+	VMOVDQU32 interleave_halves<>+0(SB), Z7
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z0
+	VPERMW    Z0, Z7, Z7
+	VMOVUPS.Z (SI), K1, Z0
+	ADDQ      DI, SI
+	VMOVUPS.Z (SI), K1, Z1
+	ADDQ      DI, SI
+	VMOVDQU32 interleave_halves<>+0(SB), Z8
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z0
+	VPERMW    Z0, Z8, Z8
+	VMOVUPS.Z (SI), K1, Z0
+	ADDQ      DI, SI
+	VMOVUPS.Z (SI), K1, Z1
+	ADDQ      DI, SI
+	VMOVDQU32 interleave_halves<>+0(SB), Z9
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z0
+	VPERMW    Z0, Z9, Z9
+	VMOVUPS.Z (SI), K1, Z0
+	ADDQ      DI, SI
+	VMOVUPS.Z (SI), K1, Z1
+	ADDQ      DI, SI
+	VMOVDQU32 interleave_halves<>+0(SB), Z10
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z0
+	VPERMW    Z0, Z10, Z10
+	VMOVUPS.Z (SI), K1, Z0
+	ADDQ      DI, SI
+	VMOVUPS.Z (SI), K1, Z1
+	ADDQ      DI, SI
+	VMOVDQU32 interleave_halves<>+0(SB), Z11
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z0
+	VPERMW    Z0, Z11, Z11
+	VMOVUPS.Z (SI), K1, Z0
+	ADDQ      DI, SI
+	VMOVUPS.Z (SI), K1, Z1
+	ADDQ      DI, SI
+	VMOVDQU32 interleave_halves<>+0(SB), Z12
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z0
+	VPERMW    Z0, Z12, Z12
+	VMOVUPS.Z (SI), K1, Z0
+	ADDQ      DI, SI
+	VMOVUPS.Z (SI), K1, Z1
+	ADDQ      DI, SI
+	VMOVDQU32 interleave_halves<>+0(SB), Z13
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z0
+	VPERMW    Z0, Z13, Z13
+	VMOVUPS.Z (SI), K1, Z0
+	ADDQ      DI, SI
+	VMOVUPS.Z (SI), K1, Z1
+	ADDQ      DI, SI
+	VMOVDQU32 interleave_halves<>+0(SB), Z14
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z0
+	VPERMW    Z0, Z14, Z14
+	VMOVUPS.Z (SI), K1, Z0
+	ADDQ      DI, SI
+	VMOVUPS.Z (SI), K1, Z1
+	ADDQ      DI, SI
+	VMOVDQU32 interleave_halves<>+0(SB), Z15
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z0
+	VPERMW    Z0, Z15, Z15
+	VMOVUPS.Z (SI), K1, Z0
+	ADDQ      DI, SI
+	VMOVUPS.Z (SI), K1, Z1
+	ADDQ      DI, SI
+	VMOVDQU32 interleave_halves<>+0(SB), Z16
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z0
+	VPERMW    Z0, Z16, Z16
+	VMOVUPS.Z (SI), K1, Z0
+	ADDQ      DI, SI
+	VMOVUPS.Z (SI), K1, Z1
+	ADDQ      DI, SI
+	VMOVDQU32 interleave_halves<>+0(SB), Z17
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG       $0x4877f262
+	WORD       $0xc072
+	VMOVAPS    Z0, Z0
+	VPERMW     Z0, Z17, Z0
+	VUNPCKLPS  Z3, Z2, Z1
+	VUNPCKHPS  Z3, Z2, Z2
+	VUNPCKLPS  Z5, Z4, Z3
+	VUNPCKHPS  Z5, Z4, Z4
+	VUNPCKLPS  Z7, Z6, Z5
+	VUNPCKHPS  Z7, Z6, Z6
+	VUNPCKLPS  Z9, Z8, Z7
+	VUNPCKHPS  Z9, Z8, Z8
+	VUNPCKLPS  Z11, Z10, Z9
+	VUNPCKHPS  Z11, Z10, Z10
+	VUNPCKLPS  Z13, Z12, Z11
+	VUNPCKHPS  Z13, Z12, Z12
+	VUNPCKLPS  Z15, Z14, Z13
+	VUNPCKHPS  Z15, Z14, Z14
+	VUNPCKLPS  Z0, Z16, Z15
+	VUNPCKHPS  Z0, Z16, Z0
+	VUNPCKLPD  Z3, Z1, Z16
+	VUNPCKHPD  Z3, Z1, Z1
+	VUNPCKLPD  Z4, Z2, Z3
+	VUNPCKHPD  Z4, Z2, Z2
+	VUNPCKLPD  Z7, Z5, Z4
+	VUNPCKHPD  Z7, Z5, Z5
+	VUNPCKLPD  Z8, Z6, Z7
+	VUNPCKHPD  Z8, Z6, Z6
+	VUNPCKLPD  Z11, Z9, Z8
+	VUNPCKHPD  Z11, Z9, Z9
+	VUNPCKLPD  Z12, Z10, Z11
+	VUNPCKHPD  Z12, Z10, Z10
+	VUNPCKLPD  Z15, Z13, Z12
+	VUNPCKHPD  Z15, Z13, Z13
+	VUNPCKLPD  Z0, Z14, Z15
+	VUNPCKHPD  Z0, Z14, Z0
+	VSHUFF32X4 $0x88, Z4, Z16, Z14
+	VSHUFF32X4 $0xdd, Z4, Z16, Z4
+	VSHUFF32X4 $0x88, Z7, Z3, Z16
+	VSHUFF32X4 $0xdd, Z7, Z3, Z3
+	VSHUFF32X4 $0x88, Z5, Z1, Z7
+	VSHUFF32X4 $0xdd, Z5, Z1, Z1
+	VSHUFF32X4 $0x88, Z6, Z2, Z5
+	VSHUFF32X4 $0xdd, Z6, Z2, Z2
+	VSHUFF32X4 $0x88, Z12, Z8, Z6
+	VSHUFF32X4 $0xdd, Z12, Z8, Z8
+	VSHUFF32X4 $0x88, Z15, Z11, Z12
+	VSHUFF32X4 $0xdd, Z15, Z11, Z11
+	VSHUFF32X4 $0x88, Z13, Z9, Z15
+	VSHUFF32X4 $0xdd, Z13, Z9, Z9
+	VSHUFF32X4 $0x88, Z0, Z10, Z13
+	VSHUFF32X4 $0xdd, Z0, Z10, Z0
+	VSHUFF32X4 $0x88, Z6, Z14, Z10
+	VSHUFF32X4 $0xdd, Z6, Z14, Z6
+	VSHUFF32X4 $0x88, Z12, Z16, Z14
+	VSHUFF32X4 $0xdd, Z12, Z16, Z12
+	VSHUFF32X4 $0x88, Z15, Z7, Z16
+	VSHUFF32X4 $0xdd, Z15, Z7, Z7
+	VSHUFF32X4 $0x88, Z13, Z5, Z15
+	VSHUFF32X4 $0xdd, Z13, Z5, Z5
+	VSHUFF32X4 $0x88, Z8, Z4, Z13
+	VSHUFF32X4 $0xdd, Z8, Z4, Z4
+	VSHUFF32X4 $0x88, Z11, Z3, Z8
+	VSHUFF32X4 $0xdd, Z11, Z3, Z3
+	VSHUFF32X4 $0x88, Z9, Z1, Z11
+	VSHUFF32X4 $0xdd, Z9, Z1, Z1
+	VSHUFF32X4 $0x88, Z0, Z2, Z9
+	VSHUFF32X4 $0xdd, Z0, Z2, Z0
+	VMOVUPS    Z10, (AX)
+	VMOVUPS    Z16, 64(AX)
+	VMOVUPS    Z14, 128(AX)
+	VMOVUPS    Z15, 192(AX)
+	VMOVUPS    Z13, 256(AX)
+	VMOVUPS    Z11, 320(AX)
+	VMOVUPS    Z8, 384(AX)
+	VMOVUPS    Z9, 448(AX)
+	VMOVUPS    Z6, 512(AX)
+	VMOVUPS    Z7, 576(AX)
+	VMOVUPS    Z12, 640(AX)
+	VMOVUPS    Z5, 704(AX)
+	VMOVUPS    Z4, 768(AX)
+	VMOVUPS    Z1, 832(AX)
+	VMOVUPS    Z3, 896(AX)
+	VMOVUPS    Z0, 960(AX)
+	MOVQ       DX, SI
+	VMOVUPS.Z  64(SI), K2, Z0
+	ADDQ       DI, SI
+	VMOVUPS.Z  64(SI), K2, Z1
+	ADDQ       DI, SI
+	VMOVDQU32  interleave_halves<>+0(SB), Z2
+	VMOVAPS    Z0, Z0
+	VMOVAPS    Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z0
+	VPERMW    Z0, Z2, Z2
+	VMOVUPS.Z 64(SI), K2, Z0
+	ADDQ      DI, SI
+	VMOVUPS.Z 64(SI), K2, Z1
+	ADDQ      DI, SI
+	VMOVDQU32 interleave_halves<>+0(SB), Z3
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z0
+	VPERMW    Z0, Z3, Z3
+	VMOVUPS.Z 64(SI), K2, Z0
+	ADDQ      DI, SI
+	VMOVUPS.Z 64(SI), K2, Z1
+	ADDQ      DI, SI
+	VMOVDQU32 interleave_halves<>+0(SB), Z4
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z0
+	VPERMW    Z0, Z4, Z4
+	VMOVUPS.Z 64(SI), K2, Z0
+	ADDQ      DI, SI
+	VMOVUPS.Z 64(SI), K2, Z1
+	ADDQ      DI, SI
+	VMOVDQU32 interleave_halves<>+0(SB), Z5
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z0
+	VPERMW    Z0, Z5, Z5
+	VMOVUPS.Z 64(SI), K2, Z0
+	ADDQ      DI, SI
+	VMOVUPS.Z 64(SI), K2, Z1
+	ADDQ      DI, SI
+	VMOVDQU32 interleave_halves<>+0(SB), Z6
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z0
+	VPERMW    Z0, Z6, Z6
+	VMOVUPS.Z 64(SI), K2, Z0
+	ADDQ      DI, SI
+	VMOVUPS.Z 64(SI), K2, Z1
+	ADDQ      DI, SI
+	VMOVDQU32 interleave_halves<>+0(SB), Z7
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z0
+	VPERMW    Z0, Z7, Z7
+	VMOVUPS.Z 64(SI), K2, Z0
+	ADDQ      DI, SI
+	VMOVUPS.Z 64(SI), K2, Z1
+	ADDQ      DI, SI
+	VMOVDQU32 interleave_halves<>+0(SB), Z8
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z0
+	VPERMW    Z0, Z8, Z8
+	VMOVUPS.Z 64(SI), K2, Z0
+	ADDQ      DI, SI
+	VMOVUPS.Z 64(SI), K2, Z1
+	ADDQ      DI, SI
+	VMOVDQU32 interleave_halves<>+0(SB), Z9
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z0
+	VPERMW    Z0, Z9, Z9
+	VMOVUPS.Z 64(SI), K2, Z0
+	ADDQ      DI, SI
+	VMOVUPS.Z 64(SI), K2, Z1
+	ADDQ      DI, SI
+	VMOVDQU32 interleave_halves<>+0(SB), Z10
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z0
+	VPERMW    Z0, Z10, Z10
+	VMOVUPS.Z 64(SI), K2, Z0
+	ADDQ      DI, SI
+	VMOVUPS.Z 64(SI), K2, Z1
+	ADDQ      DI, SI
+	VMOVDQU32 interleave_halves<>+0(SB), Z11
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z0
+	VPERMW    Z0, Z11, Z11
+	VMOVUPS.Z 64(SI), K2, Z0
+	ADDQ      DI, SI
+	VMOVUPS.Z 64(SI), K2, Z1
+	ADDQ      DI, SI
+	VMOVDQU32 interleave_halves<>+0(SB), Z12
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z0
+	VPERMW    Z0, Z12, Z12
+	VMOVUPS.Z 64(SI), K2, Z0
+	ADDQ      DI, SI
+	VMOVUPS.Z 64(SI), K2, Z1
+	ADDQ      DI, SI
+	VMOVDQU32 interleave_halves<>+0(SB), Z13
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z0
+	VPERMW    Z0, Z13, Z13
+	VMOVUPS.Z 64(SI), K2, Z0
+	ADDQ      DI, SI
+	VMOVUPS.Z 64(SI), K2, Z1
+	ADDQ      DI, SI
+	VMOVDQU32 interleave_halves<>+0(SB), Z14
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z0
+	VPERMW    Z0, Z14, Z14
+	VMOVUPS.Z 64(SI), K2, Z0
+	ADDQ      DI, SI
+	VMOVUPS.Z 64(SI), K2, Z1
+	ADDQ      DI, SI
+	VMOVDQU32 interleave_halves<>+0(SB), Z15
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z0
+	VPERMW    Z0, Z15, Z15
+	VMOVUPS.Z 64(SI), K2, Z0
+	ADDQ      DI, SI
+	VMOVUPS.Z 64(SI), K2, Z1
+	ADDQ      DI, SI
+	VMOVDQU32 interleave_halves<>+0(SB), Z16
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z0
+	VPERMW    Z0, Z16, Z16
+	VMOVUPS.Z 64(SI), K2, Z0
+	ADDQ      DI, SI
+	VMOVUPS.Z 64(SI), K2, Z1
+	ADDQ      DI, SI
+	VMOVDQU32 interleave_halves<>+0(SB), Z17
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG       $0x4877f262
+	WORD       $0xc072
+	VMOVAPS    Z0, Z0
+	VPERMW     Z0, Z17, Z0
+	VUNPCKLPS  Z3, Z2, Z1
+	VUNPCKHPS  Z3, Z2, Z2
+	VUNPCKLPS  Z5, Z4, Z3
+	VUNPCKHPS  Z5, Z4, Z4
+	VUNPCKLPS  Z7, Z6, Z5
+	VUNPCKHPS  Z7, Z6, Z6
+	VUNPCKLPS  Z9, Z8, Z7
+	VUNPCKHPS  Z9, Z8, Z8
+	VUNPCKLPS  Z11, Z10, Z9
+	VUNPCKHPS  Z11, Z10, Z10
+	VUNPCKLPS  Z13, Z12, Z11
+	VUNPCKHPS  Z13, Z12, Z12
+	VUNPCKLPS  Z15, Z14, Z13
+	VUNPCKHPS  Z15, Z14, Z14
+	VUNPCKLPS  Z0, Z16, Z15
+	VUNPCKHPS  Z0, Z16, Z0
+	VUNPCKLPD  Z3, Z1, Z16
+	VUNPCKHPD  Z3, Z1, Z1
+	VUNPCKLPD  Z4, Z2, Z3
+	VUNPCKHPD  Z4, Z2, Z2
+	VUNPCKLPD  Z7, Z5, Z4
+	VUNPCKHPD  Z7, Z5, Z5
+	VUNPCKLPD  Z8, Z6, Z7
+	VUNPCKHPD  Z8, Z6, Z6
+	VUNPCKLPD  Z11, Z9, Z8
+	VUNPCKHPD  Z11, Z9, Z9
+	VUNPCKLPD  Z12, Z10, Z11
+	VUNPCKHPD  Z12, Z10, Z10
+	VUNPCKLPD  Z15, Z13, Z12
+	VUNPCKHPD  Z15, Z13, Z13
+	VUNPCKLPD  Z0, Z14, Z15
+	VUNPCKHPD  Z0, Z14, Z0
+	VSHUFF32X4 $0x88, Z4, Z16, Z14
+	VSHUFF32X4 $0xdd, Z4, Z16, Z4
+	VSHUFF32X4 $0x88, Z7, Z3, Z16
+	VSHUFF32X4 $0xdd, Z7, Z3, Z3
+	VSHUFF32X4 $0x88, Z5, Z1, Z7
+	VSHUFF32X4 $0xdd, Z5, Z1, Z1
+	VSHUFF32X4 $0x88, Z6, Z2, Z5
+	VSHUFF32X4 $0xdd, Z6, Z2, Z2
+	VSHUFF32X4 $0x88, Z12, Z8, Z6
+	VSHUFF32X4 $0xdd, Z12, Z8, Z8
+	VSHUFF32X4 $0x88, Z15, Z11, Z12
+	VSHUFF32X4 $0xdd, Z15, Z11, Z11
+	VSHUFF32X4 $0x88, Z13, Z9, Z15
+	VSHUFF32X4 $0xdd, Z13, Z9, Z9
+	VSHUFF32X4 $0x88, Z0, Z10, Z13
+	VSHUFF32X4 $0xdd, Z0, Z10, Z0
+	VSHUFF32X4 $0x88, Z6, Z14, Z10
+	VSHUFF32X4 $0xdd, Z6, Z14, Z6
+	VSHUFF32X4 $0x88, Z12, Z16, Z14
+	VSHUFF32X4 $0xdd, Z12, Z16, Z12
+	VSHUFF32X4 $0x88, Z15, Z7, Z16
+	VSHUFF32X4 $0xdd, Z15, Z7, Z7
+	VSHUFF32X4 $0x88, Z13, Z5, Z15
+	VSHUFF32X4 $0xdd, Z13, Z5, Z5
+	VSHUFF32X4 $0x88, Z8, Z4, Z13
+	VSHUFF32X4 $0xdd, Z8, Z4, Z4
+	VSHUFF32X4 $0x88, Z11, Z3, Z8
+	VSHUFF32X4 $0xdd, Z11, Z3, Z3
+	VSHUFF32X4 $0x88, Z9, Z1, Z11
+	VSHUFF32X4 $0xdd, Z9, Z1, Z1
+	VSHUFF32X4 $0x88, Z0, Z2, Z9
+	VSHUFF32X4 $0xdd, Z0, Z2, Z0
+	VMOVUPS    Z10, 1024(AX)
+	VMOVUPS    Z16, 1088(AX)
+	VMOVUPS    Z14, 1152(AX)
+	VMOVUPS    Z15, 1216(AX)
+	VMOVUPS    Z13, 1280(AX)
+	VMOVUPS    Z11, 1344(AX)
+	VMOVUPS    Z8, 1408(AX)
+	VMOVUPS    Z9, 1472(AX)
+	VMOVUPS    Z6, 1536(AX)
+	VMOVUPS    Z7, 1600(AX)
+	VMOVUPS    Z12, 1664(AX)
+	VMOVUPS    Z5, 1728(AX)
+	VMOVUPS    Z4, 1792(AX)
+	VMOVUPS    Z1, 1856(AX)
+	VMOVUPS    Z3, 1920(AX)
+	VMOVUPS    Z0, 1984(AX)
+	ADDQ       $0x00000080, DX
+	ADDQ       CX, AX
+	TESTQ      BX, BX
+	JG         slab
 	VZEROUPPER
+	RET
+
+// func rightOfLinesAVX512(dst *float32, src *float32, srcStride int, dstStride int, cols int)
+// Requires: AVX, AVX512F
+TEXT ·rightOfLinesAVX512(SB), NOSPLIT, $0-40
+	MOVQ dst+0(FP), AX
+	MOVQ dstStride+24(FP), CX
+	SHLQ $0x02, CX
+	MOVQ src+8(FP), DX
+	MOVQ cols+32(FP), BX
+	MOVQ srcStride+16(FP), DI
+	SHLQ $0x02, DI
+
+slab:
+	VMOVQ        BX, X0
+	VBROADCASTSS X0, Z0
+	VPCMPGTD     lane_numbers<>+0(SB), Z0, K1
+	SUBQ         $0x10, BX
+	VMOVQ        BX, X0
+	VBROADCASTSS X0, Z0
+	VPCMPGTD     lane_numbers<>+0(SB), Z0, K2
+	SUBQ         $0x10, BX
+	MOVQ         DX, SI
+	VMOVUPS.Z    (SI), K1, Z0
+	VMOVUPS.Z    64(SI), K2, Z1
+	VMOVAPS      Z0, Z0
+	VMOVAPS      Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z2
+	ADDQ      DI, SI
+	VMOVUPS.Z (SI), K1, Z0
+	VMOVUPS.Z 64(SI), K2, Z1
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z3
+	ADDQ      DI, SI
+	VMOVUPS.Z (SI), K1, Z0
+	VMOVUPS.Z 64(SI), K2, Z1
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z4
+	ADDQ      DI, SI
+	VMOVUPS.Z (SI), K1, Z0
+	VMOVUPS.Z 64(SI), K2, Z1
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z5
+	ADDQ      DI, SI
+	VMOVUPS.Z (SI), K1, Z0
+	VMOVUPS.Z 64(SI), K2, Z1
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z6
+	ADDQ      DI, SI
+	VMOVUPS.Z (SI), K1, Z0
+	VMOVUPS.Z 64(SI), K2, Z1
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z7
+	ADDQ      DI, SI
+	VMOVUPS.Z (SI), K1, Z0
+	VMOVUPS.Z 64(SI), K2, Z1
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z8
+	ADDQ      DI, SI
+	VMOVUPS.Z (SI), K1, Z0
+	VMOVUPS.Z 64(SI), K2, Z1
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z9
+	ADDQ      DI, SI
+	VMOVUPS.Z (SI), K1, Z0
+	VMOVUPS.Z 64(SI), K2, Z1
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z10
+	ADDQ      DI, SI
+	VMOVUPS.Z (SI), K1, Z0
+	VMOVUPS.Z 64(SI), K2, Z1
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z11
+	ADDQ      DI, SI
+	VMOVUPS.Z (SI), K1, Z0
+	VMOVUPS.Z 64(SI), K2, Z1
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z12
+	ADDQ      DI, SI
+	VMOVUPS.Z (SI), K1, Z0
+	VMOVUPS.Z 64(SI), K2, Z1
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z13
+	ADDQ      DI, SI
+	VMOVUPS.Z (SI), K1, Z0
+	VMOVUPS.Z 64(SI), K2, Z1
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z14
+	ADDQ      DI, SI
+	VMOVUPS.Z (SI), K1, Z0
+	VMOVUPS.Z 64(SI), K2, Z1
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z15
+	ADDQ      DI, SI
+	VMOVUPS.Z (SI), K1, Z0
+	VMOVUPS.Z 64(SI), K2, Z1
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z16
+	ADDQ      DI, SI
+	VMOVUPS.Z (SI), K1, Z0
+	VMOVUPS.Z 64(SI), K2, Z1
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG       $0x4877f262
+	WORD       $0xc072
+	VMOVAPS    Z0, Z0
+	ADDQ       DI, SI
+	VUNPCKLPS  Z3, Z2, Z1
+	VUNPCKHPS  Z3, Z2, Z2
+	VUNPCKLPS  Z5, Z4, Z3
+	VUNPCKHPS  Z5, Z4, Z4
+	VUNPCKLPS  Z7, Z6, Z5
+	VUNPCKHPS  Z7, Z6, Z6
+	VUNPCKLPS  Z9, Z8, Z7
+	VUNPCKHPS  Z9, Z8, Z8
+	VUNPCKLPS  Z11, Z10, Z9
+	VUNPCKHPS  Z11, Z10, Z10
+	VUNPCKLPS  Z13, Z12, Z11
+	VUNPCKHPS  Z13, Z12, Z12
+	VUNPCKLPS  Z15, Z14, Z13
+	VUNPCKHPS  Z15, Z14, Z14
+	VUNPCKLPS  Z0, Z16, Z15
+	VUNPCKHPS  Z0, Z16, Z0
+	VUNPCKLPD  Z3, Z1, Z16
+	VUNPCKHPD  Z3, Z1, Z1
+	VUNPCKLPD  Z4, Z2, Z3
+	VUNPCKHPD  Z4, Z2, Z2
+	VUNPCKLPD  Z7, Z5, Z4
+	VUNPCKHPD  Z7, Z5, Z5
+	VUNPCKLPD  Z8, Z6, Z7
+	VUNPCKHPD  Z8, Z6, Z6
+	VUNPCKLPD  Z11, Z9, Z8
+	VUNPCKHPD  Z11, Z9, Z9
+	VUNPCKLPD  Z12, Z10, Z11
+	VUNPCKHPD  Z12, Z10, Z10
+	VUNPCKLPD  Z15, Z13, Z12
+	VUNPCKHPD  Z15, Z13, Z13
+	VUNPCKLPD  Z0, Z14, Z15
+	VUNPCKHPD  Z0, Z14, Z0
+	VSHUFF32X4 $0x88, Z4, Z16, Z14
+	VSHUFF32X4 $0xdd, Z4, Z16, Z4
+	VSHUFF32X4 $0x88, Z7, Z3, Z16
+	VSHUFF32X4 $0xdd, Z7, Z3, Z3
+	VSHUFF32X4 $0x88, Z5, Z1, Z7
+	VSHUFF32X4 $0xdd, Z5, Z1, Z1
+	VSHUFF32X4 $0x88, Z6, Z2, Z5
+	VSHUFF32X4 $0xdd, Z6, Z2, Z2
+	VSHUFF32X4 $0x88, Z12, Z8, Z6
+	VSHUFF32X4 $0xdd, Z12, Z8, Z8
+	VSHUFF32X4 $0x88, Z15, Z11, Z12
+	VSHUFF32X4 $0xdd, Z15, Z11, Z11
+	VSHUFF32X4 $0x88, Z13, Z9, Z15
+	VSHUFF32X4 $0xdd, Z13, Z9, Z9
+	VSHUFF32X4 $0x88, Z0, Z10, Z13
+	VSHUFF32X4 $0xdd, Z0, Z10, Z0
+	VSHUFF32X4 $0x88, Z6, Z14, Z10
+	VSHUFF32X4 $0xdd, Z6, Z14, Z6
+	VSHUFF32X4 $0x88, Z12, Z16, Z14
+	VSHUFF32X4 $0xdd, Z12, Z16, Z12
+	VSHUFF32X4 $0x88, Z15, Z7, Z16
+	VSHUFF32X4 $0xdd, Z15, Z7, Z7
+	VSHUFF32X4 $0x88, Z13, Z5, Z15
+	VSHUFF32X4 $0xdd, Z13, Z5, Z5
+	VSHUFF32X4 $0x88, Z8, Z4, Z13
+	VSHUFF32X4 $0xdd, Z8, Z4, Z4
+	VSHUFF32X4 $0x88, Z11, Z3, Z8
+	VSHUFF32X4 $0xdd, Z11, Z3, Z3
+	VSHUFF32X4 $0x88, Z9, Z1, Z11
+	VSHUFF32X4 $0xdd, Z9, Z1, Z1
+	VSHUFF32X4 $0x88, Z0, Z2, Z9
+	VSHUFF32X4 $0xdd, Z0, Z2, Z0
+	VMOVUPS    Z10, (AX)
+	VMOVUPS    Z16, 64(AX)
+	VMOVUPS    Z14, 128(AX)
+	VMOVUPS    Z15, 192(AX)
+	VMOVUPS    Z13, 256(AX)
+	VMOVUPS    Z11, 320(AX)
+	VMOVUPS    Z8, 384(AX)
+	VMOVUPS    Z9, 448(AX)
+	VMOVUPS    Z6, 512(AX)
+	VMOVUPS    Z7, 576(AX)
+	VMOVUPS    Z12, 640(AX)
+	VMOVUPS    Z5, 704(AX)
+	VMOVUPS    Z4, 768(AX)
+	VMOVUPS    Z1, 832(AX)
+	VMOVUPS    Z3, 896(AX)
+	VMOVUPS    Z0, 960(AX)
+	VMOVUPS.Z  (SI), K1, Z0
+	VMOVUPS.Z  64(SI), K2, Z1
+	VMOVAPS    Z0, Z0
+	VMOVAPS    Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z2
+	ADDQ      DI, SI
+	VMOVUPS.Z (SI), K1, Z0
+	VMOVUPS.Z 64(SI), K2, Z1
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z3
+	ADDQ      DI, SI
+	VMOVUPS.Z (SI), K1, Z0
+	VMOVUPS.Z 64(SI), K2, Z1
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z4
+	ADDQ      DI, SI
+	VMOVUPS.Z (SI), K1, Z0
+	VMOVUPS.Z 64(SI), K2, Z1
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z5
+	ADDQ      DI, SI
+	VMOVUPS.Z (SI), K1, Z0
+	VMOVUPS.Z 64(SI), K2, Z1
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z6
+	ADDQ      DI, SI
+	VMOVUPS.Z (SI), K1, Z0
+	VMOVUPS.Z 64(SI), K2, Z1
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z7
+	ADDQ      DI, SI
+	VMOVUPS.Z (SI), K1, Z0
+	VMOVUPS.Z 64(SI), K2, Z1
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z8
+	ADDQ      DI, SI
+	VMOVUPS.Z (SI), K1, Z0
+	VMOVUPS.Z 64(SI), K2, Z1
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z9
+	ADDQ      DI, SI
+	VMOVUPS.Z (SI), K1, Z0
+	VMOVUPS.Z 64(SI), K2, Z1
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z10
+	ADDQ      DI, SI
+	VMOVUPS.Z (SI), K1, Z0
+	VMOVUPS.Z 64(SI), K2, Z1
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z11
+	ADDQ      DI, SI
+	VMOVUPS.Z (SI), K1, Z0
+	VMOVUPS.Z 64(SI), K2, Z1
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z12
+	ADDQ      DI, SI
+	VMOVUPS.Z (SI), K1, Z0
+	VMOVUPS.Z 64(SI), K2, Z1
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z13
+	ADDQ      DI, SI
+	VMOVUPS.Z (SI), K1, Z0
+	VMOVUPS.Z 64(SI), K2, Z1
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z14
+	ADDQ      DI, SI
+	VMOVUPS.Z (SI), K1, Z0
+	VMOVUPS.Z 64(SI), K2, Z1
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z15
+	ADDQ      DI, SI
+	VMOVUPS.Z (SI), K1, Z0
+	VMOVUPS.Z 64(SI), K2, Z1
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z16
+	ADDQ      DI, SI
+	VMOVUPS.Z (SI), K1, Z0
+	VMOVUPS.Z 64(SI), K2, Z1
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG       $0x4877f262
+	WORD       $0xc072
+	VMOVAPS    Z0, Z0
+	ADDQ       DI, SI
+	VUNPCKLPS  Z3, Z2, Z1
+	VUNPCKHPS  Z3, Z2, Z2
+	VUNPCKLPS  Z5, Z4, Z3
+	VUNPCKHPS  Z5, Z4, Z4
+	VUNPCKLPS  Z7, Z6, Z5
+	VUNPCKHPS  Z7, Z6, Z6
+	VUNPCKLPS  Z9, Z8, Z7
+	VUNPCKHPS  Z9, Z8, Z8
+	VUNPCKLPS  Z11, Z10, Z9
+	VUNPCKHPS  Z11, Z10, Z10
+	VUNPCKLPS  Z13, Z12, Z11
+	VUNPCKHPS  Z13, Z12, Z12
+	VUNPCKLPS  Z15, Z14, Z13
+	VUNPCKHPS  Z15, Z14, Z14
+	VUNPCKLPS  Z0, Z16, Z15
+	VUNPCKHPS  Z0, Z16, Z0
+	VUNPCKLPD  Z3, Z1, Z16
+	VUNPCKHPD  Z3, Z1, Z1
+	VUNPCKLPD  Z4, Z2, Z3
+	VUNPCKHPD  Z4, Z2, Z2
+	VUNPCKLPD  Z7, Z5, Z4
+	VUNPCKHPD  Z7, Z5, Z5
+	VUNPCKLPD  Z8, Z6, Z7
+	VUNPCKHPD  Z8, Z6, Z6
+	VUNPCKLPD  Z11, Z9, Z8
+	VUNPCKHPD  Z11, Z9, Z9
+	VUNPCKLPD  Z12, Z10, Z11
+	VUNPCKHPD  Z12, Z10, Z10
+	VUNPCKLPD  Z15, Z13, Z12
+	VUNPCKHPD  Z15, Z13, Z13
+	VUNPCKLPD  Z0, Z14, Z15
+	VUNPCKHPD  Z0, Z14, Z0
+	VSHUFF32X4 $0x88, Z4, Z16, Z14
+	VSHUFF32X4 $0xdd, Z4, Z16, Z4
+	VSHUFF32X4 $0x88, Z7, Z3, Z16
+	VSHUFF32X4 $0xdd, Z7, Z3, Z3
+	VSHUFF32X4 $0x88, Z5, Z1, Z7
+	VSHUFF32X4 $0xdd, Z5, Z1, Z1
+	VSHUFF32X4 $0x88, Z6, Z2, Z5
+	VSHUFF32X4 $0xdd, Z6, Z2, Z2
+	VSHUFF32X4 $0x88, Z12, Z8, Z6
+	VSHUFF32X4 $0xdd, Z12, Z8, Z8
+	VSHUFF32X4 $0x88, Z15, Z11, Z12
+	VSHUFF32X4 $0xdd, Z15, Z11, Z11
+	VSHUFF32X4 $0x88, Z13, Z9, Z15
+	VSHUFF32X4 $0xdd, Z13, Z9, Z9
+	VSHUFF32X4 $0x88, Z0, Z10, Z13
+	VSHUFF32X4 $0xdd, Z0, Z10, Z0
+	VSHUFF32X4 $0x88, Z6, Z14, Z10
+	VSHUFF32X4 $0xdd, Z6, Z14, Z6
+	VSHUFF32X4 $0x88, Z12, Z16, Z14
+	VSHUFF32X4 $0xdd, Z12, Z16, Z12
+	VSHUFF32X4 $0x88, Z15, Z7, Z16
+	VSHUFF32X4 $0xdd, Z15, Z7, Z7
+	VSHUFF32X4 $0x88, Z13, Z5, Z15
+	VSHUFF32X4 $0xdd, Z13, Z5, Z5
+	VSHUFF32X4 $0x88, Z8, Z4, Z13
+	VSHUFF32X4 $0xdd, Z8, Z4, Z4
+	VSHUFF32X4 $0x88, Z11, Z3, Z8
+	VSHUFF32X4 $0xdd, Z11, Z3, Z3
+	VSHUFF32X4 $0x88, Z9, Z1, Z11
+	VSHUFF32X4 $0xdd, Z9, Z1, Z1
+	VSHUFF32X4 $0x88, Z0, Z2, Z9
+	VSHUFF32X4 $0xdd, Z0, Z2, Z0
+	VMOVUPS    Z10, 1024(AX)
+	VMOVUPS    Z16, 1088(AX)
+	VMOVUPS    Z14, 1152(AX)
+	VMOVUPS    Z15, 1216(AX)
+	VMOVUPS    Z13, 1280(AX)
+	VMOVUPS    Z11, 1344(AX)
+	VMOVUPS    Z8, 1408(AX)
+	VMOVUPS    Z9, 1472(AX)
+	VMOVUPS    Z6, 1536(AX)
+	VMOVUPS    Z7, 1600(AX)
+	VMOVUPS    Z12, 1664(AX)
+	VMOVUPS    Z5, 1728(AX)
+	VMOVUPS    Z4, 1792(AX)
+	VMOVUPS    Z1, 1856(AX)
+	VMOVUPS    Z3, 1920(AX)
+	VMOVUPS    Z0, 1984(AX)
+	ADDQ       $0x00000080, DX
+	ADDQ       CX, AX
+	TESTQ      BX, BX
+	JG         slab
+	VZEROUPPER
+	RET
+
+// func rightOfStepsAVX512(dst *float32, src *float32, srcStride int, dstStride int, cols int)
+// Requires: AVX, AVX512BW, AVX512F
+TEXT ·rightOfStepsAVX512(SB), NOSPLIT, $0-40
+	MOVQ dst+0(FP), AX
+	MOVQ dstStride+24(FP), CX
+	SHLQ $0x02, CX
+	MOVQ src+8(FP), DX
+	MOVQ cols+32(FP), BX
+	MOVQ srcStride+16(FP), DI
+	SHLQ $0x02, DI
+
+slab:
+	VMOVQ        BX, X0
+	VBROADCASTSS X0, Z0
+	VPCMPGTD     lane_numbers<>+0(SB), Z0, K1
+	SUBQ         $0x10, BX
+	VMOVQ        BX, X0
+	VBROADCASTSS X0, Z0
+	VPCMPGTD     lane_numbers<>+0(SB), Z0, K2
+	SUBQ         $0x10, BX
+	MOVQ         DX, SI
+	VMOVUPS.Z    (SI), K1, Z0
+	ADDQ         DI, SI
+	VMOVUPS.Z    (SI), K1, Z1
+	ADDQ         DI, SI
+	VMOVDQU32    interleave_halves<>+0(SB), Z2
+	VMOVAPS      Z0, Z0
+	VMOVAPS      Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z0
+	VPERMW    Z0, Z2, Z2
+	VMOVUPS.Z (SI), K1, Z0
+	ADDQ      DI, SI
+	VMOVUPS.Z (SI), K1, Z1
+	ADDQ      DI, SI
+	VMOVDQU32 interleave_halves<>+0(SB), Z3
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z0
+	VPERMW    Z0, Z3, Z3
+	VMOVUPS.Z (SI), K1, Z0
+	ADDQ      DI, SI
+	VMOVUPS.Z (SI), K1, Z1
+	ADDQ      DI, SI
+	VMOVDQU32 interleave_halves<>+0(SB), Z4
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z0
+	VPERMW    Z0, Z4, Z4
+	VMOVUPS.Z (SI), K1, Z0
+	ADDQ      DI, SI
+	VMOVUPS.Z (SI), K1, Z1
+	ADDQ      DI, SI
+	VMOVDQU32 interleave_halves<>+0(SB), Z5
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z0
+	VPERMW    Z0, Z5, Z5
+	VMOVUPS.Z (SI), K1, Z0
+	ADDQ      DI, SI
+	VMOVUPS.Z (SI), K1, Z1
+	ADDQ      DI, SI
+	VMOVDQU32 interleave_halves<>+0(SB), Z6
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z0
+	VPERMW    Z0, Z6, Z6
+	VMOVUPS.Z (SI), K1, Z0
+	ADDQ      DI, SI
+	VMOVUPS.Z (SI), K1, Z1
+	ADDQ      DI, SI
+	VMOVDQU32 interleave_halves<>+0(SB), Z7
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z0
+	VPERMW    Z0, Z7, Z7
+	VMOVUPS.Z (SI), K1, Z0
+	ADDQ      DI, SI
+	VMOVUPS.Z (SI), K1, Z1
+	ADDQ      DI, SI
+	VMOVDQU32 interleave_halves<>+0(SB), Z8
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z0
+	VPERMW    Z0, Z8, Z8
+	VMOVUPS.Z (SI), K1, Z0
+	ADDQ      DI, SI
+	VMOVUPS.Z (SI), K1, Z1
+	ADDQ      DI, SI
+	VMOVDQU32 interleave_halves<>+0(SB), Z9
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z0
+	VPERMW    Z0, Z9, Z9
+	VMOVUPS.Z (SI), K1, Z0
+	ADDQ      DI, SI
+	VMOVUPS.Z (SI), K1, Z1
+	ADDQ      DI, SI
+	VMOVDQU32 interleave_halves<>+0(SB), Z10
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z0
+	VPERMW    Z0, Z10, Z10
+	VMOVUPS.Z (SI), K1, Z0
+	ADDQ      DI, SI
+	VMOVUPS.Z (SI), K1, Z1
+	ADDQ      DI, SI
+	VMOVDQU32 interleave_halves<>+0(SB), Z11
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z0
+	VPERMW    Z0, Z11, Z11
+	VMOVUPS.Z (SI), K1, Z0
+	ADDQ      DI, SI
+	VMOVUPS.Z (SI), K1, Z1
+	ADDQ      DI, SI
+	VMOVDQU32 interleave_halves<>+0(SB), Z12
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z0
+	VPERMW    Z0, Z12, Z12
+	VMOVUPS.Z (SI), K1, Z0
+	ADDQ      DI, SI
+	VMOVUPS.Z (SI), K1, Z1
+	ADDQ      DI, SI
+	VMOVDQU32 interleave_halves<>+0(SB), Z13
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z0
+	VPERMW    Z0, Z13, Z13
+	VMOVUPS.Z (SI), K1, Z0
+	ADDQ      DI, SI
+	VMOVUPS.Z (SI), K1, Z1
+	ADDQ      DI, SI
+	VMOVDQU32 interleave_halves<>+0(SB), Z14
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z0
+	VPERMW    Z0, Z14, Z14
+	VMOVUPS.Z (SI), K1, Z0
+	ADDQ      DI, SI
+	VMOVUPS.Z (SI), K1, Z1
+	ADDQ      DI, SI
+	VMOVDQU32 interleave_halves<>+0(SB), Z15
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z0
+	VPERMW    Z0, Z15, Z15
+	VMOVUPS.Z (SI), K1, Z0
+	ADDQ      DI, SI
+	VMOVUPS.Z (SI), K1, Z1
+	ADDQ      DI, SI
+	VMOVDQU32 interleave_halves<>+0(SB), Z16
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z0
+	VPERMW    Z0, Z16, Z16
+	VMOVUPS.Z (SI), K1, Z0
+	ADDQ      DI, SI
+	VMOVUPS.Z (SI), K1, Z1
+	ADDQ      DI, SI
+	VMOVDQU32 interleave_halves<>+0(SB), Z17
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z0
+	VPERMW    Z0, Z17, Z0
+	VMOVUPS   Z2, (AX)
+	VMOVUPS   Z3, 64(AX)
+	VMOVUPS   Z4, 128(AX)
+	VMOVUPS   Z5, 192(AX)
+	VMOVUPS   Z6, 256(AX)
+	VMOVUPS   Z7, 320(AX)
+	VMOVUPS   Z8, 384(AX)
+	VMOVUPS   Z9, 448(AX)
+	VMOVUPS   Z10, 512(AX)
+	VMOVUPS   Z11, 576(AX)
+	VMOVUPS   Z12, 640(AX)
+	VMOVUPS   Z13, 704(AX)
+	VMOVUPS   Z14, 768(AX)
+	VMOVUPS   Z15, 832(AX)
+	VMOVUPS   Z16, 896(AX)
+	VMOVUPS   Z0, 960(AX)
+	MOVQ      DX, SI
+	VMOVUPS.Z 64(SI), K2, Z0
+	ADDQ      DI, SI
+	VMOVUPS.Z 64(SI), K2, Z1
+	ADDQ      DI, SI
+	VMOVDQU32 interleave_halves<>+0(SB), Z2
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z0
+	VPERMW    Z0, Z2, Z2
+	VMOVUPS.Z 64(SI), K2, Z0
+	ADDQ      DI, SI
+	VMOVUPS.Z 64(SI), K2, Z1
+	ADDQ      DI, SI
+	VMOVDQU32 interleave_halves<>+0(SB), Z3
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z0
+	VPERMW    Z0, Z3, Z3
+	VMOVUPS.Z 64(SI), K2, Z0
+	ADDQ      DI, SI
+	VMOVUPS.Z 64(SI), K2, Z1
+	ADDQ      DI, SI
+	VMOVDQU32 interleave_halves<>+0(SB), Z4
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z0
+	VPERMW    Z0, Z4, Z4
+	VMOVUPS.Z 64(SI), K2, Z0
+	ADDQ      DI, SI
+	VMOVUPS.Z 64(SI), K2, Z1
+	ADDQ      DI, SI
+	VMOVDQU32 interleave_halves<>+0(SB), Z5
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z0
+	VPERMW    Z0, Z5, Z5
+	VMOVUPS.Z 64(SI), K2, Z0
+	ADDQ      DI, SI
+	VMOVUPS.Z 64(SI), K2, Z1
+	ADDQ      DI, SI
+	VMOVDQU32 interleave_halves<>+0(SB), Z6
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z0
+	VPERMW    Z0, Z6, Z6
+	VMOVUPS.Z 64(SI), K2, Z0
+	ADDQ      DI, SI
+	VMOVUPS.Z 64(SI), K2, Z1
+	ADDQ      DI, SI
+	VMOVDQU32 interleave_halves<>+0(SB), Z7
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z0
+	VPERMW    Z0, Z7, Z7
+	VMOVUPS.Z 64(SI), K2, Z0
+	ADDQ      DI, SI
+	VMOVUPS.Z 64(SI), K2, Z1
+	ADDQ      DI, SI
+	VMOVDQU32 interleave_halves<>+0(SB), Z8
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z0
+	VPERMW    Z0, Z8, Z8
+	VMOVUPS.Z 64(SI), K2, Z0
+	ADDQ      DI, SI
+	VMOVUPS.Z 64(SI), K2, Z1
+	ADDQ      DI, SI
+	VMOVDQU32 interleave_halves<>+0(SB), Z9
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z0
+	VPERMW    Z0, Z9, Z9
+	VMOVUPS.Z 64(SI), K2, Z0
+	ADDQ      DI, SI
+	VMOVUPS.Z 64(SI), K2, Z1
+	ADDQ      DI, SI
+	VMOVDQU32 interleave_halves<>+0(SB), Z10
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z0
+	VPERMW    Z0, Z10, Z10
+	VMOVUPS.Z 64(SI), K2, Z0
+	ADDQ      DI, SI
+	VMOVUPS.Z 64(SI), K2, Z1
+	ADDQ      DI, SI
+	VMOVDQU32 interleave_halves<>+0(SB), Z11
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z0
+	VPERMW    Z0, Z11, Z11
+	VMOVUPS.Z 64(SI), K2, Z0
+	ADDQ      DI, SI
+	VMOVUPS.Z 64(SI), K2, Z1
+	ADDQ      DI, SI
+	VMOVDQU32 interleave_halves<>+0(SB), Z12
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z0
+	VPERMW    Z0, Z12, Z12
+	VMOVUPS.Z 64(SI), K2, Z0
+	ADDQ      DI, SI
+	VMOVUPS.Z 64(SI), K2, Z1
+	ADDQ      DI, SI
+	VMOVDQU32 interleave_halves<>+0(SB), Z13
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z0
+	VPERMW    Z0, Z13, Z13
+	VMOVUPS.Z 64(SI), K2, Z0
+	ADDQ      DI, SI
+	VMOVUPS.Z 64(SI), K2, Z1
+	ADDQ      DI, SI
+	VMOVDQU32 interleave_halves<>+0(SB), Z14
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z0
+	VPERMW    Z0, Z14, Z14
+	VMOVUPS.Z 64(SI), K2, Z0
+	ADDQ      DI, SI
+	VMOVUPS.Z 64(SI), K2, Z1
+	ADDQ      DI, SI
+	VMOVDQU32 interleave_halves<>+0(SB), Z15
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z0
+	VPERMW    Z0, Z15, Z15
+	VMOVUPS.Z 64(SI), K2, Z0
+	ADDQ      DI, SI
+	VMOVUPS.Z 64(SI), K2, Z1
+	ADDQ      DI, SI
+	VMOVDQU32 interleave_halves<>+0(SB), Z16
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG      $0x4877f262
+	WORD      $0xc072
+	VMOVAPS   Z0, Z0
+	VPERMW    Z0, Z16, Z16
+	VMOVUPS.Z 64(SI), K2, Z0
+	ADDQ      DI, SI
+	VMOVUPS.Z 64(SI), K2, Z1
+	ADDQ      DI, SI
+	VMOVDQU32 interleave_halves<>+0(SB), Z17
+	VMOVAPS   Z0, Z0
+	VMOVAPS   Z1, Z1
+
+	// vcvtne2ps2bf16 %zmm0,%zmm1,%zmm0
+	LONG    $0x4877f262
+	WORD    $0xc072
+	VMOVAPS Z0, Z0
+	VPERMW  Z0, Z17, Z0
+	VMOVUPS Z2, 1024(AX)
+	VMOVUPS Z3, 1088(AX)
+	VMOVUPS Z4, 1152(AX)
+	VMOVUPS Z5, 1216(AX)
+	VMOVUPS Z6, 1280(AX)
+	VMOVUPS Z7, 1344(AX)
+	VMOVUPS Z8, 1408(AX)
+	VMOVUPS Z9, 1472(AX)
+	VMOVUPS Z10, 1536(AX)
+	VMOVUPS Z11, 1600(AX)
+	VMOVUPS Z12, 1664(AX)
+	VMOVUPS Z13, 1728(AX)
+	VMOVUPS Z14, 1792(AX)
+	VMOVUPS Z15, 1856(AX)
+	VMOVUPS Z16, 1920(AX)
+	VMOVUPS Z0, 1984(AX)
+	ADDQ    $0x00000080, DX
+	ADDQ    CX, AX
+	TESTQ   BX, BX
+	JG      slab
+	VZEROUPPER
+	RET
+
+// func squareAVX512(slabs int, a *float32, b *float32, c *float32, cStride int, resume bool, ahead *uintptr, each int)
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
+TEXT ·squareAVX512(SB), NOSPLIT, $0-64
+	MOVQ a+8(FP), AX
+	MOVQ c+24(FP), CX
+	MOVQ cStride+32(FP), DX
+	SHLQ $0x02, DX
+	MOVQ each+56(FP), BX
+	XORQ SI, SI
+
+pass:
+	MOVQ   b+16(FP), R9
+	MOVQ   slabs+0(FP), R10
+	MOVQ   ahead+48(FP), R11
+	MOVQ   AX, R8
+	MOVB   resume+40(FP), DI
+	TESTB  DI, DI
+	JNZ    resume
+	MOVQ   CX, DI
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	ADDQ   DX, DI
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	ADDQ   DX, DI
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	ADDQ   DX, DI
+	VXORPS Z6, Z6, Z6
+	VXORPS Z7, Z7, Z7
+	ADDQ   DX, DI
+	VXORPS Z8, Z8, Z8
+	VXORPS Z9, Z9, Z9
+	ADDQ   DX, DI
+	VXORPS Z10, Z10, Z10
+	VXORPS Z11, Z11, Z11
+	ADDQ   DX, DI
+	VXORPS Z12, Z12, Z12
+	VXORPS Z13, Z13, Z13
+	ADDQ   DX, DI
+	VXORPS Z14, Z14, Z14
+	VXORPS Z15, Z15, Z15
+	ADDQ   DX, DI
+	JMP    slab
+
+resume:
+	MOVQ    CX, DI
+	VMOVUPS (DI), Z0
+	VMOVUPS 64(DI), Z1
+	ADDQ    DX, DI
+	VMOVUPS (DI), Z2
+	VMOVUPS 64(DI), Z3
+	ADDQ    DX, DI
+	VMOVUPS (DI), Z4
+	VMOVUPS 64(DI), Z5
+	ADDQ    DX, DI
+	VMOVUPS (DI), Z6
+	VMOVUPS 64(DI), Z7
+	ADDQ    DX, DI
+	VMOVUPS (DI), Z8
+	VMOVUPS 64(DI), Z9
+	ADDQ    DX, DI
+	VMOVUPS (DI), Z10
+	VMOVUPS 64(DI), Z11
+	ADDQ    DX, DI
+	VMOVUPS (DI), Z12
+	VMOVUPS 64(DI), Z13
+	ADDQ    DX, DI
+	VMOVUPS (DI), Z14
+	VMOVUPS 64(DI), Z15
+	ADDQ    DX, DI
+
+slab:
+	MOVQ  BX, DI
+	TESTQ DI, DI
+	JZ    fetched
+
+run:
+	MOVQ       (R11), R12
+	ADDQ       SI, R12
+	PREFETCHT1 (R12)
+	PREFETCHT1 64(R12)
+	ADDQ       $0x08, R11
+	DECQ       DI
+	JNZ        run
+
+fetched:
+	MOVQ $0x00000004, DI
+
+pairs:
+	VMOVUPS      (R9), Z16
+	VMOVUPS      1024(R9), Z17
+	VBROADCASTSS (R8), Z18
+
+	// vdpbf16ps %zmm16,%zmm18,%zmm0
+	LONG $0x406eb262
+	WORD $0xc052
+
+	// vdpbf16ps %zmm17,%zmm18,%zmm1
+	LONG         $0x406eb262
+	WORD         $0xc952
+	VBROADCASTSS 64(R8), Z18
+
+	// vdpbf16ps %zmm16,%zmm18,%zmm2
+	LONG $0x406eb262
+	WORD $0xd052
+
+	// vdpbf16ps %zmm17,%zmm18,%zmm3
+	LONG         $0x406eb262
+	WORD         $0xd952
+	VBROADCASTSS 128(R8), Z18
+
+	// vdpbf16ps %zmm16,%zmm18,%zmm4
+	LONG $0x406eb262
+	WORD $0xe052
+
+	// vdpbf16ps %zmm17,%zmm18,%zmm5
+	LONG         $0x406eb262
+	WORD         $0xe952
+	VBROADCASTSS 192(R8), Z18
+
+	// vdpbf16ps %zmm16,%zmm18,%zmm6
+	LONG $0x406eb262
+	WORD $0xf052
+
+	// vdpbf16ps %zmm17,%zmm18,%zmm7
+	LONG         $0x406eb262
+	WORD         $0xf952
+	VBROADCASTSS 256(R8), Z18
+
+	// vdpbf16ps %zmm16,%zmm18,%zmm8
+	LONG $0x406e3262
+	WORD $0xc052
+
+	// vdpbf16ps %zmm17,%zmm18,%zmm9
+	LONG         $0x406e3262
+	WORD         $0xc952
+	VBROADCASTSS 320(R8), Z18
+
+	// vdpbf16ps %zmm16,%zmm18,%zmm10
+	LONG $0x406e3262
+	WORD $0xd052
+
+	// vdpbf16ps %zmm17,%zmm18,%zmm11
+	LONG         $0x406e3262
+	WORD         $0xd952
+	VBROADCASTSS 384(R8), Z18
+
+	// vdpbf16ps %zmm16,%zmm18,%zmm12
+	LONG $0x406e3262
+	WORD $0xe052
+
+	// vdpbf16ps %zmm17,%zmm18,%zmm13
+	LONG         $0x406e3262
+	WORD         $0xe952
+	VBROADCASTSS 448(R8), Z18
+
+	// vdpbf16ps %zmm16,%zmm18,%zmm14
+	LONG $0x406e3262
+	WORD $0xf052
+
+	// vdpbf16ps %zmm17,%zmm18,%zmm15
+	LONG         $0x406e3262
+	WORD         $0xf952
+	VMOVUPS      64(R9), Z16
+	VMOVUPS      1088(R9), Z17
+	VBROADCASTSS 4(R8), Z18
+
+	// vdpbf16ps %zmm16,%zmm18,%zmm0
+	LONG $0x406eb262
+	WORD $0xc052
+
+	// vdpbf16ps %zmm17,%zmm18,%zmm1
+	LONG         $0x406eb262
+	WORD         $0xc952
+	VBROADCASTSS 68(R8), Z18
+
+	// vdpbf16ps %zmm16,%zmm18,%zmm2
+	LONG $0x406eb262
+	WORD $0xd052
+
+	// vdpbf16ps %zmm17,%zmm18,%zmm3
+	LONG         $0x406eb262
+	WORD         $0xd952
+	VBROADCASTSS 132(R8), Z18
+
+	// vdpbf16ps %zmm16,%zmm18,%zmm4
+	LONG $0x406eb262
+	WORD $0xe052
+
+	// vdpbf16ps %zmm17,%zmm18,%zmm5
+	LONG         $0x406eb262
+	WORD         $0xe952
+	VBROADCASTSS 196(R8), Z18
+
+	// vdpbf16ps %zmm16,%zmm18,%zmm6
+	LONG $0x406eb262
+	WORD $0xf052
+
+	// vdpbf16ps %zmm17,%zmm18,%zmm7
+	LONG         $0x406eb262
+	WORD         $0xf952
+	VBROADCASTSS 260(R8), Z18
+
+	// vdpbf16ps %zmm16,%zmm18,%zmm8
+	LONG $0x406e3262
+	WORD $0xc052
+
+	// vdpbf16ps %zmm17,%zmm18,%zmm9
+	LONG         $0x406e3262
+	WORD         $0xc952
+	VBROADCASTSS 324(R8), Z18
+
+	// vdpbf16ps %zmm16,%zmm18,%zmm10
+	LONG $0x406e3262
+	WORD $0xd052
+
+	// vdpbf16ps %zmm17,%zmm18,%zmm11
+	LONG         $0x406e3262
+	WORD         $0xd952
+	VBROADCASTSS 388(R8), Z18
+
+	// vdpbf16ps %zmm16,%zmm18,%zmm12
+	LONG $0x406e3262
+	WORD $0xe052
+
+	// vdpbf16ps %zmm17,%zmm18,%zmm13
+	LONG         $0x406e3262
+	WORD         $0xe952
+	VBROADCASTSS 452(R8), Z18
+
+	// vdpbf16ps %zmm16,%zmm18,%zmm14
+	LONG $0x406e3262
+	WORD $0xf052
+
+	// vdpbf16ps %zmm17,%zmm18,%zmm15
+	LONG         $0x406e3262
+	WORD         $0xf952
+	VMOVUPS      128(R9), Z16
+	VMOVUPS      1152(R9), Z17
+	VBROADCASTSS 8(R8), Z18
+
+	// vdpbf16ps %zmm16,%zmm18,%zmm0
+	LONG $0x406eb262
+	WORD $0xc052
+
+	// vdpbf16ps %zmm17,%zmm18,%zmm1
+	LONG         $0x406eb262
+	WORD         $0xc952
+	VBROADCASTSS 72(R8), Z18
+
+	// vdpbf16ps %zmm16,%zmm18,%zmm2
+	LONG $0x406eb262
+	WORD $0xd052
+
+	// vdpbf16ps %zmm17,%zmm18,%zmm3
+	LONG         $0x406eb262
+	WORD         $0xd952
+	VBROADCASTSS 136(R8), Z18
+
+	// vdpbf16ps %zmm16,%zmm18,%zmm4
+	LONG $0x406eb262
+	WORD $0xe052
+
+	// vdpbf16ps %zmm17,%zmm18,%zmm5
+	LONG         $0x406eb262
+	WORD         $0xe952
+	VBROADCASTSS 200(R8), Z18
+
+	// vdpbf16ps %zmm16,%zmm18,%zmm6
+	LONG $0x406eb262
+	WORD $0xf052
+
+	// vdpbf16ps %zmm17,%zmm18,%zmm7
+	LONG         $0x406eb262
+	WORD         $0xf952
+	VBROADCASTSS 264(R8), Z18
+
+	// vdpbf16ps %zmm16,%zmm18,%zmm8
+	LONG $0x406e3262
+	WORD $0xc052
+
+	// vdpbf16ps %zmm17,%zmm18,%zmm9
+	LONG         $0x406e3262
+	WORD         $0xc952
+	VBROADCASTSS 328(R8), Z18
+
+	// vdpbf16ps %zmm16,%zmm18,%zmm10
+	LONG $0x406e3262
+	WORD $0xd052
+
+	// vdpbf16ps %zmm17,%zmm18,%zmm11
+	LONG         $0x406e3262
+	WORD         $0xd952
+	VBROADCASTSS 392(R8), Z18
+
+	// vdpbf16ps %zmm16,%zmm18,%zmm12
+	LONG $0x406e3262
+	WORD $0xe052
+
+	// vdpbf16ps %zmm17,%zmm18,%zmm13
+	LONG         $0x406e3262
+	WORD         $0xe952
+	VBROADCASTSS 456(R8), Z18
+
+	// vdpbf16ps %zmm16,%zmm18,%zmm14
+	LONG $0x406e3262
+	WORD $0xf052
+
+	// vdpbf16ps %zmm17,%zmm18,%zmm15
+	LONG         $0x406e3262
+	WORD         $0xf952
+	VMOVUPS      192(R9), Z16
+	VMOVUPS      1216(R9), Z17
+	VBROADCASTSS 12(R8), Z18
+
+	// vdpbf16ps %zmm16,%zmm18,%zmm0
+	LONG $0x406eb262
+	WORD $0xc052
+
+	// vdpbf16ps %zmm17,%zmm18,%zmm1
+	LONG         $0x406eb262
+	WORD         $0xc952
+	VBROADCASTSS 76(R8), Z18
+
+	// vdpbf16ps %zmm16,%zmm18,%zmm2
+	LONG $0x406eb262
+	WORD $0xd052
+
+	// vdpbf16ps %zmm17,%zmm18,%zmm3
+	LONG         $0x406eb262
+	WORD         $0xd952
+	VBROADCASTSS 140(R8), Z18
+
+	// vdpbf16ps %zmm16,%zmm18,%zmm4
+	LONG $0x406eb262
+	WORD $0xe052
+
+	// vdpbf16ps %zmm17,%zmm18,%zmm5
+	LONG         $0x406eb262
+	WORD         $0xe952
+	VBROADCASTSS 204(R8), Z18
+
+	// vdpbf16ps %zmm16,%zmm18,%zmm6
+	LONG $0x406eb262
+	WORD $0xf052
+
+	// vdpbf16ps %zmm17,%zmm18,%zmm7
+	LONG         $0x406eb262
+	WORD         $0xf952
+	VBROADCASTSS 268(R8), Z18
+
+	// vdpbf16ps %zmm16,%zmm18,%zmm8
+	LONG $0x406e3262
+	WORD $0xc052
+
+	// vdpbf16ps %zmm17,%zmm18,%zmm9
+	LONG         $0x406e3262
+	WORD         $0xc952
+	VBROADCASTSS 332(R8), Z18
+
+	// vdpbf16ps %zmm16,%zmm18,%zmm10
+	LONG $0x406e3262
+	WORD $0xd052
+
+	// vdpbf16ps %zmm17,%zmm18,%zmm11
+	LONG         $0x406e3262
+	WORD         $0xd952
+	VBROADCASTSS 396(R8), Z18
+
+	// vdpbf16ps %zmm16,%zmm18,%zmm12
+	LONG $0x406e3262
+	WORD $0xe052
+
+	// vdpbf16ps %zmm17,%zmm18,%zmm13
+	LONG         $0x406e3262
+	WORD         $0xe952
+	VBROADCASTSS 460(R8), Z18
+
+	// vdpbf16ps %zmm16,%zmm18,%zmm14
+	LONG $0x406e3262
+	WORD $0xf052
+
+	// vdpbf16ps %zmm17,%zmm18,%zmm15
+	LONG    $0x406e3262
+	WORD    $0xf952
+	ADDQ    $0x10, R8
+	ADDQ    $0x00000100, R9
+	DECQ    DI
+	JNZ     pairs
+	ADDQ    $0x000007c0, R8
+	ADDQ    $0x00000400, R9
+	DECQ    R10
+	JNZ     slab
+	MOVQ    CX, DI
+	VMOVUPS Z0, (DI)
+	VMOVUPS Z1, 64(DI)
+	ADDQ    DX, DI
+	VMOVUPS Z2, (DI)
+	VMOVUPS Z3, 64(DI)
+	ADDQ    DX, DI
+	VMOVUPS Z4, (DI)
+	VMOVUPS Z5, 64(DI)
+	ADDQ    DX, DI
+	VMOVUPS Z6, (DI)
+	VMOVUPS Z7, 64(DI)
+	ADDQ    DX, DI
+	VMOVUPS Z8, (DI)
+	VMOVUPS Z9, 64(DI)
+	ADDQ    DX, DI
+	VMOVUPS Z10, (DI)
+	VMOVUPS Z11, 64(DI)
+	ADDQ    DX, DI
+	VMOVUPS Z12, (DI)
+	VMOVUPS Z13, 64(DI)
+	ADDQ    DX, DI
+	VMOVUPS Z14, (DI)
+	VMOVUPS Z15, 64(DI)
+	ADDQ    DX, DI
+	MOVQ    DI, CX
+	ADDQ    $0x00000200, AX
+	ADDQ    $0x00000080, SI
+	CMPQ    SI, $0x00000200
+	JL      pass
+	VZEROUPPER
+	RET
+
+// func squareAMX(slabs int, a *float32, b *float32, c *float32, cStride int, resume bool, ahead *uintptr, each int)
+// Requires: MMX+
+TEXT ·squareAMX(SB), NOSPLIT, $0-64
+	MOVQ   a+8(FP), AX
+	MOVQ   b+16(FP), BX
+	MOVQ   c+24(FP), CX
+	MOVQ   cStride+32(FP), DX
+	SHLQ   $0x02, DX
+	MOVQ   DX, SI
+	IMUL3Q $0x10, SI, DX
+	ADDQ   CX, DX
+	MOVQ   $0x00000040, DI
+	MOVQ   slabs+0(FP), R8
+	MOVQ   ahead+48(FP), R9
+	MOVQ   each+56(FP), R10
+	MOVB   resume+40(FP), R11
+	TESTB  R11, R11
+	JNZ    resume
+
+	// tilezero %tmm0
+	LONG $0x497be2c4
+	BYTE $0xc0
+
+	// tilezero %tmm1
+	LONG $0x497be2c4
+	BYTE $0xc8
+
+	// tilezero %tmm2
+	LONG $0x497be2c4
+	BYTE $0xd0
+
+	// tilezero %tmm3
+	LONG $0x497be2c4
+	BYTE $0xd8
+	JMP  slab
+
+resume:
+	// tileloadd 0x0(%rcx,%rsi,1),%tmm0
+	LONG $0x4b7be2c4
+	WORD $0x3184
+	WORD $0x0000
+	WORD $0x0000
+
+	// tileloadd 0x40(%rcx,%rsi,1),%tmm1
+	LONG $0x4b7be2c4
+	WORD $0x318c
+	WORD $0x0040
+	WORD $0x0000
+
+	// tileloadd 0x0(%rdx,%rsi,1),%tmm2
+	LONG $0x4b7be2c4
+	WORD $0x3294
+	WORD $0x0000
+	WORD $0x0000
+
+	// tileloadd 0x40(%rdx,%rsi,1),%tmm3
+	LONG $0x4b7be2c4
+	WORD $0x329c
+	WORD $0x0040
+	WORD $0x0000
+
+slab:
+	// tileloadd 0x0(%rax,%rdi,1),%tmm4
+	LONG $0x4b7be2c4
+	WORD $0x38a4
+	WORD $0x0000
+	WORD $0x0000
+
+	// tileloaddt1 0x0(%rbx,%rdi,1),%tmm6
+	LONG $0x4b79e2c4
+	WORD $0x3bb4
+	WORD $0x0000
+	WORD $0x0000
+
+	// tdpbf16ps %tmm6,%tmm4,%tmm0
+	LONG $0x5c4ae2c4
+	BYTE $0xc4
+
+	// tileloaddt1 0x400(%rbx,%rdi,1),%tmm7
+	LONG $0x4b79e2c4
+	WORD $0x3bbc
+	WORD $0x0400
+	WORD $0x0000
+
+	// tdpbf16ps %tmm7,%tmm4,%tmm1
+	LONG $0x5c42e2c4
+	BYTE $0xcc
+
+	// tileloadd 0x400(%rax,%rdi,1),%tmm5
+	LONG $0x4b7be2c4
+	WORD $0x38ac
+	WORD $0x0400
+	WORD $0x0000
+
+	// tdpbf16ps %tmm6,%tmm5,%tmm2
+	LONG $0x5c4ae2c4
+	BYTE $0xd5
+
+	// tdpbf16ps %tmm7,%tmm5,%tmm3
+	LONG  $0x5c42e2c4
+	BYTE  $0xdd
+	MOVQ  R10, R11
+	TESTQ R11, R11
+	JZ    fetched
+
+run:
+	MOVQ       (R9), R12
+	PREFETCHT1 (R12)
+	PREFETCHT1 64(R12)
+	PREFETCHT1 128(R12)
+	PREFETCHT1 192(R12)
+	PREFETCHT1 256(R12)
+	PREFETCHT1 320(R12)
+	PREFETCHT1 384(R12)
+	PREFETCHT1 448(R12)
+	ADDQ       $0x08, R9
+	DECQ       R11
+	JNZ        run
+
+fetched:
+	ADDQ $0x00000800, AX
+	ADDQ $0x00000800, BX
+	DECQ R8
+	JNZ  slab
+
+	// tilestored %tmm0,0x0(%rcx,%rsi,1)
+	LONG $0x4b7ae2c4
+	WORD $0x3184
+	WORD $0x0000
+	WORD $0x0000
+
+	// tilestored %tmm1,0x40(%rcx,%rsi,1)
+	LONG $0x4b7ae2c4
+	WORD $0x318c
+	WORD $0x0040
+	WORD $0x0000
+
+	// tilestored %tmm2,0x0(%rdx,%rsi,1)
+	LONG $0x4b7ae2c4
+	WORD $0x3294
+	WORD $0x0000
+	WORD $0x0000
+
+	// tilestored %tmm3,0x40(%rdx,%rsi,1)
+	LONG $0x4b7ae2c4
+	WORD $0x329c
+	WORD $0x0040
+	WORD $0x0000
+	RET
+
+DATA tile_config<>+0(SB)/8, $0x0000000000000001
+DATA tile_config<>+16(SB)/2, $0x0040
+DATA tile_config<>+18(SB)/2, $0x0040
+DATA tile_config<>+20(SB)/2, $0x0040
+DATA tile_config<>+22(SB)/2, $0x0040
+DATA tile_config<>+24(SB)/2, $0x0040
+DATA tile_config<>+26(SB)/2, $0x0040
+DATA tile_config<>+28(SB)/2, $0x0040
+DATA tile_config<>+30(SB)/2, $0x0040
+DATA tile_config<>+48(SB)/1, $0x10
+DATA tile_config<>+49(SB)/1, $0x10
+DATA tile_config<>+50(SB)/1, $0x10
+DATA tile_config<>+51(SB)/1, $0x10
+DATA tile_config<>+52(SB)/1, $0x10
+DATA tile_config<>+53(SB)/1, $0x10
+DATA tile_config<>+54(SB)/1, $0x10
+DATA tile_config<>+55(SB)/1, $0x10
+DATA tile_config<>+56(SB)/8, $0x0000000000000000
+GLOBL tile_config<>(SB), RODATA|NOPTR, $64
+
+// func configureAMX()
+TEXT ·configureAMX(SB), NOSPLIT, $0
+	LEAQ tile_config<>+0(SB), AX
+
+	// ldtilecfg (%rax)
+	LONG $0x4978e2c4
+	BYTE $0x00
+	RET
+
+// func releaseAMX()
+TEXT ·releaseAMX(SB), NOSPLIT, $0
+	// tilerelease
+	LONG $0x4978e2c4
+	BYTE $0xc0
 	RET
 
 // func roundAVX2(dst []float32, a []float32)

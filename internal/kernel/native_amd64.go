@@ -20,12 +20,24 @@ var avx512 = &Set{
 	left: packLeft, right: packer{width: 64, rows: packRows64AVX512, columns: packColumns8, group: 8},
 }
 
+var (
+	leftSlabs  = slabPacker{leftOfLinesAVX512, leftOfStepsAVX512}
+	rightSlabs = slabPacker{rightOfLinesAVX512, rightOfStepsAVX512}
+)
+
 var avx512BF16 = func() *Set {
 	s := *avx512
-	s.Name, s.pairs = "avx512bf16", &pairKernels{pairAVX512, pairTileAVX512}
-	// On Xeons with AMX, such products are reported to take twice as long as in float32:
-	// github.com/libxsmm/tpp-mlir/pull/1025.
+	s.Name, s.slabs = "avx512bf16", &slabKernels{leftSlabs, rightSlabs, squareAVX512, func() {}, func() {}, 0.25}
+	// A Xeon with AMX runs these kernels no faster than those of float32.
 	s.FastBF16 = !cpu.X86.HasAMXBF16
+	return &s
+}()
+
+// amx keeps its state in the thread, from configureAMX to releaseAMX. Pool locks a task to its thread,
+// and the system saves the tiles when it handles a signal, as Go's preemption is, or switches threads.
+var amx = func() *Set {
+	s := *avx512
+	s.Name, s.slabs, s.FastBF16 = "amx", &slabKernels{leftSlabs, rightSlabs, squareAMX, configureAMX, releaseAMX, tileCost}, true
 	return &s
 }()
 
@@ -46,6 +58,9 @@ func native() (sets []*Set) {
 	}
 	if cpu.X86.HasAVX512F && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512VL {
 		if cpu.X86.HasAVX512BF16 && cpu.X86.HasAVX512BW {
+			if cpu.X86.HasAMXTile && cpu.X86.HasAMXBF16 && tilesPermitted() {
+				sets = append(sets, amx)
+			}
 			sets = append(sets, avx512BF16)
 		}
 		sets = append(sets, avx512)

@@ -16,7 +16,7 @@ var portable = &Set{
 	tile: tileGo, Prefetch: func([]float32) {},
 	left: packer{width: tileRows}, right: packer{width: portableTileCols},
 	sparse: &sparseKernels{compressGo, sparseRowsGo, packer{width: sparseSide}},
-	pairs:  &pairKernels{pairGo, pairTileGo},
+	slabs:  portableSlabs,
 	prune:  &pruneKernels{orGo, pickGo, placeGo},
 }
 

@@ -70,6 +70,7 @@ type Multiplier struct {
 	pool   *Pool
 	spaces []workspace
 	pruner pruner
+	slabs  slabProduct
 	// The jobs are bound once, since binding a method allocates.
 	denseJob, sparseJob, afterJob func(task, thread int)
 
@@ -80,8 +81,7 @@ type Multiplier struct {
 	taskRows, taskCols        int
 	// swapped says that the tasks compute Cᵀ = Bᵀ·Aᵀ, since only the left operand can be sparse.
 	swapped bool
-	// paired says that panels hold pairs of bfloat16, and so a block has twice blockDepth steps.
-	paired     bool
+	// blockSteps is the depth of a block.
 	blockSteps int
 	// wholeStrips says that a task computes whole columns of C, and so can call After itself.
 	wholeStrips bool
@@ -90,11 +90,11 @@ type Multiplier struct {
 // workspace is one thread's memory. Threads pack their own copies of A: that costs
 // less than sharing one between cores that have no cache in common.
 type workspace struct {
-	packedA              [keptBlocks]packedBlock
-	packedB, sums, pairs []float32
-	edge                 [tileRows * maxTileCols]float32
-	ahead                prefetcher
-	columns              *Columns
+	packedA               [keptBlocks]packedBlock
+	packedB, sums, padded []float32
+	edge                  [tileRows * maxTileCols]float32
+	ahead                 prefetcher
+	columns               *Columns
 }
 
 type packedBlock struct {
@@ -112,6 +112,7 @@ func (s *Set) NewMultiplier(pool *Pool) *Multiplier {
 	}
 	m.denseJob, m.sparseJob, m.afterJob = m.multiplyDense, m.multiplySparse, m.afterStrip
 	m.pruner.bind(m)
+	m.slabs.bind(m)
 	return m
 }
 
@@ -127,6 +128,8 @@ func (m *Multiplier) Rest() {
 			}
 		}
 	}
+	Discard(m.slabs.left.data)
+	Discard(m.slabs.right.data)
 	for _, memory := range m.pruner.memory {
 		Discard(memory)
 	}
@@ -146,13 +149,14 @@ func (m *Multiplier) Multiply(p Product) {
 	}
 	m.number++
 	m.rows, m.cols = p.C.Rows, p.C.Cols
-	m.paired, m.blockSteps = m.pairs(&p), blockDepth
-	if m.paired {
-		m.blockSteps *= 2
+	if m.inSlabs(&p) {
+		m.slabs.multiply()
+		return
 	}
+	m.blockSteps = blockDepth
 	// Listing entries pays only if each is used for a whole panel.
 	worthListing := func(uses int) bool {
-		return m.set.sparse != nil && !m.paired && uses >= sparseSide && m.depth >= sparseSide
+		return m.set.sparse != nil && uses >= sparseSide && m.depth >= sparseSide
 	}
 	m.swapped = p.SparseB && worthListing(m.rows)
 	if m.swapped {
@@ -166,13 +170,17 @@ func (m *Multiplier) Multiply(p Product) {
 	} else {
 		m.split(blockRows, blockCols, tileRows)
 	}
+	m.runTasks(job)
+}
+
+func (m *Multiplier) runTasks(job func(task, thread int)) {
 	m.pool.Run(ceilDiv(m.rows, m.taskRows)*ceilDiv(m.cols, m.taskCols), job)
 	if !m.wholeStrips {
-		m.runAfter(p)
+		m.runAfter(m.product)
 	}
 }
 
-func (m *Multiplier) pairs(p *Product) bool { return p.BF16 && m.set.pairs != nil }
+func (m *Multiplier) inSlabs(p *Product) bool { return p.BF16 && m.set.slabs != nil }
 
 // runAfter calls After on all of a complete product.
 func (m *Multiplier) runAfter(p Product) {
@@ -224,7 +232,7 @@ func (m *Multiplier) part(task int) (top, left, rows, cols int) {
 // blockOfA returns the place for the block of A at (row, step), and whether an
 // earlier task has packed it there. If not, the caller must.
 func (m *Multiplier) blockOfA(space *workspace, row, step int) (block *packedBlock, packed bool) {
-	block = &space.packedA[step/m.blockSteps%keptBlocks]
+	block = &space.packedA[step/blockDepth%keptBlocks]
 	packed = block.number == m.number && block.row == row && block.step == step
 	block.number, block.row, block.step = m.number, row, step
 	return block, packed

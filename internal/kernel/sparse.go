@@ -46,7 +46,7 @@ func (m *Multiplier) compressA(block *packedBlock, space *workspace, a operand, 
 	for row := 0; row < rows; row += chunk {
 		count := min(chunk, rows-row)
 		// Packing the transpose gives panels whose rows are sparseSide steps of a row of A.
-		m.packBlock(&kernels.panels, space, space.packedB, a.from(row, 0).transposed(), depth, count)
+		m.packBlock(&kernels.panels, space.packedB, a.from(row, 0).transposed(), depth, count)
 		for i := range ceilDiv(depth, sparseSide) {
 			list := &block.lists[i]
 			if len(list.counts) < rows {
@@ -70,7 +70,7 @@ func (m *Multiplier) multiplySparse(task, thread int) {
 		if !packed {
 			m.compressA(block, space, m.a.from(top, step), rows, depth)
 		}
-		m.packBlock(&kernels.panels, space, space.packedB, m.b.from(left, step), cols, depth)
+		m.packBlock(&kernels.panels, space.packedB, m.b.from(left, step), cols, depth)
 		m.queueNextB(&space.ahead, left, step)
 		if step+depth == m.depth {
 			m.queueResults(&space.ahead, top, left, rows, cols)

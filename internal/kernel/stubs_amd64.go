@@ -144,10 +144,26 @@ func bandActivateGradAVX2(out *float32, a *float32, b *float32, outStride int, a
 func bandNormGradAVX2(out *float32, a *float32, b *float32, outStride int, aStride int, bStride int, rows int, cols int, t *[8][16]float32)
 
 //go:noescape
-func pairTileAVX512(depth int, a *float32, b *float32, c *float32, cStride int, start *float32, startStride int, floor float32)
+func leftOfLinesAVX512(dst *float32, src *float32, srcStride int, dstStride int, cols int)
 
 //go:noescape
-func pairAVX512(dst []float32, a []float32, b []float32)
+func leftOfStepsAVX512(dst *float32, src *float32, srcStride int, dstStride int, cols int)
+
+//go:noescape
+func rightOfLinesAVX512(dst *float32, src *float32, srcStride int, dstStride int, cols int)
+
+//go:noescape
+func rightOfStepsAVX512(dst *float32, src *float32, srcStride int, dstStride int, cols int)
+
+//go:noescape
+func squareAVX512(slabs int, a *float32, b *float32, c *float32, cStride int, resume bool, ahead *uintptr, each int)
+
+//go:noescape
+func squareAMX(slabs int, a *float32, b *float32, c *float32, cStride int, resume bool, ahead *uintptr, each int)
+
+func configureAMX()
+
+func releaseAMX()
 
 //go:noescape
 func roundAVX2(dst []float32, a []float32)

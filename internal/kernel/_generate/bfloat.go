@@ -2,73 +2,123 @@ package main
 
 import (
 	. "github.com/mmcloughlin/avo/build"
-	"github.com/mmcloughlin/avo/ir"
 	. "github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// Go's assembler lacks the instructions of AVX512_BF16. They are encoded here, which
-// takes fixed registers. As in Go, the result comes last.
+// A slab is 32 lines by 32 steps of depth in bfloat16, in two halves of 16 rows of 64 bytes. Package kernel defines it.
+const (
+	slabSide  = 32
+	halfRows  = 16
+	rowBytes  = 64
+	halfBytes = halfRows * rowBytes
+	slabBytes = 2 * halfBytes
+)
 
-// dotPairs is VDPBF16PS: each lane of sum gains the products of the two bfloat16 values in that lane of a and b.
-func dotPairs(b, a, sum reg.Register) {
-	Commentf("vdpbf16ps %%zmm%d,%%zmm%d,%%zmm%d", numberOf(b), numberOf(a), numberOf(sum))
-	encode(0x52, numberOf(b), numberOf(a), sum, b, a, sum)
-}
-
-// narrow is VCVTNEPS2BF16: the low half of x becomes its lanes, rounded to bfloat16. VCVTNE2PS2BF16
-// would do two at once, but Bochs 3.0, which can test these kernels, gets that one wrong.
-func narrow(x reg.Register) {
-	Commentf("vcvtneps2bf16 %%zmm%d,%%ymm%[1]d", numberOf(x))
-	encode(0x72, numberOf(x), 0, x, x)
-}
-
-// encode writes an EVEX.512.F3.0F38.W0 instruction on registers. The comment before it is what GNU objdump prints.
-func encode(opcode, rm, vvvv uint32, out reg.Register, inputs ...Op) {
-	r := numberOf(out)
-	// The prefix holds the high bits of the registers' numbers, and all of vvvv, inverted.
-	p0 := (r>>3&1<<7 | rm>>4<<6 | rm>>3&1<<5 | r>>4<<4) ^ 0xf2
-	p1 := ^vvvv&15<<3 | 0x06
-	p2 := ^vvvv>>4&1<<3 | 0x40
-	modRM := 0xc0 | r&7<<3 | rm&7
-	Instruction(&ir.Instruction{Opcode: "LONG", Operands: []Op{U32(0x62 | p0<<8 | p1<<16 | p2<<24)}})
-	Instruction(&ir.Instruction{Opcode: "WORD", Operands: []Op{U16(opcode | modRM<<8)}, Inputs: inputs, Outputs: []Op{out}})
-}
-
-func numberOf(r reg.Register) uint32 { return uint32(r.(reg.Physical).PhysicalIndex()) }
-
-func zmm(number int) reg.Register { return reg.Vector.Lookup(reg.Index(number), reg.S512) }
-
-// pairTile is the tile of AVX-512, on panels of pairs.
-func pairTile() {
-	cols := avx512.tileCols / avx512.lanes
-	avx512.tile("pairTile", tileArithmetic{
-		sum:      func(row, col int) reg.Register { return zmm(row*cols + col) },
-		b:        func(col int) reg.Register { return zmm(tileRows*cols + col) },
-		a:        func() reg.Register { return zmm((tileRows + 1) * cols) },
-		multiply: dotPairs,
-	})
-}
-
-// pair rounds the elements of a and b, and packs each two into one lane, with a's in the low half.
-func pair() {
+// slabPackers writes the four kernels that round and pack in one pass.
+func slabPackers() {
 	interleave := GLOBL("interleave_halves", RODATA|NOPTR)
 	for lane := range avx512.lanes {
-		DATA(4*lane, U32(lane|(lane+2*avx512.lanes)<<16))
+		DATA(4*lane, U32(lane|(lane+avx512.lanes)<<16))
 	}
-	avx512.function("pair", "func(dst, a, b []float32)")
-	order := ZMM()
-	VMOVDQU32(interleave, order)
-	avx512.mapping(func(l lanes) vector {
-		VMOVAPS(l.load("a"), reg.Z1)
-		VMOVAPS(l.load("b"), reg.Z2)
-		narrow(reg.Z1)
-		narrow(reg.Z2)
-		pairs := ZMM()
-		VMOVAPS(order, pairs)
-		VPERMI2W(reg.Z2, reg.Z1, pairs)
+	ofLines := func(source slabSource, _ int) vector {
+		pairs := narrowed(source.load(0), source.load(1))
+		source.nextRow()
 		return pairs
-	}, "a", "b")
+	}
+	ofSteps := func(source slabSource, half int) vector {
+		even := source.load(half)
+		source.nextRow()
+		odd := source.load(half)
+		source.nextRow()
+		order := ZMM()
+		VMOVDQU32(interleave, order)
+		return avx512.apply(VPERMW, order, narrowed(even, odd))
+	}
+	slabPacker("leftOfLines", ofLines, false, false)
+	slabPacker("leftOfSteps", ofSteps, true, true)
+	slabPacker("rightOfLines", ofLines, false, true)
+	slabPacker("rightOfSteps", ofSteps, true, false)
+}
+
+// slabSource walks down 32 columns of a matrix. Each 16 have a mask.
+type slabSource struct {
+	row, stride reg.Register
+	masks       [2]reg.Register
+}
+
+func (s slabSource) load(half int) vector {
+	out := ZMM()
+	VMOVUPS_Z(Mem{Base: s.row, Disp: half * rowBytes}, s.masks[half], out)
+	return out
+}
+
+func (s slabSource) nextRow() { ADDQ(s.stride, s.row) }
+
+func narrowed(low, high vector) vector {
+	out := ZMM()
+	VMOVAPS(low, reg.Z0)
+	VMOVAPS(high, reg.Z1)
+	narrow(reg.Z0, reg.Z1, reg.Z0)
+	VMOVAPS(reg.Z0, out)
+	return out
+}
+
+// slabPacker writes a kernel that makes each half of a slab from 16 vectors of pairs.
+// If sideBySide is set, both halves start at the source's first row.
+func slabPacker(name string, pairs func(source slabSource, half int) vector, sideBySide, transpose bool) {
+	avx512.function(name, "func(dst, src *float32, srcStride, dstStride, cols int)")
+	dst, dstStride := Load(Param("dst"), GP64()), bytesOf("dstStride")
+	src, left := Load(Param("src"), GP64()), Load(Param("cols"), GP64())
+	source := slabSource{row: GP64(), stride: bytesOf("srcStride")}
+	Label("slab")
+	for half := range source.masks {
+		source.masks[half] = avx512.firstLanes(left)
+		SUBQ(U8(avx512.lanes), left)
+	}
+	for half := range 2 {
+		if half == 0 || sideBySide {
+			MOVQ(src, source.row)
+		}
+		rows := make([]vector, halfRows)
+		for i := range rows {
+			rows[i] = pairs(source, half)
+		}
+		if transpose {
+			rows = transposed(rows)
+		}
+		for i, row := range rows {
+			VMOVUPS(row, Mem{Base: dst, Disp: half*halfBytes + i*rowBytes})
+		}
+	}
+	ADDQ(U32(4*slabSide), src)
+	ADDQ(dstStride, dst)
+	TESTQ(left, left)
+	JG(LabelRef("slab"))
+	finish()
+}
+
+// transposed returns the columns of 16 vectors.
+func transposed(rows []vector) []vector {
+	quarters := func(pick U8) func(...Op) {
+		return func(operands ...Op) { VSHUFF32X4(append([]Op{pick}, operands...)...) }
+	}
+	evens, odds := quarters(0b10001000), quarters(0b11011101)
+	for _, stage := range []struct {
+		apart     int
+		low, high func(...Op)
+	}{{1, VUNPCKLPS, VUNPCKHPS}, {2, VUNPCKLPD, VUNPCKHPD}, {4, evens, odds}, {8, evens, odds}} {
+		for i := range rows {
+			if j := i + stage.apart; i&stage.apart == 0 {
+				rows[i], rows[j] = avx512.apply(stage.low, rows[i], rows[j]), avx512.apply(stage.high, rows[i], rows[j])
+			}
+		}
+	}
+	// The first two stages leave the middle two of each four in each other's place.
+	for i := 1; i < len(rows); i += 4 {
+		rows[i], rows[i+1] = rows[i+1], rows[i]
+	}
+	return rows
 }
 
 // round takes each element to the nearest bfloat16, and a tie to the even one.

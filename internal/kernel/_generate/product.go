@@ -17,26 +17,9 @@ func bytesOf(name string) reg.Register {
 	return r
 }
 
-// tileArithmetic gives a tile kernel its registers, and the instruction for sum += a·b.
-type tileArithmetic struct {
-	sum      func(row, col int) reg.Register
-	b        func(col int) reg.Register
-	a        func() reg.Register
-	multiply func(b, a, sum reg.Register)
-}
-
 func (s isa) floatTile() {
-	s.tile("tile", tileArithmetic{
-		sum:      func(int, int) reg.Register { return s.vector() },
-		b:        func(int) reg.Register { return s.vector() },
-		a:        func() reg.Register { return s.vector() },
-		multiply: func(b, a, sum reg.Register) { VFMADD231PS(b, a, sum) },
-	})
-}
-
-func (s isa) tile(name string, arithmetic tileArithmetic) {
 	const unroll = 4
-	s.function(name, "func(depth int, a, b, c *float32, cStride int, start *float32, startStride int, floor float32)")
+	s.function("tile", "func(depth int, a, b, c *float32, cStride int, start *float32, startStride int, floor float32)")
 	depth, a, b := Load(Param("depth"), GP64()), Load(Param("a"), GP64()), Load(Param("b"), GP64())
 	c, cStride := Load(Param("c"), GP64()), bytesOf("cStride")
 	vectorBytes := 4 * s.lanes
@@ -49,8 +32,8 @@ func (s isa) tile(name string, arithmetic tileArithmetic) {
 			PREFETCHT0(Mem{Base: row, Disp: offset})
 		}
 		ADDQ(cStride, row)
-		for j := range s.tileCols / s.lanes {
-			sum := arithmetic.sum(i, j)
+		for range s.tileCols / s.lanes {
+			sum := s.vector()
 			VXORPS(sum, sum, sum)
 			sums[i] = append(sums[i], sum)
 		}
@@ -60,14 +43,14 @@ func (s isa) tile(name string, arithmetic tileArithmetic) {
 		for k := range count {
 			var bs []reg.Register
 			for j := range sums[0] {
-				bs = append(bs, arithmetic.b(j))
+				bs = append(bs, s.vector())
 				VMOVUPS(Mem{Base: b, Disp: 4*k*s.tileCols + j*vectorBytes}, bs[j])
 			}
 			for i := range sums {
-				ai := arithmetic.a()
+				ai := s.vector()
 				VBROADCASTSS(Mem{Base: a, Disp: 4 * (k*tileRows + i)}, ai)
 				for j, bj := range bs {
-					arithmetic.multiply(bj, ai, sums[i][j])
+					VFMADD231PS(bj, ai, sums[i][j])
 				}
 			}
 		}
