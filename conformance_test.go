@@ -94,8 +94,8 @@ func sameBytesAtAnyThreadCount(t *testing.T, s subject) {
 }
 
 func seedMatters(t *testing.T, s subject) {
-	if s.config.Method == "kmeans" {
-		t.Skip("its embedding of narrow views is their exact PCA")
+	if s.config.Method == "kmeans" || s.config.Method == "cca" {
+		t.Skip("its embedding of narrow views is exact")
 	}
 	s.config.Seed++
 	// The default method may keep an exact PCA too, but then its training has differed.

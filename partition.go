@@ -33,7 +33,7 @@ func (c Config) partitioner(info method.Info) (*partition.Partitioner, error) {
 		return nil, fault.Usage.Errorf("%v and %v both decide the number of clusters: give one or the other", fault.Field("Config.K"), resolution)
 	case p != nil && !p.TakesResolution():
 		return nil, fault.Usage.Errorf("the partition %s has no resolution: leave %v out, or use %v", p.Name, resolution, option.Is(partition.Leiden.Name))
-	case info.Partition == nil:
+	case info.NeedsK():
 		return nil, fault.Usage.Errorf("%s needs the number of clusters before it trains: give %v in place of %v", info.Name, fault.Field("Config.K"), resolution)
 	}
 	return cmp.Or(p, partition.Leiden), nil

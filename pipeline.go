@@ -52,7 +52,7 @@ func (f *fitting) run(ctx context.Context, r *Result) error {
 // cluster takes the model as far as its rule, and places the job's samples.
 func (f *fitting) cluster(ctx context.Context) (method.Prediction, error) {
 	m := f.model
-	if f.config.choosesK() && m.k == 0 && m.method.Info().Partition == nil {
+	if f.config.choosesK() && m.k == 0 && m.method.Info().NeedsK() {
 		if err := f.borrowK(ctx); err != nil {
 			return method.Prediction{}, err
 		}

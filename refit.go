@@ -84,7 +84,7 @@ func (p *panel) refit(ctx context.Context, seed uint64) (clusters []int, err err
 	if settings, ok := model.settings.(method.Lightened); ok {
 		model.settings = settings.Refitting(whole.state, whole.k)
 	}
-	if model.method.Info().Partition == nil {
+	if model.method.Info().NeedsK() {
 		model.k = whole.k
 	}
 	hardware := p.fit.config.Hardware

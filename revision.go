@@ -27,7 +27,7 @@ func (c Config) Revision() string {
 	}
 	if c.choosesK() {
 		add("k", info.ChoiceRevision)
-		if info.Partition == nil {
+		if info.NeedsK() {
 			if lender := (Config{}).Revision(); lender != "" {
 				parts = append(parts, DefaultMethod, lender)
 			}

@@ -2,7 +2,6 @@ package linear
 
 import (
 	"context"
-	"errors"
 	"math/rand/v2"
 
 	"gonum.org/v1/gonum/mat"
@@ -63,7 +62,7 @@ func (m *Multiplier) Ritz(operator Operator, basis matrix.Dense) ([]float64, mat
 	}
 	var eigen mat.EigenSym
 	if !eigen.Factorize(negated, true) {
-		return nil, matrix.Dense{}, errors.New("the eigenvectors did not converge: look for extreme values in the data")
+		return nil, matrix.Dense{}, errNoEigenvectors
 	}
 	var columns mat.Dense
 	eigen.VectorsTo(&columns)

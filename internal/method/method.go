@@ -20,7 +20,7 @@ type Method interface {
 	// for package setting. The preset is one of Info's or "", and missing says
 	// whether any sample lacks a view.
 	Settings(preset string, missing bool) any
-	// Fit trains on the job. It reads job.K only if the method has no partitioner.
+	// Fit trains on the job. It reads job.K only if its Info NeedsK.
 	Fit(ctx context.Context, job Job) (State, error)
 	// Compile prepares a state for use on the job's device. Of the job's views it reads only the widths.
 	Compile(ctx context.Context, job Job, state State) (Predictor, error)
@@ -57,6 +57,8 @@ type Info struct {
 	// Partition divides the method's embedding, unless the user names another. It is nil
 	// if the network itself assigns the clusters, and so needs k before it can train.
 	Partition *partition.Partitioner
+	// SizedByK says that the width of the embedding follows k, so that the method needs k first although it has a Partition.
+	SizedByK bool
 	// SpectralEmbedding says that a spectral partition's coordinates replace the embedding that users get.
 	SpectralEmbedding bool
 	Presets           []Preset
@@ -65,6 +67,9 @@ type Info struct {
 	// change, whichever stage it is in, so that no study mixes results from before and after.
 	Revision, ChoiceRevision int
 }
+
+// NeedsK says whether the method must know the number of clusters before it is fitted.
+func (i Info) NeedsK() bool { return i.Partition == nil || i.SizedByK }
 
 // Preset is a paper's choice of views and scaling for one data set.
 type Preset struct {

@@ -1,5 +1,5 @@
-// Package baseline holds the two classical methods that any other must beat:
-// k-means and spectral clustering, both on the balanced views side by side.
+// Package baseline holds the classical methods that any other must beat. They train
+// no network, and all start from the balanced views.
 package baseline
 
 import (
@@ -11,7 +11,7 @@ import (
 	"github.com/facetclust/facet/internal/prepare"
 )
 
-// Shared holds the settings of both methods.
+// Shared holds the settings of all the methods.
 type Shared struct {
 	Components int `set:"components" min:"1" max:"1024" help:"principal components kept of each view"`
 	Restarts   int `set:"restarts" min:"1" max:"10000" help:"restarts of the final k-means"`
@@ -25,7 +25,7 @@ func (s *Shared) Balancing() prepare.Balancing { return prepare.Balancing{Compon
 // Partitioning implements method.Partitioned.
 func (s *Shared) Partitioning() partition.Options { return partition.Options{Restarts: s.Restarts} }
 
-// joining is the embedding of both methods: the balanced views side by side, with absent ones filled in.
+// joining is the embedding of kmeans and spectral: the balanced views side by side, with absent ones filled in.
 type joining struct{}
 
 func (joining) Fit(ctx context.Context, job method.Job) (method.State, error) {
@@ -34,14 +34,21 @@ func (joining) Fit(ctx context.Context, job method.Job) (method.State, error) {
 }
 
 func (joining) Compile(_ context.Context, _ method.Job, state method.State) (method.Predictor, error) {
+	return fromBalanced(func(_ context.Context, chunk method.Job, views []matrix.Dense) (matrix.Dense, error) {
+		return fillAndJoin(chunk, views, state)
+	}), nil
+}
+
+// fromBalanced returns a Predictor that gives embed the balanced views of a chunk of samples at a time.
+func fromBalanced(embed func(ctx context.Context, chunk method.Job, views []matrix.Dense) (matrix.Dense, error)) method.Predictor {
 	return func(ctx context.Context, job method.Job) (method.Prediction, error) {
-		joined, err := job.InChunks(func(chunk method.Job) (matrix.Dense, error) {
+		embedding, err := job.InChunks(func(chunk method.Job) (matrix.Dense, error) {
 			views, err := chunk.BalancedViews(ctx)
 			if err != nil {
 				return matrix.Dense{}, err
 			}
-			return fillAndJoin(chunk, views, state)
+			return embed(ctx, chunk, views)
 		})
-		return method.Prediction{Embedding: joined}, err
-	}, nil
+		return method.Prediction{Embedding: embedding}, err
+	}
 }

@@ -43,7 +43,7 @@ func exampleJob(m method.Method) method.Job {
 }
 
 func TestAnAbsentViewIsFilledInFromTheOther(t *testing.T) {
-	for _, m := range []method.Method{KMeans, Spectral} {
+	for _, m := range []method.Method{KMeans, Spectral, SNF, CoReg} {
 		job := exampleJob(m)
 		// Half of class a lacks shape and half of class c lacks colour, which leaves each the view that tells it apart.
 		for i := 0; i < job.Samples(); i += 8 {
@@ -69,16 +69,26 @@ func TestSpectralFollowsRingsBeyondItsLandmarks(t *testing.T) {
 	}
 }
 
+func TestSamplesBeyondTheLandmarksJoinTheirClasses(t *testing.T) {
+	fused, agreeing := exampleJob(SNF), exampleJob(CoReg)
+	fused.Settings.(*snfSettings).Landmarks, agreeing.Settings.(*coregSettings).Landmarks = 100, 100
+	if snf, coreg := accuracy(t, SNF, fused), accuracy(t, CoReg, agreeing); min(snf, coreg) < 0.99 {
+		t.Errorf("snf has an ACC of %v, and coreg of %v", snf, coreg)
+	}
+}
+
 func TestAStateWithoutAnyOnePartIsRefused(t *testing.T) {
-	job := exampleJob(Spectral)
-	job.Views[0].Present[0], job.Views[1].Present[1] = false, false
-	fitted := methodtest.Fit(t, Spectral, job)
-	for name := range fitted.State {
-		damaged := fitted
-		damaged.State = maps.Clone(fitted.State)
-		delete(damaged.State, name)
-		if _, err := damaged.Predict(t, fitted.Job); err == nil || !strings.Contains(err.Error(), "damaged") {
-			t.Errorf("without %s, got %v", name, err)
+	for _, m := range []method.Method{Spectral, SNF, CCA} {
+		job := exampleJob(m)
+		job.Views[0].Present[0], job.Views[1].Present[1] = false, false
+		fitted := methodtest.Fit(t, m, job)
+		for name := range fitted.State {
+			damaged := fitted
+			damaged.State = maps.Clone(fitted.State)
+			delete(damaged.State, name)
+			if _, err := damaged.Predict(t, fitted.Job); err == nil || !strings.Contains(err.Error(), "damaged") {
+				t.Errorf("without %s, %s gave %v", name, m.Info().Name, err)
+			}
 		}
 	}
 }

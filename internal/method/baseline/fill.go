@@ -15,16 +15,19 @@ import (
 // row's squared length. It matters only where few samples have both views.
 const ridge = 1
 
-// maxFillingRows bounds the samples of those regressions. It is high, as few of them may have both views.
-const maxFillingRows = 100_000
+// learningSample bounds the samples that relate the views. The bound is high, as few of them may have both of two views.
+func learningSample(job method.Job) method.Job {
+	const most = 100_000
+	random := job.Random()
+	return job.Only(matrix.Sample(random.Perm(job.Samples()), most, random))
+}
 
 func fillName(from, to int) string { return fmt.Sprintf("fill.%d.%d", from, to) }
 
 // learnFilling regresses each balanced view on each other one, over the samples
 // that have both. It does so for complete data too, since new samples may lack a view.
 func learnFilling(ctx context.Context, job method.Job, state method.State) error {
-	random := job.Random()
-	job = job.Only(matrix.Sample(random.Perm(job.Samples()), maxFillingRows, random))
+	job = learningSample(job)
 	views, err := job.BalancedViews(ctx)
 	if err != nil {
 		return err
