@@ -14,7 +14,7 @@ import (
 )
 
 // Config says how to fit. The zero value is valid. It can be written as JSON, which
-// leaves out its functions and the checkpoint to resume from.
+// leaves out its functions, the checkpoint to resume from and the trained model.
 type Config struct {
 	// K is the number of clusters, at least 2. With 0, Fit chooses it.
 	K int `json:"k,omitempty"`
@@ -55,6 +55,9 @@ type Config struct {
 	Progress    func(Progress)    `json:"-"`
 	Track       Track             `json:"track,omitzero"`
 	Checkpoints CheckpointOptions `json:"checkpoints,omitzero"`
+	// Trained, if set, is the model of a fit of the same data that differed only in Partition or Resolution.
+	// Fit takes its network in place of training one, with the same result. DefaultMethod cannot do so.
+	Trained *Model `json:"-"`
 }
 
 // Validate checks all that can be checked without the data.

@@ -49,6 +49,9 @@ func Fit(ctx context.Context, data *dataset.Data, config Config) (*Result, error
 	if err != nil {
 		return nil, err
 	}
+	if err := config.checkTrained(model); err != nil {
+		return nil, err
+	}
 	running, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	// Once its matrices are restored, nothing may keep the checkpoint in memory.
@@ -65,7 +68,7 @@ func Fit(ctx context.Context, data *dataset.Data, config Config) (*Result, error
 		job := model.job(data, device, config.Hardware.threads())
 		job.Progress, job.Tracker, job.Journal = recorder.observe, recorder.tracker.follow, checkpoints.journal
 		job.Warn, job.Weights = result.warn, weights
-		f := &fitting{data: data, config: config, model: model, job: job}
+		f := &fitting{data: data, config: config, model: model, job: job, trained: config.Trained}
 		switch err := f.run(running, result); {
 		case err == nil:
 			return checkpoints.saveIfOlder(worthSaving)

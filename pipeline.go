@@ -16,6 +16,8 @@ type fitting struct {
 	config Config
 	model  *Model
 	job    method.Job
+	// trained, if set, has the state that training would give.
+	trained *Model
 
 	candidates []method.Candidate
 	// decision is empty unless the method is a Decider.
@@ -94,7 +96,9 @@ func (f *fitting) train(ctx context.Context) (err error) {
 	for v, balancing := range f.job.Balancing {
 		m.transforms[v] = slices.Concat(m.transforms[v], balancing)
 	}
-	if m.state, err = m.method.Fit(ctx, f.job); err != nil {
+	if f.trained != nil {
+		m.state = f.trained.state
+	} else if m.state, err = m.method.Fit(ctx, f.job); err != nil {
 		return err
 	}
 	if f.decision, err = m.decide(ctx, f.job, f.config); m.rule != nil {
