@@ -2,6 +2,20 @@ package stats
 
 import "slices"
 
+// Ranks returns each value's place from 1, the lowest first. Equal values share the mean of their places.
+func Ranks(values []float64) []float64 {
+	ranks, places := make([]float64, len(values)), order(values)
+	for start, end := 0, 0; start < len(places); start = end {
+		for end++; end < len(places) && values[places[end]] == values[places[start]]; {
+			end++
+		}
+		for _, i := range places[start:end] {
+			ranks[i] = float64(start+end+1) / 2
+		}
+	}
+	return ranks
+}
+
 // KruskalWallis tests whether values tend to be higher in some groups than in others, with the correction
 // for ties. Groups count from 0. ok is false if there is only one group, or only one value.
 func KruskalWallis(values []float64, groups []int) (test Test, ok bool) {
@@ -11,17 +25,11 @@ func KruskalWallis(values []float64, groups []int) (test Test, ok bool) {
 	sizes := make([]int, slices.Max(groups)+1)
 	// Ranks are counted from their mean.
 	sums, squares := make([]float64, len(sizes)), 0.0
-	places := order(values)
-	for start, end := 0, 0; start < len(places); start = end {
-		for end < len(places) && values[places[end]] == values[places[start]] {
-			end++
-		}
-		rank := float64(start+end-len(places)) / 2
-		for _, i := range places[start:end] {
-			sizes[groups[i]]++
-			sums[groups[i]] += rank
-			squares += rank * rank
-		}
+	for i, rank := range Ranks(values) {
+		rank -= float64(len(values)+1) / 2
+		sizes[groups[i]]++
+		sums[groups[i]] += rank
+		squares += rank * rank
 	}
 	between, filled := 0.0, 0
 	for g, size := range sizes {
