@@ -2,11 +2,10 @@ package main
 
 import (
 	"encoding/json"
-	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/facetclust/facet/fault"
+	"github.com/facetclust/facet/internal/run"
 )
 
 const (
@@ -36,20 +35,14 @@ type namedOption struct {
 func describeFailure(err error) failure {
 	f := failure{Kind: fault.KindOf(err), Options: []namedOption{}}
 	f.Message = fault.Message(err, func(option fault.Option) string {
-		named := namedOption{flagOf(option.Field), option.Field, option.Value}
+		named := namedOption{run.FlagOf(option.Field), option.Field, option.Value}
 		if !slices.Contains(f.Options, named) {
 			f.Options = append(f.Options, named)
 		}
-		return strings.TrimSpace(named.Flag + " " + named.Value)
+		return run.AsFlag(option)
 	})
 	return f
 }
-
-// spelledError is an error whose text names flags.
-type spelledError struct{ error }
-
-func (e spelledError) Error() string { return describeFailure(e.error).Message }
-func (e spelledError) Unwrap() error { return e.error }
 
 func (f failure) exitStatus() int {
 	switch f.Kind {
@@ -73,22 +66,4 @@ func (c *console) fail(err error) int {
 		c.note("facet: %s", f.Message)
 	}
 	return f.exitStatus()
-}
-
-// irregularFlags holds the flags that are not their field's name in lower case, with hyphens.
-var irregularFlags = map[string]string{
-	"K": "-k", "MinK": "-k", "MaxK": "-k", "Output": "-o",
-	"Settings": "--set", "ScaleOf": "--scale", "KindOf": "--kind", "WeightOf": "--weight",
-	"Every": "--track", "Checkpoints": "--resume", "IDColumn": "--id-column",
-}
-
-var wordBreak = regexp.MustCompile(`([a-z])([A-Z])`)
-
-// flagOf returns the flag that sets a Go field, such as --samples-in for "Options.SamplesIn".
-func flagOf(field string) string {
-	name := field[strings.LastIndex(field, ".")+1:]
-	if flag, ok := irregularFlags[name]; ok {
-		return flag
-	}
-	return "--" + strings.ToLower(wordBreak.ReplaceAllString(name, "$1-$2"))
 }

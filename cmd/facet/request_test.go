@@ -30,7 +30,7 @@ func TestARequestIsTheSameAsJSONAndAsACommandLine(t *testing.T) {
 	want, err := run.ReadRequest(strings.NewReader(fullRequest))
 	must(t, err)
 	for _, field := range reflect.VisibleFields(reflect.TypeOf(want)) {
-		if field.Name != "Typed" && reflect.ValueOf(want).FieldByIndex(field.Index).IsZero() {
+		if field.Tag.Get("json") != "-" && reflect.ValueOf(want).FieldByIndex(field.Index).IsZero() {
 			t.Errorf("fullRequest does not set %s", field.Name)
 		}
 	}

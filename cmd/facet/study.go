@@ -43,7 +43,7 @@ func studyStatusCommand(c *console) *cobra.Command {
 		Example: "  facet study status plan.toml",
 		Args:    needsPlan,
 		RunE: func(command *cobra.Command, args []string) error {
-			s, err := study.Open(args[0])
+			s, err := study.Open(command.Context(), args[0])
 			if err != nil {
 				return err
 			}

@@ -38,7 +38,7 @@ func studyRunCommand(c *console) *cobra.Command {
 			if err := r.validate(); err != nil {
 				return err
 			}
-			s, err := study.Open(args[0])
+			s, err := study.Open(command.Context(), args[0])
 			if err != nil {
 				return err
 			}
@@ -149,11 +149,14 @@ func (r studyRun) start(ctx context.Context, s *study.Study, before standing, c 
 }
 
 func summarize(result *study.Result) string {
-	text := table.Duration(result.Seconds)
-	if acc, ok := result.Scores["acc"]; ok {
-		text += fmt.Sprintf(", ACC %.1f%%", 100*acc)
+	var words []string
+	if result.Seconds > 0 {
+		words = append(words, table.Duration(result.Seconds))
 	}
-	return text
+	if acc, ok := result.Scores["acc"]; ok {
+		words = append(words, fmt.Sprintf("ACC %.1f%%", 100*acc))
+	}
+	return strings.Join(words, ", ")
 }
 
 // studyWorkCommand is what a trial's process runs, here and on Slurm.
@@ -177,14 +180,8 @@ func studyWorkCommand() *cobra.Command {
 				}()
 			}
 			return study.Work(ctx, args[0], func(ctx context.Context, request run.Request, log io.Writer) error {
-				// A study's tables show no stability, and its times are those of one fit.
-				request.Resamples = new(0)
 				request.Threads = threads
-				if err := fit(ctx, request, &console{stdout: log, stderr: log}); err != nil {
-					// The study stores the message as text.
-					return spelledError{err}
-				}
-				return nil
+				return fit(ctx, request, &console{stdout: log, stderr: log})
 			})
 		},
 	}

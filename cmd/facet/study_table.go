@@ -9,49 +9,86 @@ import (
 	"github.com/facetclust/facet/internal/chart"
 	"github.com/facetclust/facet/internal/output"
 	"github.com/facetclust/facet/internal/study"
+	"github.com/facetclust/facet/internal/study/plan"
 	"github.com/facetclust/facet/internal/study/table"
 )
 
 const noCharts = "none"
 
+// studyTable is a study table as the command line describes it.
+type studyTable struct {
+	format, charts, revision string
+	compare, against, suite  string
+	noTime                   bool
+}
+
 func studyTableCommand(c *console) *cobra.Command {
-	format, charts, revision, noTime := "markdown", "svg", "", false
+	t := studyTable{format: "markdown", charts: "svg"}
 	command := &cobra.Command{
-		Use:     "table PLAN",
-		Short:   "Print the means and deviations over seeds, and chart the grids and missing rates",
-		Example: "  facet study table plan.toml --format latex --charts pdf > table.tex",
-		Args:    needsPlan,
-		RunE: func(_ *cobra.Command, args []string) error {
-			s, err := study.Open(args[0])
+		Use:   "table PLAN",
+		Short: "Print the means and deviations over seeds, and chart the grids and missing rates",
+		Example: "  facet study table plan.toml --format latex --charts pdf > table.tex\n" +
+			"  facet study table plan.toml --compare ari",
+		Args: needsPlan,
+		RunE: func(command *cobra.Command, args []string) error {
+			if t.against != "" && t.compare == "" {
+				return usagef("--against needs --compare")
+			}
+			s, err := study.Open(command.Context(), args[0])
 			if err != nil {
 				return err
 			}
-			results, err := table.Of(s, revision)
-			if err != nil {
-				return err
-			}
-			c.Warn(results.Warnings...)
-			if noTime {
-				results.DropTimes()
-			}
-			if c.json {
-				err = output.WriteJSON(c.stdout, results)
-			} else {
-				err = results.Write(c.stdout, format)
-			}
-			if err != nil || charts == noCharts {
-				return err
-			}
-			return writeCharts(s, results.Figures(), charts, c)
+			return t.run(s, c)
 		},
 	}
 	flags := command.Flags()
 	flags.SortFlags = false
-	flags.Var(choice{&format, table.Formats()}, "format", "the format of the table")
-	flags.Var(choice{&charts, append(chart.Formats(), noCharts)}, "charts", "the format of the charts, which go into the output folder")
-	flags.StringVar(&revision, "revision", "", "show the results of the revision with this `NAME`, where a method has several")
-	flags.BoolVar(&noTime, "no-time", false, "leave out the time, which alone differs from run to run")
+	flags.Var(choice{&t.format, table.Formats()}, "format", "the format of the table")
+	flags.Var(choice{&t.compare, plan.ScoreNames()}, "compare", "show one score by data set and method, with mean ranks and a paired test")
+	flags.StringVar(&t.against, "against", "", "test the other methods against the column with this `NAME` (default the first)")
+	flags.StringVar(&t.suite, "suite", "", "show only the data sets of the suite with this `NAME`")
+	flags.Var(choice{&t.charts, append(chart.Formats(), noCharts)}, "charts", "the format of the charts, which go into the output folder")
+	flags.StringVar(&t.revision, "revision", "", "show the results of the revision with this `NAME`, where a method has several")
+	flags.BoolVar(&t.noTime, "no-time", false, "leave out the time, which alone differs from run to run")
 	return command
+}
+
+func (t studyTable) run(s *study.Study, c *console) error {
+	if t.suite != "" {
+		if err := s.KeepSuite(t.suite); err != nil {
+			return err
+		}
+	}
+	results, err := table.Of(s, t.revision)
+	if err != nil {
+		return err
+	}
+	if t.noTime {
+		results.DropTimes()
+	}
+	if err := t.print(results, c); err != nil || t.charts == noCharts {
+		return err
+	}
+	return writeCharts(s, results.Figures(), t.charts, c)
+}
+
+func (t studyTable) print(results *table.Table, c *console) error {
+	var shown interface {
+		Write(w io.Writer, format string) error
+	} = results
+	warnings := results.Warnings
+	if t.compare != "" {
+		comparison, err := results.Compare(t.compare, t.against)
+		if err != nil {
+			return err
+		}
+		shown, warnings = comparison, comparison.Warnings
+	}
+	c.Warn(warnings...)
+	if c.json {
+		return output.WriteJSON(c.stdout, shown)
+	}
+	return shown.Write(c.stdout, t.format)
 }
 
 func writeCharts(s *study.Study, figures []table.Figure, format string, c *console) error {

@@ -46,12 +46,17 @@ func Fit(ctx context.Context, r Request, listener Listener) (output.Run, error) 
 	if err := r.useCheckpoints(&config, listener); err != nil {
 		return output.Run{}, err
 	}
+	earlier, err := r.useTrained(&config)
+	if err != nil {
+		return output.Run{}, err
+	}
 	result, err := train(ctx, data, config, listener)
 	if err != nil {
 		return output.Run{}, err
 	}
 	fit := report.Fit{Data: data, Result: result, Run: r.describe(data, config, result)}
 	fit.Run.Inputs, fit.Run.Annotations, fit.Run.Seconds = inputs, annotations, reading.Seconds()+result.Seconds
+	inheritTraining(&fit.Run, earlier)
 	if err := compare(ctx, &fit); err != nil {
 		return output.Run{}, err
 	}
@@ -75,13 +80,18 @@ func compare(ctx context.Context, fit *report.Fit) (err error) {
 	return err
 }
 
-// read returns the input, and the configuration of its fit.
-func (r Request) read(ctx context.Context, listener Listener) (*dataset.Data, facet.Config, error) {
+// ReadInput reads the input as the fit would.
+func (r Request) ReadInput(ctx context.Context) (*dataset.Data, error) {
 	config, err := r.config(anyClasses)
 	if err != nil {
-		return nil, config, err
+		return nil, err
 	}
-	data, err := r.Read(ctx, OrArrays(config.ReadData, nil), r.Inputs, r.Seed)
+	return r.Read(ctx, OrArrays(config.ReadData, nil), r.Inputs, r.Seed)
+}
+
+// read returns the input, and the configuration of its fit.
+func (r Request) read(ctx context.Context, listener Listener) (_ *dataset.Data, config facet.Config, _ error) {
+	data, err := r.ReadInput(ctx)
 	if err != nil {
 		return nil, config, err
 	}

@@ -46,6 +46,8 @@ type Request struct {
 
 	// Typed is the command line that made the request, for run.json. Without one, Fit records CommandLine.
 	Typed []string `json:"-"`
+	// Trained is the folder of a finished fit whose training this one reuses: see facet.Config.Trained.
+	Trained string `json:"-"`
 }
 
 const kFromLabels = "labels"

@@ -38,8 +38,8 @@ type Local struct {
 func (s *Study) Run(ctx context.Context, local Local) error {
 	before := s.Look()
 	queue := make(chan int, len(s.Trials))
-	for i, status := range before {
-		if !status.Done() && status.State != NoData {
+	for _, i := range s.startingOrder() {
+		if status := before[i]; !status.Done() && status.State != NoData {
 			queue <- i
 		}
 	}

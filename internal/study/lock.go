@@ -1,9 +1,12 @@
 package study
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
+	"time"
 
 	"github.com/facetclust/facet/fault"
 )
@@ -25,6 +28,20 @@ func lock(path string) (*os.File, error) {
 		return nil, fault.File.Errorf("cannot lock %s: %w", path, err)
 	}
 	return file, nil
+}
+
+// awaitLock is lock, but makes the file's folder, and waits for another process to be done.
+func awaitLock(ctx context.Context, path string) (*os.File, error) {
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return nil, err
+	}
+	for ctx.Err() == nil {
+		if held, err := lock(path); !errors.Is(err, errLocked) {
+			return held, err
+		}
+		time.Sleep(pollInterval)
+	}
+	return nil, ctx.Err()
 }
 
 // isLocked reports whether another process holds a file's lock.

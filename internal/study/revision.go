@@ -43,6 +43,7 @@ func (t *Trial) Under(revision string) *Trial {
 	}
 	other := *t
 	other.Revision, other.Key = revision, joinKey(t.identity(), revision)
+	other.Siblings = nil
 	other.Dir = filepath.Join(filepath.Dir(t.Dir), other.Key)
 	return &other
 }

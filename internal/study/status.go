@@ -68,7 +68,11 @@ type Result struct {
 	Seconds float64 `json:"seconds"`
 	// Scores is nil without known classes.
 	Scores map[string]float64 `json:"scores,omitempty"`
-	Track  []Tracked          `json:"track,omitempty"`
+	// Stability is nil unless the plan asked for refits.
+	Stability *struct {
+		Overall float64 `json:"overall"`
+	} `json:"stability,omitempty"`
+	Track []Tracked `json:"track,omitempty"`
 	// Settings holds every setting, also those that the plan left to the method.
 	Settings map[string]any `json:"settings"`
 	Warnings []string       `json:"warnings,omitempty"`
@@ -85,7 +89,7 @@ type Tracked struct {
 func (t *Trial) Look() Status {
 	status := Status{Name: t.Name, Dir: t.Dir}
 	if t.unreadable != nil {
-		status.State, status.Detail = NoData, t.unreadable.Error()
+		status.State, status.Detail = NoData, spell(t.unreadable)
 		return status
 	}
 	// The lock comes first, or a trial that ends in between would look dead.

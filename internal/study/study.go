@@ -1,19 +1,22 @@
 // Package study runs the trials of a plan, on this machine or on Slurm, and keeps
 // their results. The output folder is all the state that there is:
 //
-//	study.json               the version of this layout
-//	trials/KEY/trial.json    what to fit
-//	trials/KEY/lock          held by the process that is fitting it
-//	trials/KEY/log.txt       what the fit printed
-//	trials/KEY/error.txt     why its last attempt failed
-//	trials/KEY/run.json      written last by the fit: the trial is finished
-//	slurm/NAME.json          the keys of a job array's tasks
+//	study.json                the version of this layout
+//	trials/KEY/trial.json     what to fit
+//	trials/KEY/lock           held by the process that is fitting it
+//	trials/KEY/training.lock  held by the one of the trial's siblings that is training
+//	trials/KEY/log.txt        what the fit printed
+//	trials/KEY/error.txt      why its last attempt failed
+//	trials/KEY/run.json       written last by the fit: the trial is finished
+//	slurm/NAME.json           the keys of a job array's tasks
 //
 // KEY is a hash of the fit, and then a hyphen and its method's revision, if that has one.
 // Every later release must read this layout. testdata/stored holds a sample.
 package study
 
 import (
+	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -57,7 +60,7 @@ type Study struct {
 
 // Open reads a plan, and hashes its inputs to find its trials. It writes nothing.
 // An input that cannot be read is no error: its trials are in the state NoData.
-func Open(path string) (*Study, error) {
+func Open(ctx context.Context, path string) (*Study, error) {
 	p, err := plan.Read(path)
 	if err != nil {
 		return nil, err
@@ -65,28 +68,26 @@ func Open(path string) (*Study, error) {
 	if err := checkFormat(p.Output); err != nil {
 		return nil, err
 	}
+	unread, err := splitViews(ctx, p)
+	if err != nil {
+		return nil, err
+	}
 	s := &Study{Plan: p, OfRow: make([][]*Trial, len(p.Rows))}
 	known, byKey := hashes{}, make(map[string]*Trial)
 	stored := storedRevisions(filepath.Join(p.Output, trialsDir))
 	for i, row := range p.Rows {
-		sums, unreadable := known.contentOf(row.Files)
-		request, err := row.Fit.Request(row.Files, 0)
-		if err != nil {
-			return nil, err
-		}
-		revision := request.Revision()
-		for _, seed := range row.Seeds {
-			t := &Trial{
-				Name: fmt.Sprintf("%s, seed %d", row, seed), Files: row.Files, Content: sums,
-				Fit: row.Fit, Seed: seed, Revision: revision, unreadable: unreadable,
+		for j := range row.Seeds {
+			t, err := newTrial(row, j, known)
+			if err != nil {
+				return nil, err
 			}
-			if unreadable == nil {
+			if t.unreadable = cmp.Or(t.unreadable, unread[i]); t.unreadable == nil {
 				identity := t.identity()
-				t.Key = joinKey(identity, revision)
-				t.OtherRevisions = slices.DeleteFunc(slices.Clone(stored[identity]), func(other string) bool { return other == revision })
+				t.Key = joinKey(identity, t.Revision)
+				t.OtherRevisions = slices.DeleteFunc(slices.Clone(stored[identity]), func(other string) bool { return other == t.Revision })
 				t.Dir = filepath.Join(p.Output, trialsDir, t.Key)
 			}
-			if twin := byKey[t.Key]; twin != nil && unreadable == nil {
+			if twin := byKey[t.Key]; twin != nil && t.unreadable == nil {
 				t = twin
 			} else {
 				byKey[t.Key], s.Trials = t, append(s.Trials, t)
@@ -94,7 +95,37 @@ func Open(path string) (*Study, error) {
 			s.OfRow[i] = append(s.OfRow[i], t)
 		}
 	}
+	findSiblings(s.Trials)
 	return s, nil
+}
+
+// newTrial returns the trial of the j-th of a row's seeds, as yet without its key.
+func newTrial(row plan.Row, j int, known hashes) (t *Trial, err error) {
+	t = &Trial{Name: fmt.Sprintf("%s, seed %d", row, row.Seeds[j])}
+	if t.Files, t.Fit, t.Seed = row.Trial(j); row.Program != "" {
+		t.Name = fmt.Sprintf("%s, file %d", row, j+1)
+	}
+	t.Content, t.unreadable = known.contentOf(t.Files)
+	t.Revision, err = t.currentRevision()
+	return t, err
+}
+
+// KeepSuite leaves only the rows of the data sets in one suite, and their trials.
+func (s *Study) KeepSuite(suite string) error {
+	rows, ofRow, kept := []plan.Row(nil), [][]*Trial(nil), make(map[*Trial]bool)
+	for i, row := range s.Plan.Rows {
+		if row.Suite == suite {
+			rows, ofRow = append(rows, row), append(ofRow, s.OfRow[i])
+			for _, t := range s.OfRow[i] {
+				kept[t] = true
+			}
+		}
+	}
+	if rows == nil {
+		return fault.Input.Errorf("no data set of the plan has suite = %q: check the spelling, or leave out %v", suite, fault.Field("Table.Suite"))
+	}
+	s.Plan.Rows, s.OfRow, s.Trials = rows, ofRow, slices.DeleteFunc(s.Trials, func(t *Trial) bool { return !kept[t] })
+	return nil
 }
 
 func checkFormat(dir string) error {

@@ -27,7 +27,7 @@ func stored(t *testing.T) (dir string) {
 
 func open(t *testing.T, dir string) *Study {
 	t.Helper()
-	s, err := Open(filepath.Join(dir, "plan.toml"))
+	s, err := Open(t.Context(), filepath.Join(dir, "plan.toml"))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -74,7 +74,7 @@ func TestAStoredTrialStillAsksForItsFit(t *testing.T) {
 		Settings: run.Settings{
 			"epochs": "2", "hidden": "4,4", "latent": "2", "learning-rate": "0.00001", "predictor": "2", "view-label-classifier": "linear",
 		},
-		Output: "out", Resume: true, Force: true, NoReport: true,
+		Resamples: new(0), Output: "out", Resume: true, Force: true, NoReport: true,
 	}
 	if got, err := trial.request(); err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, %v", got, err)
@@ -89,7 +89,7 @@ func TestOtherFormatsAreRefused(t *testing.T) {
 	dir := stored(t)
 	for content, want := range map[string]string{`{"format": 2}`: "update Facet", `{"name": "x"}`: "not Facet's", `{`: "is damaged"} {
 		write(t, filepath.Join(dir, "results", studyFile), content)
-		if _, err := Open(filepath.Join(dir, "plan.toml")); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := Open(t.Context(), filepath.Join(dir, "plan.toml")); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s gave %v, want %q", content, err, want)
 		}
 	}
@@ -100,7 +100,7 @@ func TestKeysFollowWhatDecidesTheResult(t *testing.T) {
 	const usual = "methods = 'mcmvc-m'\n[[data]]\ninputs = ['a.csv', 'b.csv']\n"
 	// Each group holds ways to ask for one trial.
 	groups := [][]string{
-		{usual, usual + "name = 'x'\nscale = 'auto'\nseeds = 0\nmissing-rates = 0\ntrack = 0", strings.ReplaceAll(usual, "'a", "'./results/../a")},
+		{usual, usual + "name = 'x'\nscale = 'auto'\nseeds = 0\nmissing-rates = 0\ntrack = 0\nresamples = 0\npartition = 'auto'\neach-view = false", strings.ReplaceAll(usual, "'a", "'./results/../a")},
 		{usual + "set = { epochs = 10, alpha = 1 }", usual + "grid.alpha = [1.0]\nset.epochs = 1e1"},
 		{usual + "set = { epochs = 10 }"},
 		{usual + "seeds = 1"},
@@ -111,6 +111,10 @@ func TestKeysFollowWhatDecidesTheResult(t *testing.T) {
 		{usual + "views = [2, 1]"},
 		{usual + "labels = 'classes.csv'"},
 		{usual + "labels = 'classes.csv:class'"},
+		{usual + "batch = 'classes.csv'"},
+		{usual + "batch = 'classes.csv:class'"},
+		{usual + "partition = 'ward'", usual + "partition = ['ward', 'auto']"},
+		{usual + "resamples = 2"},
 		{strings.ReplaceAll(usual, "'b.csv'", "'b.csv', 'classes.csv'")},
 		{strings.ReplaceAll(usual, "'a.csv', 'b.csv'", "'b.csv', 'a.csv'")},
 	}

@@ -11,7 +11,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/facetclust/facet/internal/study/slurm"
 )
@@ -55,8 +54,8 @@ func (s *Study) Submit(ctx context.Context, cluster Cluster) (left int, err erro
 		return 0, err
 	}
 	var due []*Trial
-	for i, status := range statuses {
-		if status.Due() {
+	for _, i := range s.startingOrder() {
+		if statuses[i].Due() {
 			due = append(due, s.Trials[i])
 		}
 	}
@@ -82,20 +81,10 @@ func (s *Study) Submit(ctx context.Context, cluster Cluster) (left int, err erro
 
 // lockSubmission makes runs take turns, so that each sees what the last has queued.
 func (s *Study) lockSubmission(ctx context.Context) (*os.File, error) {
-	dir := filepath.Join(s.Plan.Output, slurmDir)
 	if err := s.create(); err != nil {
 		return nil, err
 	}
-	if err := os.MkdirAll(dir, 0o777); err != nil {
-		return nil, err
-	}
-	for ctx.Err() == nil {
-		if held, err := lock(filepath.Join(dir, lockFile)); !errors.Is(err, errLocked) {
-			return held, err
-		}
-		time.Sleep(pollInterval)
-	}
-	return nil, ctx.Err()
+	return awaitLock(ctx, filepath.Join(s.Plan.Output, slurmDir, lockFile))
 }
 
 // submitArray records the array before it submits it, and under a name and not a

@@ -1,6 +1,7 @@
 package study
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
@@ -25,6 +26,8 @@ type Trial struct {
 	Seed    uint64     `json:"seed"`
 	// Revision is that of the method: see facet.Config.Revision.
 	Revision string `json:"revision,omitempty"`
+	// Siblings holds the keys of the plan's trials that train alike, this one among them. It is nil if there are no others.
+	Siblings []string `json:"siblings,omitempty"`
 	// OtherRevisions lists those that had a folder for this fit when the study was opened.
 	OtherRevisions []string `json:"-"`
 
@@ -32,7 +35,7 @@ type Trial struct {
 	unreadable error
 }
 
-// content holds the SHA-256 of each input, and then of the labels' file if there is one.
+// content holds the SHA-256 of each input, then of the labels' file if there is one, and then of any other file, after its role.
 type content []string
 
 // identity is the start of the key. It hashes all that the plan decides of the result: no name,
@@ -48,11 +51,12 @@ func (t *Trial) identity() string {
 type hashes map[string]string
 
 func (h hashes) contentOf(files plan.Files) (sums content, err error) {
-	paths := files.Inputs
-	if files.Labels != "" {
-		paths = append(slices.Clip(paths), files.Labels)
-	}
-	for _, path := range paths {
+	// The roles keep a file of batches from passing for one of labels.
+	roles := append(make([]string, len(files.Inputs)), "", "batch:", "external:")
+	for i, path := range append(slices.Clip(files.Inputs), files.Labels, files.Batch, files.External) {
+		if path == "" {
+			continue
+		}
 		if h[path] == "" {
 			inputs, err := output.Inputs([]string{path})
 			if err != nil {
@@ -62,7 +66,7 @@ func (h hashes) contentOf(files plan.Files) (sums content, err error) {
 				return nil, fault.Input.Errorf("%s is neither a plain file nor a folder of a 10x matrix or of Parquet parts", path)
 			}
 		}
-		sums = append(sums, h[path])
+		sums = append(sums, roles[i]+h[path])
 	}
 	return sums, nil
 }
@@ -72,5 +76,16 @@ func (t *Trial) request() (run.Request, error) {
 	r, err := t.Fit.Request(t.Files, t.Seed)
 	// Force replaces what an attempt had written when it died just short of run.json.
 	r.Output, r.Resume, r.Force, r.NoReport = t.Dir, true, true, true
+	// A study's times are those of one fit, unless its plan asks for refits.
+	r.Resamples = cmp.Or(r.Resamples, new(0))
 	return r, err
+}
+
+// currentRevision returns the revision with which this Facet would fit the trial. Another program's clusters have none.
+func (t *Trial) currentRevision() (string, error) {
+	request, err := t.request()
+	if err != nil || t.Files.External != "" {
+		return "", err
+	}
+	return request.Revision(), nil
 }

@@ -54,15 +54,15 @@ func assigned(dir string) (*Trial, error) {
 	if err := readJSON(t.path(trialFile), t); err != nil {
 		return nil, err
 	}
-	request, err := t.request()
+	revision, err := t.currentRevision()
 	if err != nil {
 		t.fail(err)
 		return nil, err
 	}
-	if _, err := t.result(); err == nil || request.Revision() == t.Revision {
+	if _, err := t.result(); err == nil || revision == t.Revision {
 		return t, nil
 	}
-	t = t.Under(request.Revision())
+	t = t.Under(revision)
 	return t, t.prepare()
 }
 
@@ -90,21 +90,48 @@ func (t *Trial) attempt(ctx context.Context, fit FitFunc) error {
 	if err != nil {
 		return err
 	}
-	if err = fit(ctx, request, log); errors.Is(err, facet.ErrCheckpoint) {
-		fmt.Fprintf(log, "%v\nstarting the trial again, without its checkpoint\n", err)
-		request.Resume = false
-		err = fit(ctx, request, log)
+	if t.Files.External != "" {
+		err = t.scoreExternal(ctx, request)
+	} else {
+		err = t.fit(ctx, fit, request, log)
 	}
 	if err != nil {
-		fmt.Fprintln(log, "error:", err)
+		fmt.Fprintln(log, "error:", spell(err))
+	}
+	return err
+}
+
+// fit saves what work it can: it takes a sibling's training, or else goes on from a checkpoint.
+func (t *Trial) fit(ctx context.Context, fit FitFunc, request run.Request, log io.Writer) error {
+	trained, done, err := t.awaitTraining(ctx)
+	if err != nil {
+		return err
+	}
+	defer done()
+	if trained != "" {
+		fmt.Fprintf(log, "taking the trained model of trial %s\n", filepath.Base(trained))
+		reusing := request
+		reusing.Trained, reusing.Resume = trained, false
+		if err = fit(ctx, reusing, log); !errors.Is(err, facet.ErrTrained) {
+			return err
+		}
+		fmt.Fprintf(log, "%v\ntraining a model of its own\n", spell(err))
+	}
+	if err = fit(ctx, request, log); errors.Is(err, facet.ErrCheckpoint) {
+		fmt.Fprintf(log, "%v\nstarting the trial again, without its checkpoint\n", spell(err))
+		request.Resume = false
+		err = fit(ctx, request, log)
 	}
 	return err
 }
 
 // fail records why an attempt failed. Where even that fails, the trial shows as dead.
 func (t *Trial) fail(reason error) {
-	_ = os.WriteFile(t.path(errorFile), fmt.Appendln(nil, reason), 0o666)
+	_ = os.WriteFile(t.path(errorFile), fmt.Appendln(nil, spell(reason)), 0o666)
 }
+
+// spell words an error for users, who know its options as flags and as the keys of a plan.
+func spell(err error) string { return fault.Message(err, run.AsFlag) }
 
 // prepare tells a worker what to fit, with the paths that the files have now.
 func (t *Trial) prepare() error { return writeJSON(t.path(trialFile), t) }

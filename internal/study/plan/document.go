@@ -187,6 +187,14 @@ func (v value) oneOf(words ...string) string {
 	return word
 }
 
+func (v value) yes() bool {
+	answer, ok := v.raw.(bool)
+	if !ok && v.given() {
+		v.mustBe("true or false")
+	}
+	return answer
+}
+
 func (v value) count() uint64 {
 	n, ok := v.raw.(int64)
 	if !ok || n < 0 {

@@ -41,18 +41,19 @@ func expand(root value, dir string) (rows []Row) {
 			rows = append(rows, e.rows(base, scope{root, data, variant})...)
 		}
 		attachPublished(data.get("published"), rows[first:])
+		rows = append(rows, e.externalRows(base, scope{root, data})...)
 	}
 	return rows
 }
 
 func (e *expansion) readData(data value) (row Row) {
-	data.only(slices.Concat([]string{"name", "inputs", "published"}, scopeKeys))
+	data.only(slices.Concat([]string{"name", "suite", "inputs", "published", "external"}, scopeKeys))
 	row.Files.Inputs = distinct(data.get("inputs"), func(v value) string { return resolve(e.dir, v.word()) })
 	if row.Files.Inputs == nil {
 		data.fail("a data set needs inputs = [\"FILE\"]")
 		return row
 	}
-	row.Data = cmp.Or(data.get("name").word(), stem(row.Files.Inputs[0]))
+	row.Data, row.Suite = cmp.Or(data.get("name").word(), stem(row.Files.Inputs[0])), data.get("suite").word()
 	return row
 }
 
@@ -63,37 +64,75 @@ func (e *expansion) rows(base Row, s scope) (rows []Row) {
 	rates := listOr(s.get("missing-rates"), func(v value) float64 { return v.between(0, 1) }, 0)
 	base.Seeds = listOr(s.get("seeds"), value.count, 0)
 	base.Fit.Flags = s.flags()
-	if base.Fit.Flags["track"] != nil && base.Fit.ChoosesK() {
+	if base.Fit.Tracks() && base.Fit.ChoosesK() {
 		s.get("track").fail(`track needs the number of clusters before training: set k to a number, or "labels"`)
 	}
-	base.Files.Labels, base.Fit.Labels = splitLabels(e.dir, s.get("labels").word())
+	base.Files.Labels, base.Fit.Labels = splitSource(e.dir, s.get("labels").word())
+	base.Files.Batch, base.Fit.Batch = splitSource(e.dir, s.get("batch").word())
+	base.EachView = s.get("each-view").yes()
 
 	// Count before anything is built, and without overflow.
 	trials := min(len(methods)*len(rates), MaxTrials+1) * len(base.Seeds)
+	trials = min(trials, MaxTrials+1) * max(len(base.Fit.Flags["partition"]), 1)
 	for _, d := range dials {
 		trials = min(trials, MaxTrials+1) * len(d.values)
 	}
-	if e.trials += trials; e.trials > MaxTrials {
-		data.fail("with this data set the plan has more than %d trials: thin out its grids and seeds, or split it", MaxTrials)
-	}
+	e.count(data, trials)
 	for _, method := range methods {
 		base.Fit.Method = method
 		s.checkMethod(method, dials, rates)
-		s.checkPartition(base.Fit)
+		if base.EachView {
+			s.checkAlone(method, rates)
+		}
+		partitioned := withPartitions(base)
+		for _, row := range partitioned {
+			s.checkOptions(row)
+		}
 		if data.err != nil {
 			return nil
 		}
 		for _, rate := range rates {
-			base.Fit.MissingRate = rate
-			rows = appendGrid(rows, base, dials)
+			for _, row := range partitioned {
+				row.Fit.MissingRate = rate
+				rows = appendGrid(rows, row, dials)
+			}
 		}
 	}
+	e.name(data, rows)
+	return rows
+}
+
+// count adds some of a data set's trials to the plan's.
+func (e *expansion) count(data value, trials int) {
+	if e.trials += trials; e.trials > MaxTrials {
+		data.fail("with this data set the plan has more than %d trials: thin out its grids and seeds, or split it", MaxTrials)
+	}
+}
+
+// name takes the names of some of a data set's rows.
+func (e *expansion) name(data value, rows []Row) {
 	for _, row := range rows {
 		name := row.String()
 		if e.named[name] {
 			data.fail("two rows would both be %q: give each data set and variant a name of its own", name)
 		}
 		e.named[name] = true
+	}
+}
+
+// withPartitions returns a row for each of the partitions that a row's flags list.
+func withPartitions(base Row) (rows []Row) {
+	partitions := base.Fit.Flags["partition"]
+	if partitions == nil {
+		return []Row{base}
+	}
+	for _, partition := range partitions {
+		row, flags := base, maps.Clone(base.Fit.Flags)
+		flags["partition"] = unless(ownPartition, partition)
+		if row.Fit.Flags = withoutEmpty(flags); len(partitions) > 1 {
+			row.Grid = []Choice{{"partition", partition}}
+		}
+		rows = append(rows, row)
 	}
 	return rows
 }
@@ -135,10 +174,15 @@ func (s scope) checkMethod(name string, dials []dial, rates []float64) {
 	}
 }
 
-// checkPartition checks that the scope's partition and resolution go with each other, the method and k.
-func (s scope) checkPartition(fit Fit) {
-	for _, v := range []value{s.get("resolution"), s.get("partition")} {
-		if v.given() && v.err == nil {
+// checkOptions checks that a row's options go with each other, the method and k. It adds
+// them one at a time, to blame the one that does not.
+func (s scope) checkOptions(row Row) {
+	fit := row.Fit
+	fit.Flags = withoutEmpty(map[string][]string{"clusters": fit.Flags["clusters"]})
+	for _, key := range []string{"partition", "resolution", "resamples", "weight"} {
+		// A view alone takes no weight.
+		if v := s.get(key); row.Fit.Flags[key] != nil && v.err == nil && (key != "weight" || !row.EachView) {
+			fit.Flags[key] = row.Fit.Flags[key]
 			request, err := fit.Request(Files{}, 0)
 			if err := cmp.Or(err, request.Validate()); err != nil {
 				v.fail("%w", err)

@@ -33,6 +33,7 @@ var options = []option{
 	{"preset", "preset", readWord, func(r *run.Request) any { return &r.Preset }},
 	{"views", "views", readNames, func(r *run.Request) any { return nameList{&r.Views} }},
 	{"scale", "scale", readScale, func(r *run.Request) any { return &r.Scale }},
+	{"weight", "weight", readWeight, func(r *run.Request) any { return &r.Weight }},
 	{"id-column", "id-column", readWord, func(r *run.Request) any { return (*string)(&r.IDColumn) }},
 	{"samples-in", "samples-in", readOneOf("rows", "columns"), func(r *run.Request) any { return &r.SamplesIn }},
 	{"mask", "mask", readWord, func(r *run.Request) any { return &r.Mask }},
@@ -43,7 +44,8 @@ var options = []option{
 	{"encoding", "encoding", readWord, func(r *run.Request) any { return &r.Encoding }},
 	{"kind", "kind", readKind, func(r *run.Request) any { return &r.Kind }},
 	{"precision", "precision", readPrecision, func(r *run.Request) any { return &r.Precision }},
-	{"track", "track", readTrack, func(r *run.Request) any { return &r.Track }},
+	{"resamples", "resamples", readCount, func(r *run.Request) any { r.Resamples = new(0); return r.Resamples }},
+	{"track", "track", readCount, func(r *run.Request) any { return &r.Track }},
 }
 
 func optionKeys() (keys []string) {
@@ -77,6 +79,10 @@ func (s scope) flags() map[string][]string {
 			flags[o.flag] = o.read(v)
 		}
 	}
+	return withoutEmpty(flags)
+}
+
+func withoutEmpty(flags map[string][]string) map[string][]string {
 	maps.DeleteFunc(flags, func(_ string, values []string) bool { return len(values) == 0 })
 	return flags
 }
@@ -98,10 +104,23 @@ func readNames(v value) []string { return []string{run.JoinNames(distinct(v, val
 
 func readMarks(v value) []string { return distinct(v, value.spelled) }
 
-func readTrack(v value) []string { return unless("0", strconv.FormatUint(v.count(), 10)) }
+func readCount(v value) []string { return unless("0", strconv.FormatUint(v.count(), 10)) }
 
+// ownPartition leaves the partition to the method.
+const ownPartition = "auto"
+
+// readPartition returns all that the plan lists. withPartitions then gives each row one.
 func readPartition(v value) []string {
-	return unless("auto", v.oneOf(append([]string{"auto"}, facet.Partitions()...)...))
+	return distinct(v, func(item value) string { return item.oneOf(append([]string{ownPartition}, facet.Partitions()...)...) })
+}
+
+// readWeight reads a list of VIEW=W.
+func readWeight(v value) []string {
+	weights := distinct(v, value.word)
+	if err := (run.Request{Weight: weights}).Validate(); err != nil {
+		v.fail("%w", err)
+	}
+	return weights
 }
 
 func readResolution(v value) []string { return unless("0", fmt.Sprint(v.between(0, 1e6))) }
@@ -159,9 +178,9 @@ func (v value) check(config facet.Config) {
 // fileAndColumn matches what is surely meant as a file of labels, even if there is none.
 var fileAndColumn = regexp.MustCompile(`(?i)^(.+?\.(?:csv|tsv|txt|xlsx|parquet|mat|npy|npz|h5|h5ad|h5mu|gz))(?::(.*))?$`)
 
-// splitLabels takes FILE or FILE:COLUMN apart as --labels does, but looks for
+// splitSource takes FILE or FILE:COLUMN apart as --labels does, but looks for
 // the file from dir. What neither is a file nor is named like one is a part of the input.
-func splitLabels(dir, text string) (file, name string) {
+func splitSource(dir, text string) (file, name string) {
 	if path, column, exists := source.Split(dir, text); exists {
 		return resolve(dir, path), column
 	}

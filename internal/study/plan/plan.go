@@ -5,9 +5,12 @@ package plan
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/facetclust/facet"
 )
 
 // MaxTrials bounds a plan's rows times their seeds. It is also the most jobs that Slurm holds by default.
@@ -27,8 +30,14 @@ type Plan struct {
 
 // Row is one row of the table: a fit to repeat with each seed.
 type Row struct {
-	Data, Variant string
-	// Grid holds the row's value of each setting that a grid varies.
+	Data, Suite, Variant string
+	// EachView asks for the fit of each view alone. Alone makes those rows, and sets their View.
+	EachView bool
+	View     string
+	// Program names another program. Its clusters are in External, a file for each of Seeds, and the row fits nothing.
+	Program  string
+	External []Source
+	// Grid holds the row's value of each setting that a grid varies, and its partition if the plan lists several.
 	Grid  []Choice
 	Files Files
 	Fit   Fit
@@ -45,6 +54,9 @@ type Files struct {
 	Inputs []string `json:"inputs"`
 	// Labels is the file of known classes, if they have one of their own.
 	Labels string `json:"labels,omitempty"`
+	Batch  string `json:"batch,omitempty"`
+	// External is the file of another program's clusters, if the trial scores those in place of a fit.
+	External string `json:"external,omitempty"`
 }
 
 // Fit is the rest of a fit's request, but for the seed. Its JSON goes into
@@ -55,6 +67,9 @@ type Fit struct {
 	Settings    map[string]string `json:"settings,omitempty"`
 	// Labels is a variable or column: of Files.Labels if there is one, and otherwise of the input.
 	Labels string `json:"labels,omitempty"`
+	// Batch and External are to their files what Labels is to its.
+	Batch    string `json:"batch,omitempty"`
+	External string `json:"external,omitempty"`
 	// Flags holds the values of the other flags, by their long names.
 	Flags map[string][]string `json:"flags,omitempty"`
 }
@@ -65,11 +80,29 @@ func (f Fit) ChoosesK() bool {
 	return k == nil || strings.Contains(k[0], ":")
 }
 
+// Tracks reports whether the fit scores its clusters while it trains.
+func (f Fit) Tracks() bool { return f.Flags["track"] != nil }
+
+// Training returns the fit without the options that leave its training as it is, and whether fits can share that training.
+func (f Fit) Training() (training Fit, shared bool) {
+	f.Flags = maps.Clone(f.Flags)
+	for _, flag := range []string{"partition", "resolution", "resamples", "track"} {
+		delete(f.Flags, flag)
+	}
+	return f, f.Method != "" && f.Method != facet.DefaultMethod
+}
+
+// Method names what makes the row's clusters: one of Facet's methods, or another program.
+func (r Row) Method() string { return cmp.Or(r.Program, r.Fit.Method) }
+
 // String names the row in one line.
 func (r Row) String() string {
-	words := []string{r.Data, r.Fit.Method}
+	words := []string{r.Data, r.Method()}
 	if r.Variant != "" {
 		words = append(words, r.Variant)
+	}
+	if r.EachView {
+		words = append(words, cmp.Or(r.View, "each view")+" alone")
 	}
 	if r.Fit.MissingRate > 0 {
 		words = append(words, fmt.Sprint("missing ", r.Fit.MissingRate))
@@ -84,6 +117,9 @@ var (
 	planKeys   = []string{"output", "scores", "data", "variant", "slurm"}
 	scoreNames = []string{"acc", "nmi", "ari", "purity", "ami"}
 )
+
+// ScoreNames lists the scores that a table can show.
+func ScoreNames() []string { return slices.Clone(scoreNames) }
 
 // Read reads a plan. An error names the file and the line.
 func Read(path string) (*Plan, error) {

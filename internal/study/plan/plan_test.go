@@ -100,7 +100,8 @@ na = [-999, "?"]
 encoding = "latin1"
 kind = ["counts", "1=binary"]
 precision = "f32"
-variant = [{ name = "a", k = 3, track = 5 }, { name = "b", resolution = 0.5 }]
+variant = [{ name = "a", k = 3, track = 5 }, { name = "b", resolution = 0.5 }, { name = "c", methods = "auto", preset = "", weight = "1=0.5" }]
+resamples = 3
 `+data)
 	if err != nil {
 		t.Fatal(err)
@@ -136,6 +137,19 @@ const (
 )
 
 var mistakes = map[string]string{
+	"partition = ['ward', 'leiden']\nresolution = 1\n" + data: ":2: the partition ward has no resolution",
+	"methods = 'kmeans'\nweight = '1=2'\n" + data:             ":2: kmeans treats all views alike",
+	"methods = 'gcfagg'\neach-view = true\n" + data:           ":2: gcfagg needs 2 views or more",
+	"missing-rates = 0.5\neach-view = true\n" + data:          ":2: a view alone has none to hide",
+
+	data + "each-view = 'yes'":       ":3: each-view must be true or false",
+	data + "weight = 2":              ":3: Config.WeightOf takes a view and a number",
+	data + "resamples = 5000":        ":3: Config.Resamples",
+	data + "external = 'a.csv'":      ":3: external must be a table",
+	data + "external.auto = 'a.csv'": `:1: two rows would both be "a, auto"`,
+	data + "external.'' = 'a.csv'":   ":3: a program needs a name",
+	data + "external.x = ''":         ":3: x must be a file of clusters",
+
 	"k = 3\nresolution = 1\n" + data:        ":2: ",
 	"\nkind = 'count'\n" + data:             ":2: Options.Kind must be measurements, ",
 	"":                                      ":1: the plan has no data",

@@ -29,7 +29,7 @@ func matchingRows(entry value, rows []Row) (matches []*Row) {
 		rate = v.between(0, 1)
 	}
 	for i, row := range rows {
-		if (method == "" || method == row.Fit.Method) && (variant == "" || variant == row.Variant) && (rate < 0 || rate == row.Fit.MissingRate) {
+		if !row.EachView && (method == "" || method == row.Fit.Method) && (variant == "" || variant == row.Variant) && (rate < 0 || rate == row.Fit.MissingRate) {
 			matches = append(matches, &rows[i])
 		}
 	}

@@ -11,10 +11,8 @@ import (
 // Request returns the fit of some files with one seed. It names no output.
 func (f Fit) Request(files Files, seed uint64) (run.Request, error) {
 	r := run.Request{Inputs: files.Inputs, Method: f.Method, Settings: f.Settings, Seed: seed}
-	r.MissingRate, r.Labels = f.MissingRate, run.Word(files.Labels+f.Labels)
-	if files.Labels != "" && f.Labels != "" {
-		r.Labels = run.Word(files.Labels + ":" + f.Labels)
-	}
+	r.MissingRate = f.MissingRate
+	r.Labels, r.Batch = run.Word(Source{files.Labels, f.Labels}.String()), run.Word(Source{files.Batch, f.Batch}.String())
 	for _, flag := range slices.Sorted(maps.Keys(f.Flags)) {
 		i := slices.IndexFunc(options, func(o option) bool { return o.flag == flag })
 		if i < 0 {

@@ -72,15 +72,23 @@ func (t *Table) lineName(r Row, axis string) string {
 	if r.Variant != "" {
 		words = append(words, r.Variant)
 	}
+	if r.View != "" {
+		words = append(words, r.View+" alone")
+	}
 	if r.MissingRate > 0 && axis != missingRateAxis {
 		words = append(words, fmt.Sprint("missing ", r.MissingRate))
 	}
+	return strings.Join(slices.Concat(words, t.choices(r, axis), []string{r.Method}), ", ")
+}
+
+// choices spells the row's value of each setting that a grid varies, but for one.
+func (t *Table) choices(r Row, except string) (words []string) {
 	for _, key := range t.GridKeys {
-		if value, ok := r.Grid[key]; ok && key != axis {
+		if value, ok := r.Grid[key]; ok && key != except {
 			words = append(words, key+"="+value)
 		}
 	}
-	return strings.Join(append(words, r.Method), ", ")
+	return words
 }
 
 // trackedPoints gives each stage a line, since each counts its own epochs.

@@ -2,6 +2,7 @@ package table
 
 import (
 	"fmt"
+	"io"
 	"math"
 	"strconv"
 	"strings"
@@ -16,6 +17,21 @@ type column struct {
 	cell   func(Row) string
 }
 
+// Write writes the table in one of Formats, with scores in percent. Names stay text in each.
+func (t *Table) Write(w io.Writer, kind string) error {
+	return write(w, kind, func() sheet { return t.sheet(t.readerColumns()) }, func() sheet { return t.sheet(t.programColumns()) })
+}
+
+// sheet has a rule above each data set.
+func (t *Table) sheet(columns []column) sheet {
+	s := sheet{numbers: each(columns, func(c column) bool { return c.number })}
+	s.lines = []line{{each(columns, func(c column) cell { return cell{text: c.title} }), true}}
+	for i, row := range t.Rows {
+		s.lines = append(s.lines, line{each(columns, func(c column) cell { return cell{text: c.cell(row)} }), i == 0 || row.Data != t.Rows[i-1].Data})
+	}
+	return s
+}
+
 // labelColumns say which row it is. Those that no row needs are left out.
 func (t *Table) labelColumns() []column {
 	columns := []column{
@@ -24,6 +40,9 @@ func (t *Table) labelColumns() []column {
 	}
 	if t.any(func(r Row) bool { return r.Variant != "" }) {
 		columns = append(columns, column{"Variant", false, func(r Row) string { return r.Variant }})
+	}
+	if t.any(func(r Row) bool { return r.View != "" }) {
+		columns = append(columns, column{"View", false, func(r Row) string { return r.View }})
 	}
 	if t.any(func(r Row) bool { return r.MissingRate > 0 }) {
 		columns = append(columns, column{"Missing rate", true, func(r Row) string { return fmt.Sprint(r.MissingRate) }})
@@ -52,6 +71,9 @@ func (t *Table) figures() (figures []figure) {
 			}
 			return nil
 		}})
+	}
+	if t.any(func(r Row) bool { return r.Stability != nil }) {
+		figures = append(figures, figure{"stability", "Stability", 100, func(r Row) *Spread { return r.Stability }})
 	}
 	return figures
 }
@@ -87,10 +109,7 @@ func (t *Table) timeColumn(title string, spell func(seconds float64) string) []c
 func (t *Table) readerColumns() []column {
 	columns := t.labelColumns()
 	for _, f := range t.figures() {
-		columns = append(columns, column{f.title, true, func(r Row) string {
-			mean, deviation := f.spell(r, 1)
-			return strings.TrimSuffix(mean+" ± "+deviation, " ± ")
-		}})
+		columns = append(columns, column{f.title, true, func(r Row) string { return withDeviation(f.spell(r, 1)) }})
 		columns = append(columns, t.publishedColumn(f.name, "Published", 1)...)
 	}
 	columns = append(columns, column{"Seeds", true, Row.seeds})
@@ -117,16 +136,20 @@ func (t *Table) programColumns() []column {
 	return append(columns, t.timeColumn("seconds", func(seconds float64) string { return fixed(seconds, 2) })...)
 }
 
-// spell returns "" for what the row lacks.
 func (f figure) spell(r Row, decimals int) (mean, deviation string) {
-	spread := f.of(r)
-	if spread == nil {
+	return f.of(r).spell(f.scale, decimals)
+}
+
+// spell returns "" for what is lacking. The spread may be nil.
+func (s *Spread) spell(scale float64, decimals int) (mean, deviation string) {
+	if s == nil {
 		return "", ""
 	}
-	if spread.Deviation != nil {
-		deviation = fixed(f.scale**spread.Deviation, decimals)
-	}
-	return fixed(f.scale*spread.Mean, decimals), deviation
+	return fixed(scale*s.Mean, decimals), optional(s.Deviation, scale, decimals).text
+}
+
+func withDeviation(mean, deviation string) string {
+	return strings.TrimSuffix(mean+" ± "+deviation, " ± ")
 }
 
 // fixed rounds halves away from zero, as a reader of a published 62.25 expects.

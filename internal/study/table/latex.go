@@ -25,20 +25,19 @@ func greekAsMath() (pairs []string) {
 }
 
 // latex needs no package.
-func (t *Table) latex() string {
-	columns := t.readerColumns()
+func (s sheet) latex() string {
 	var text strings.Builder
 	text.WriteString(`\begin{tabular}{`)
-	for _, c := range columns {
-		if c.number {
+	for _, number := range s.numbers {
+		if number {
 			text.WriteByte('r')
 		} else {
 			text.WriteByte('l')
 		}
 	}
 	text.WriteString("}\n")
-	for i, line := range t.padded(columns, latexEscaper.Replace) {
-		if i < 2 || t.Rows[i-1].Data != t.Rows[i-2].Data {
+	for i, line := range s.padded(markup{latexEscaper.Replace, map[mark]string{best: `\textbf{%s}`, second: `\underline{%s}`}}) {
+		if s.lines[i].ruled {
 			text.WriteString("\\hline\n")
 		}
 		fmt.Fprintf(&text, "%s \\\\\n", strings.Join(line, " & "))

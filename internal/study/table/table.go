@@ -24,18 +24,25 @@ type Table struct {
 
 // Row sums up the finished trials of one row of the plan.
 type Row struct {
-	Data   string `json:"data"`
-	Method string `json:"method"`
+	Data  string `json:"data"`
+	Suite string `json:"suite,omitempty"`
+	// Method is another program's name if the row is External.
+	Method   string `json:"method"`
+	External bool   `json:"external,omitempty"`
 	// Revision is that of the method which gave the results: see facet.Config.Revision.
-	Revision    string            `json:"revision,omitempty"`
-	Variant     string            `json:"variant,omitempty"`
+	Revision string `json:"revision,omitempty"`
+	Variant  string `json:"variant,omitempty"`
+	// View names the only view that was fitted, if the plan asked for each alone.
+	View        string            `json:"view,omitempty"`
 	MissingRate float64           `json:"missing_rate"`
 	Grid        map[string]string `json:"grid,omitempty"`
 	// Scores is empty without a finished trial, or without known classes.
 	Scores    map[string]Spread  `json:"scores"`
 	Published map[string]float64 `json:"published,omitempty"`
-	// K is the number of clusters, if Facet chose it.
+	// K is the number of clusters, unless the plan gave it.
 	K *Spread `json:"k,omitempty"`
+	// Stability is nil unless the plan asked for refits.
+	Stability *Spread `json:"stability,omitempty"`
 	// Seconds is the time of a trial.
 	Seconds *Spread `json:"seconds,omitempty"`
 	// Seeds lists the seeds that are finished, out of Planned.
@@ -44,8 +51,8 @@ type Row struct {
 	Failed  int      `json:"failed"`
 	NoData  bool     `json:"no_data,omitempty"`
 
-	results          []*study.Result
-	choosesPrecision bool
+	results                    []*study.Result
+	choosesPrecision, eachView bool
 }
 
 // Spread describes a figure over seeds.
@@ -74,13 +81,15 @@ func Of(s *study.Study, revision string) (*Table, error) {
 		t.Rows[i].Revision = revision
 	}
 	t.checkPrecision()
+	t.checkSamples()
 	return t, nil
 }
 
 // add takes a status for each of the row's seeds.
 func (t *Table) add(planned plan.Row, statuses []study.Status) {
 	row := Row{
-		Data: planned.Data, Method: planned.Fit.Method, Variant: planned.Variant, MissingRate: planned.Fit.MissingRate,
+		Data: planned.Data, Suite: planned.Suite, Method: planned.Method(), External: planned.Program != "",
+		View: planned.View, eachView: planned.EachView, Variant: planned.Variant, MissingRate: planned.Fit.MissingRate,
 		Grid: make(map[string]string), Scores: make(map[string]Spread), Published: planned.Published,
 		Seeds: []uint64{}, Planned: len(planned.Seeds),
 	}
@@ -90,13 +99,16 @@ func (t *Table) add(planned plan.Row, statuses []study.Status) {
 			t.GridKeys = append(t.GridKeys, choice.Key)
 		}
 	}
-	var seconds, ks []float64
+	var seconds, ks, stabilities []float64
 	scores := make(map[string][]float64)
 	for i, status := range statuses {
 		switch result := status.Result; status.State {
 		case study.Finished:
 			row.Seeds, row.results = append(row.Seeds, planned.Seeds[i]), append(row.results, result)
 			seconds, ks = append(seconds, result.Seconds), append(ks, float64(result.K))
+			if result.Stability != nil {
+				stabilities = append(stabilities, result.Stability.Overall)
+			}
 			for name, score := range result.Scores {
 				scores[name] = append(scores[name], score)
 			}
@@ -109,7 +121,9 @@ func (t *Table) add(planned plan.Row, statuses []study.Status) {
 	for name, values := range scores {
 		row.Scores[name] = *spreadOf(values)
 	}
-	row.Seconds = spreadOf(seconds)
+	if row.Stability = spreadOf(stabilities); !row.External {
+		row.Seconds = spreadOf(seconds)
+	}
 	if planned.Fit.ChoosesK() {
 		row.K = spreadOf(ks)
 	}
@@ -143,6 +157,22 @@ func (t *Table) checkPrecision() {
 	}
 	if seen["f32"] && seen["bf16"] {
 		t.Warnings = append(t.Warnings, `some trials ran in f32 and others in bf16, since their CPUs differ: set precision = "f32" to compare like with like`)
+	}
+}
+
+// checkSamples warns of the rows that were scored on fewer samples than another of their data set.
+func (t *Table) checkSamples() {
+	most := make(map[string]int)
+	for _, row := range t.Rows {
+		for _, result := range row.results {
+			most[row.Data] = max(most[row.Data], result.Samples)
+		}
+	}
+	for _, row := range t.Rows {
+		if len(row.results) > 0 && row.results[0].Samples < most[row.Data] && !readDifferently(row.results) {
+			t.Warnings = append(t.Warnings, fmt.Sprintf("on %s, %s is scored on only %d of the %d samples, so its scores are not quite like the others",
+				row.Data, t.lineName(row, ""), row.results[0].Samples, most[row.Data]))
+		}
 	}
 }
 

@@ -15,42 +15,80 @@ import (
 // Formats lists the formats that Write takes.
 func Formats() []string { return []string{"markdown", "csv", "latex"} }
 
-// Write writes the table in one of Formats, with scores in percent. Names stay text in each.
-func (t *Table) Write(w io.Writer, kind string) (err error) {
+// sheet is a table that is ready to be written in any format.
+type sheet struct {
+	// numbers says which columns are aligned to the right.
+	numbers []bool
+	// lines starts with the titles.
+	lines []line
+}
+
+type line struct {
+	cells []cell
+	// ruled puts a rule above the line, in the formats that have any.
+	ruled bool
+}
+
+// cell holds plain text, which each format escapes.
+type cell struct {
+	text string
+	mark mark
+}
+
+// mark sets a cell off from the others of its line.
+type mark int
+
+const (
+	unmarked mark = iota
+	best
+	second
+)
+
+// markup is how a format writes text, and a mark around it.
+type markup struct {
+	escape func(string) string
+	// around holds a format for Sprintf.
+	around map[mark]string
+}
+
+// write takes the sheet for people or, in CSV, the one for programs.
+func write(w io.Writer, kind string, forReaders, forPrograms func() sheet) (err error) {
 	switch kind {
 	case "markdown":
-		_, err = io.WriteString(w, t.markdown())
+		_, err = io.WriteString(w, forReaders().markdown())
 	case "csv":
-		err = csv.NewWriter(w).WriteAll(t.cells(t.programColumns(), format.EscapeFormula))
+		err = csv.NewWriter(w).WriteAll(forPrograms().spelled(markup{escape: format.EscapeFormula}))
 	case "latex":
-		_, err = io.WriteString(w, t.latex())
+		_, err = io.WriteString(w, forReaders().latex())
 	default:
 		err = fault.Usage.Errorf("a table can be markdown, csv or latex, not %q", kind)
 	}
 	return err
 }
 
-// cells returns the titles, and then the rows.
-func (t *Table) cells(columns []column, escape func(string) string) [][]string {
-	lines := make([][]string, 1+len(t.Rows))
-	for _, c := range columns {
-		lines[0] = append(lines[0], escape(c.title))
-		for i, row := range t.Rows {
-			lines[1+i] = append(lines[1+i], escape(c.cell(row)))
+func (s sheet) spelled(m markup) [][]string {
+	lines := make([][]string, len(s.lines))
+	for i, line := range s.lines {
+		for _, c := range line.cells {
+			text := m.escape(c.text)
+			if around, ok := m.around[c.mark]; ok {
+				text = fmt.Sprintf(around, text)
+			}
+			lines[i] = append(lines[i], text)
 		}
 	}
 	return lines
 }
 
-// padded is cells, lined up so that the source is easy to read too.
-func (t *Table) padded(columns []column, escape func(string) string) [][]string {
-	lines := t.cells(columns, escape)
-	for j, c := range columns {
+// padded is spelled, lined up so that the source is easy to read too.
+func (s sheet) padded(m markup) [][]string {
+	lines := s.spelled(m)
+	for j, number := range s.numbers {
 		width := 3
 		for _, line := range lines {
 			width = max(width, utf8.RuneCountInString(line[j]))
 		}
-		if !c.number {
+		if !number {
 			width = -width
 		}
 		for _, line := range lines {
@@ -60,19 +98,24 @@ func (t *Table) padded(columns []column, escape func(string) string) [][]string 
 	return lines
 }
 
-var markdownSyntax = regexp.MustCompile("[\\\\`*_\\[\\]<>|~&$]")
+var (
+	markdownSyntax = regexp.MustCompile("[\\\\`*_\\[\\]<>|~&$]")
+	markdown       = markup{
+		func(text string) string { return markdownSyntax.ReplaceAllString(text, `\$0`) },
+		map[mark]string{best: "**%s**", second: "<ins>%s</ins>"},
+	}
+)
 
-func (t *Table) markdown() string {
-	columns := t.readerColumns()
+func (s sheet) markdown() string {
 	var text strings.Builder
-	for i, line := range t.padded(columns, func(cell string) string { return markdownSyntax.ReplaceAllString(cell, `\$0`) }) {
+	for i, line := range s.padded(markdown) {
 		fmt.Fprintf(&text, "| %s |\n", strings.Join(line, " | "))
 		if i > 0 {
 			continue
 		}
 		for j, title := range line {
 			end := "-"
-			if columns[j].number {
+			if s.numbers[j] {
 				end = ":"
 			}
 			text.WriteString("|" + strings.Repeat("-", utf8.RuneCountInString(title)+1) + end)

@@ -1,0 +1,31 @@
+package run
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/facetclust/facet/fault"
+)
+
+// AsFlag spells an option of an error's message as it is typed, for fault.Message.
+func AsFlag(option fault.Option) string {
+	return strings.TrimSpace(FlagOf(option.Field) + " " + option.Value)
+}
+
+// irregularFlags holds the flags that are not their field's name in lower case, with hyphens.
+var irregularFlags = map[string]string{
+	"K": "-k", "MinK": "-k", "MaxK": "-k", "Output": "-o",
+	"Settings": "--set", "ScaleOf": "--scale", "KindOf": "--kind", "WeightOf": "--weight",
+	"Every": "--track", "Checkpoints": "--resume", "IDColumn": "--id-column",
+}
+
+var wordBreak = regexp.MustCompile(`([a-z])([A-Z])`)
+
+// FlagOf returns the flag that sets a Go field, such as --samples-in for "Options.SamplesIn".
+func FlagOf(field string) string {
+	name := field[strings.LastIndex(field, ".")+1:]
+	if flag, ok := irregularFlags[name]; ok {
+		return flag
+	}
+	return "--" + strings.ToLower(wordBreak.ReplaceAllString(name, "$1-$2"))
+}
