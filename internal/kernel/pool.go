@@ -89,7 +89,10 @@ func (p *Pool) Run(tasks int, job func(task, thread int)) {
 	}
 	p.work(0)
 	for !spinUntil(func() bool { return p.unfinished.Load() == 0 }) {
-		time.Sleep(time.Microsecond) // A worker has lost its CPU: let it have ours.
+		// A worker has lost its CPU: let it have ours. Sleeping frees it for the system, but
+		// Go would run a woken sleeper again before a worker that it has preempted.
+		runtime.Gosched()
+		time.Sleep(time.Microsecond)
 	}
 }
 

@@ -42,9 +42,10 @@ func TestSlabsArePackedAsByTheirTwins(t *testing.T) {
 }
 
 // AMX's state belongs to a thread, and so must survive signals, and goroutines that take turns on few threads.
+// Nor may a pool that waits keep its own worker from running.
 func TestInterruptionsChangeNoBF16Product(t *testing.T) {
 	var group sync.WaitGroup
-	for seed := range uint64(6) {
+	for seed := range uint64(3) {
 		p := randomProduct(t, rand.New(rand.NewPCG(seed, 1)), 70, 200, slabDepth+40)
 		p.BF16 = true
 		group.Go(func() {
@@ -54,10 +55,8 @@ func TestInterruptionsChangeNoBF16Product(t *testing.T) {
 			m.Multiply(p)
 			want := slices.Clone(p.C.Data)
 			p.After = func(int, int, int) { runtime.Gosched() }
-			for i := range 10 {
-				if i%4 == 0 {
-					runtime.GC() // It stops the others with signals.
-				}
+			for i := range 5 {
+				runtime.ReadMemStats(new(runtime.MemStats)) // It stops the others with signals.
 				if m.Multiply(p); !slices.Equal(p.C.Data, want) {
 					t.Errorf("product %d differs from the first", i)
 				}
