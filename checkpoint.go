@@ -34,6 +34,7 @@ var ErrCheckpoint = errors.New("cannot resume")
 
 // Checkpoint is an unfinished fit. Get one from LoadCheckpoint.
 type Checkpoint struct {
+	version  int
 	progress savedProgress
 	matrices map[string]matrix.Dense
 }
@@ -45,7 +46,7 @@ func LoadCheckpoint(r io.Reader) (*Checkpoint, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrCheckpoint, err)
 	}
-	c := &Checkpoint{matrices: file.Matrices}
+	c := &Checkpoint{version: file.Version, matrices: file.Matrices}
 	if err := json.Unmarshal([]byte(file.Metadata[progressKey]), &c.progress); err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrCheckpoint, modelfile.Checkpoint.Damaged(err))
 	}
@@ -86,7 +87,11 @@ type checkpointer struct {
 func newCheckpointer(options CheckpointOptions, data *dataset.Data, identify func() identity, r *recorder) (*checkpointer, error) {
 	c := &checkpointer{store: options.Save, data: data, journal: &nn.Journal{}, recorder: r, identity: sync.OnceValue(identify), lastSave: time.Now()}
 	if from := options.Resume; from != nil {
-		if err := c.identity().admit(from.progress.Identity); err != nil {
+		id := c.identity()
+		if from.version == 1 {
+			id.Data = hashCells(data)
+		}
+		if err := id.admit(from.progress.Identity); err != nil {
 			return nil, fmt.Errorf("%w: %w", ErrCheckpoint, err)
 		}
 		c.journal, r.earlier = nn.ResumeJournal(from.progress.Bookmarks, maps.Clone(from.matrices)), from.progress.Past

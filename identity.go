@@ -7,11 +7,13 @@ import (
 	"encoding/hex"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 
 	"github.com/facetclust/facet/dataset"
 	"github.com/facetclust/facet/fault"
+	"github.com/facetclust/facet/internal/matrix"
 )
 
 // identity is all that decides the result of a fit.
@@ -96,19 +98,25 @@ func describeBatches(batches []int) string {
 	return fmt.Sprintf("%d batches (%x)", slices.Max(batches)+1, sum[:8])
 }
 
+// hashViews reads only the entries, so its time does not grow with a sparse view's zeros.
 func hashViews(data *dataset.Data) string {
-	hash := sha256.New()
+	hash, order := sha256.New(), binary.LittleEndian
+	var (
+		row   matrix.Entries
+		bytes []byte
+	)
 	for _, view := range data.Views {
-		row := make([]float32, view.Columns())
-		bytes := fmt.Appendf(nil, "%d×%d", data.Samples(), len(row))
-		hash.Write(bytes)
+		hash.Write(fmt.Appendf(nil, "%d×%d", data.Samples(), view.Columns()))
 		for i := range data.Samples() {
-			if view.Has(i) {
-				view.Values.CopyRow(row, i)
-				// Append fails only for types without a fixed size.
-				bytes, _ = binary.Append(binary.LittleEndian.AppendUint64(bytes[:0], uint64(i)), binary.LittleEndian, row)
-				hash.Write(bytes)
+			if !view.Has(i) {
+				continue
 			}
+			row.Read(view.Observed(), i)
+			bytes = order.AppendUint64(order.AppendUint64(bytes[:0], uint64(i)), uint64(len(row.Values)))
+			for p, x := range row.Values {
+				bytes = order.AppendUint32(order.AppendUint32(bytes, uint32(row.Columns[p])), math.Float32bits(x))
+			}
+			hash.Write(bytes)
 		}
 	}
 	return hex.EncodeToString(hash.Sum(nil))

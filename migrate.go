@@ -2,6 +2,9 @@ package facet
 
 import (
 	"cmp"
+	"crypto/sha256"
+	"encoding/binary"
+	"encoding/hex"
 	"errors"
 	"fmt"
 	"slices"
@@ -144,4 +147,23 @@ func (c *Checkpoint) dropBorrowing() {
 	own := withoutPrefix(c.matrices, "1/")
 	clear(c.matrices)
 	addWithPrefix(c.matrices, "0/", own)
+}
+
+// hashCells is the hash of the data in a checkpoint of format 1.
+func hashCells(data *dataset.Data) string {
+	hash := sha256.New()
+	for _, view := range data.Views {
+		row := make([]float32, view.Columns())
+		bytes := fmt.Appendf(nil, "%d×%d", data.Samples(), len(row))
+		hash.Write(bytes)
+		for i := range data.Samples() {
+			if view.Has(i) {
+				view.Values.CopyRow(row, i)
+				// Append fails only for types without a fixed size.
+				bytes, _ = binary.Append(binary.LittleEndian.AppendUint64(bytes[:0], uint64(i)), binary.LittleEndian, row)
+				hash.Write(bytes)
+			}
+		}
+	}
+	return hex.EncodeToString(hash.Sum(nil))
 }

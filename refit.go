@@ -96,7 +96,7 @@ func (p *panel) refit(ctx context.Context, seed uint64) (clusters []int, err err
 		if _, err := f.cluster(ctx); err != nil {
 			return err
 		}
-		job.Balancing, job.Corrections = f.job.Balancing, f.job.Corrections
+		job = job.PreparedAs(f.job)
 		placed, err := model.embed(ctx, job)
 		if err == nil {
 			placed, err = model.partition(ctx, job, placed, 0)

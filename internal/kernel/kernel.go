@@ -35,8 +35,9 @@ type Set struct {
 	round func(dst, a []float32)
 	// prune may be nil, since its twins would cost more than it saves.
 	prune *pruneKernels
-	// bands may be nil, and the twins then serve.
+	// bands and rows may be nil, and the twins then serve.
 	bands *bandKernels
+	rows  *rowKernel
 }
 
 // Available lists the sets that this CPU can run, the fastest first.

@@ -1130,6 +1130,75 @@ done:
 	VZEROUPPER
 	RET
 
+// func addRowsAVX2(dst []float32, b []float32, stride int, rows []int32, factors []float32)
+// Requires: AVX, AVX2, FMA3
+TEXT ·addRowsAVX2(SB), NOSPLIT, $0-104
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         b_base+24(FP), DX
+	MOVQ         stride+48(FP), BX
+	MOVQ         dst_len+8(FP), CX
+	VMOVQ        CX, X0
+	VBROADCASTSS X0, Y0
+	VPCMPGTD     lane_numbers<>+0(SB), Y0, Y0
+	MOVQ         $0x00000000, SI
+	SUBQ         $0x08, CX
+	VMASKMOVPS   (AX)(SI*4), Y0, Y1
+	VMOVQ        CX, X2
+	VBROADCASTSS X2, Y2
+	VPCMPGTD     lane_numbers<>+0(SB), Y2, Y2
+	MOVQ         $0x00000008, DI
+	SUBQ         $0x08, CX
+	VMASKMOVPS   (AX)(DI*4), Y2, Y3
+	VMOVQ        CX, X4
+	VBROADCASTSS X4, Y4
+	VPCMPGTD     lane_numbers<>+0(SB), Y4, Y4
+	MOVQ         $0x00000010, R8
+	SUBQ         $0x08, CX
+	VMASKMOVPS   (AX)(R8*4), Y4, Y5
+	VMOVQ        CX, X6
+	VBROADCASTSS X6, Y6
+	VPCMPGTD     lane_numbers<>+0(SB), Y6, Y6
+	MOVQ         $0x00000018, R9
+	SUBQ         $0x08, CX
+	VMASKMOVPS   (AX)(R9*4), Y6, Y7
+	VMOVQ        CX, X8
+	VBROADCASTSS X8, Y8
+	VPCMPGTD     lane_numbers<>+0(SB), Y8, Y8
+	MOVQ         $0x00000020, R10
+	SUBQ         $0x08, CX
+	VMASKMOVPS   (AX)(R10*4), Y8, Y9
+	MOVQ         rows_base+56(FP), R11
+	MOVQ         rows_len+64(FP), R12
+	MOVQ         factors_base+80(FP), R13
+	SHLQ         $0x02, BX
+
+entry:
+	MOVLQSX      (R11), CX
+	IMULQ        BX, CX
+	ADDQ         DX, CX
+	VBROADCASTSS (R13), Y10
+	VMASKMOVPS   (CX)(SI*4), Y0, Y11
+	VFMADD231PS  Y11, Y10, Y1
+	VMASKMOVPS   (CX)(DI*4), Y2, Y11
+	VFMADD231PS  Y11, Y10, Y3
+	VMASKMOVPS   (CX)(R8*4), Y4, Y11
+	VFMADD231PS  Y11, Y10, Y5
+	VMASKMOVPS   (CX)(R9*4), Y6, Y11
+	VFMADD231PS  Y11, Y10, Y7
+	VMASKMOVPS   (CX)(R10*4), Y8, Y11
+	VFMADD231PS  Y11, Y10, Y9
+	ADDQ         $0x04, R11
+	ADDQ         $0x04, R13
+	DECQ         R12
+	JNZ          entry
+	VMASKMOVPS   Y1, Y0, (AX)(SI*4)
+	VMASKMOVPS   Y3, Y2, (AX)(DI*4)
+	VMASKMOVPS   Y5, Y4, (AX)(R8*4)
+	VMASKMOVPS   Y7, Y6, (AX)(R9*4)
+	VMASKMOVPS   Y9, Y8, (AX)(R10*4)
+	VZEROUPPER
+	RET
+
 // func tileAVX512(depth int, a *float32, b *float32, c *float32, cStride int, start *float32, startStride int, floor float32)
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·tileAVX512(SB), NOSPLIT, $0-60
@@ -2169,6 +2238,75 @@ tail:
 	VMOVUPS      Z1, K1, (CX)(AX*4)
 
 done:
+	VZEROUPPER
+	RET
+
+// func addRowsAVX512(dst []float32, b []float32, stride int, rows []int32, factors []float32)
+// Requires: AVX, AVX512F
+TEXT ·addRowsAVX512(SB), NOSPLIT, $0-104
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         b_base+24(FP), DX
+	MOVQ         stride+48(FP), BX
+	MOVQ         dst_len+8(FP), CX
+	VMOVQ        CX, X0
+	VBROADCASTSS X0, Z0
+	VPCMPGTD     lane_numbers<>+0(SB), Z0, K1
+	MOVQ         $0x00000000, SI
+	SUBQ         $0x10, CX
+	VMOVUPS.Z    (AX)(SI*4), K1, Z0
+	VMOVQ        CX, X1
+	VBROADCASTSS X1, Z1
+	VPCMPGTD     lane_numbers<>+0(SB), Z1, K2
+	MOVQ         $0x00000010, DI
+	SUBQ         $0x10, CX
+	VMOVUPS.Z    (AX)(DI*4), K2, Z1
+	VMOVQ        CX, X2
+	VBROADCASTSS X2, Z2
+	VPCMPGTD     lane_numbers<>+0(SB), Z2, K3
+	MOVQ         $0x00000020, R8
+	SUBQ         $0x10, CX
+	VMOVUPS.Z    (AX)(R8*4), K3, Z2
+	VMOVQ        CX, X3
+	VBROADCASTSS X3, Z3
+	VPCMPGTD     lane_numbers<>+0(SB), Z3, K4
+	MOVQ         $0x00000030, R9
+	SUBQ         $0x10, CX
+	VMOVUPS.Z    (AX)(R9*4), K4, Z3
+	VMOVQ        CX, X4
+	VBROADCASTSS X4, Z4
+	VPCMPGTD     lane_numbers<>+0(SB), Z4, K5
+	MOVQ         $0x00000040, R10
+	SUBQ         $0x10, CX
+	VMOVUPS.Z    (AX)(R10*4), K5, Z4
+	MOVQ         rows_base+56(FP), R11
+	MOVQ         rows_len+64(FP), R12
+	MOVQ         factors_base+80(FP), R13
+	SHLQ         $0x02, BX
+
+entry:
+	MOVLQSX      (R11), CX
+	IMULQ        BX, CX
+	ADDQ         DX, CX
+	VBROADCASTSS (R13), Z5
+	VMOVUPS.Z    (CX)(SI*4), K1, Z6
+	VFMADD231PS  Z6, Z5, Z0
+	VMOVUPS.Z    (CX)(DI*4), K2, Z6
+	VFMADD231PS  Z6, Z5, Z1
+	VMOVUPS.Z    (CX)(R8*4), K3, Z6
+	VFMADD231PS  Z6, Z5, Z2
+	VMOVUPS.Z    (CX)(R9*4), K4, Z6
+	VFMADD231PS  Z6, Z5, Z3
+	VMOVUPS.Z    (CX)(R10*4), K5, Z6
+	VFMADD231PS  Z6, Z5, Z4
+	ADDQ         $0x04, R11
+	ADDQ         $0x04, R13
+	DECQ         R12
+	JNZ          entry
+	VMOVUPS      Z0, K1, (AX)(SI*4)
+	VMOVUPS      Z1, K2, (AX)(DI*4)
+	VMOVUPS      Z2, K3, (AX)(R8*4)
+	VMOVUPS      Z3, K4, (AX)(R9*4)
+	VMOVUPS      Z4, K5, (AX)(R10*4)
 	VZEROUPPER
 	RET
 

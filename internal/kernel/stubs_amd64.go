@@ -51,6 +51,9 @@ func largestAVX2(a []float32) float32
 func adamAVX2(w []float32, g []float32, m []float32, v []float32, rate float32, correction float32, gain1 float32, gain2 float32, epsilon float32)
 
 //go:noescape
+func addRowsAVX2(dst []float32, b []float32, stride int, rows []int32, factors []float32)
+
+//go:noescape
 func tileAVX512(depth int, a *float32, b *float32, c *float32, cStride int, start *float32, startStride int, floor float32)
 
 //go:noescape
@@ -97,6 +100,9 @@ func largestAVX512(a []float32) float32
 
 //go:noescape
 func adamAVX512(w []float32, g []float32, m []float32, v []float32, rate float32, correction float32, gain1 float32, gain2 float32, epsilon float32)
+
+//go:noescape
+func addRowsAVX512(dst []float32, b []float32, stride int, rows []int32, factors []float32)
 
 //go:noescape
 func packRows6AVX2(dst *float32, src *float32, srcStride int, dstStride int, count int)

@@ -2,6 +2,8 @@ package linear
 
 import (
 	"context"
+	"math/rand/v2"
+	"slices"
 
 	"github.com/facetclust/facet/internal/kernel"
 	"github.com/facetclust/facet/internal/matrix"
@@ -9,22 +11,70 @@ import (
 
 var kernels = kernel.Best()
 
-// AddRows adds to dst the given rows of b, each times its factor. It is one row of a sparse matrix times b.
-func (m *Multiplier) AddRows(dst []float32, b matrix.Dense, rows []int32, factors []float32) {
-	scaled := reuse(&m.scores, 1, b.Cols).Data
-	for p, row := range rows {
-		kernels.Affine(scaled, b.Row(int(row)), factors[p], 0)
-		kernels.Add(dst, dst, scaled)
-	}
+// AddRows adds a sparse row times b to dst.
+func AddRows(dst []float32, row *matrix.Entries, b matrix.Dense) {
+	kernels.AddRows(dst[:b.Cols], b.Data, row.Columns, row.Values)
 }
 
-// SparseProduct returns a·b, in time that follows the entries of a.
+// SparseProduct returns a·b, in time that follows the entries of a. The columns in each row of a must rise.
 func (t Team) SparseProduct(ctx context.Context, a matrix.Sparse, b matrix.Dense) (matrix.Dense, error) {
-	const taskRows = 64
+	// A task goes through b a panel at a time, which stays in cache for all of its rows. That pays
+	// only while a row has some entries in each.
+	const mostTaskRows, panelValues, fewestEntries = 4096, 1 << 17, 16
+	taskRows := min(a.Rows/(4*len(t))+1, mostTaskRows)
+	panelRows := max(panelValues/b.Cols, fewestEntries*a.Rows*a.Cols/max(len(a.Values), 1))
 	product := matrix.New(a.Rows, b.Cols)
-	return product, t.EachBlock(ctx, a.Rows, taskRows, func(m *Multiplier, from, to int) {
-		for i := from; i < to; i++ {
-			m.AddRows(product.Row(i), b, a.Columns[a.Starts[i]:a.Starts[i+1]], a.Values[a.Starts[i]:a.Starts[i+1]])
+	return product, t.EachBlock(ctx, a.Rows, taskRows, func(_ *Multiplier, from, to int) {
+		next := slices.Clone(a.Starts[from:to])
+		for top := 0; top < b.Rows; top += panelRows {
+			for i, start := range next {
+				end := start
+				for end < a.Starts[from+i+1] && int(a.Columns[end]) < top+panelRows {
+					end++
+				}
+				kernels.AddRows(product.Row(from+i), b.Data, a.Columns[start:end], a.Values[start:end])
+				next[i] = end
+			}
 		}
 	})
+}
+
+// SparseAxes is Leading for the covariance of sparse rows. It folds their centring into the products, and
+// searches among the rows' scores if those are shorter than the axes. So its time follows the entries.
+func (m *Multiplier) SparseAxes(ctx context.Context, team Team, rows matrix.Sparse, count int, random *rand.Rand) ([]float64, matrix.Dense, error) {
+	columns := rows.Transposed()
+	// Both take and give a column for each vector.
+	toScores := func(axes matrix.Dense) (matrix.Dense, error) {
+		scores, err := team.SparseProduct(ctx, rows, axes)
+		Centre(scores)
+		Scale(scores.Data, 1/float64(rows.Rows))
+		return scores, err
+	}
+	toAxes := func(scores matrix.Dense) (matrix.Dense, error) {
+		Centre(scores)
+		return team.SparseProduct(ctx, columns, scores)
+	}
+	chain := func(first, second Operator) Operator {
+		return func(vectors matrix.Dense) (matrix.Dense, error) {
+			halfway, err := first(vectors.Transposed())
+			if err != nil {
+				return matrix.Dense{}, err
+			}
+			image, err := second(halfway)
+			return image.Transposed(), err
+		}
+	}
+	if rows.Cols <= rows.Rows {
+		return m.Leading(chain(toScores, toAxes), count, rows.Cols, random)
+	}
+	variances, scores, err := m.Leading(chain(toAxes, toScores), count, rows.Rows, random)
+	if err != nil {
+		return nil, matrix.Dense{}, err
+	}
+	axes, err := toAxes(scores.Transposed())
+	axes = axes.Transposed()
+	for i := range axes.Rows {
+		Normalise(axes.Row(i))
+	}
+	return variances, axes, err
 }

@@ -4,11 +4,18 @@ import "math"
 
 // Dot returns the inner product of two vectors, summed in float64.
 func Dot(a, b []float32) float64 {
-	var sum float64
-	for j, x := range a {
-		sum += float64(x) * float64(b[j])
+	// One sum would wait on itself.
+	var sum0, sum1, sum2, sum3 float64
+	for b = b[:len(a)]; len(a) >= 4 && len(b) >= 4; a, b = a[4:], b[4:] {
+		sum0 += float64(a[0]) * float64(b[0])
+		sum1 += float64(a[1]) * float64(b[1])
+		sum2 += float64(a[2]) * float64(b[2])
+		sum3 += float64(a[3]) * float64(b[3])
 	}
-	return sum
+	for j, x := range a {
+		sum0 += float64(x) * float64(b[j])
+	}
+	return sum0 + sum1 + (sum2 + sum3)
 }
 
 // Length returns a vector's Euclidean length.
@@ -30,6 +37,7 @@ func Normalise(a []float32) {
 
 // AddScaled adds factor times b to a.
 func AddScaled(a []float32, factor float32, b []float32) {
+	a = a[:len(b)]
 	for j, x := range b {
 		a[j] += factor * x
 	}

@@ -1,10 +1,14 @@
 package matrix
 
+import "slices"
+
 // Entries lists the cells of one row that are not 0, by rising column. It reuses its memory from row to row.
 type Entries struct {
 	Columns []int32
 	Values  []float32
-	whole   []float32
+	// The rest is working memory.
+	whole, unsorted []float32
+	keys            []uint64
 }
 
 // Lister is a Source that may be able to list a row in less time than its width takes.
@@ -41,15 +45,36 @@ func (e *Entries) Clear() { e.Columns, e.Values = e.Columns[:0], e.Values[:0] }
 
 // List implements Lister.
 func (m Sparse) List(dst *Entries, i int) {
-	dst.Clear()
-	for p := m.Starts[i]; p < m.Starts[i+1]; p++ {
-		if p > m.Starts[i] && m.Columns[p] <= m.Columns[p-1] {
-			dst.Scan(m, i)
+	columns, values := m.Columns[m.Starts[i]:m.Starts[i+1]], m.Values[m.Starts[i]:m.Starts[i+1]]
+	dst.Columns, dst.Values = append(dst.Columns[:0], columns...), append(dst.Values[:0], values...)
+	last := int32(-1)
+	for p, j := range columns {
+		if j <= last || values[p] == 0 {
+			dst.tidy()
 			return
 		}
-		if m.Values[p] != 0 {
-			dst.Columns, dst.Values = append(dst.Columns, m.Columns[p]), append(dst.Values, m.Values[p])
+		last = j
+	}
+}
+
+// tidy sorts the entries, adds up those of one column in their order, and drops the zeros.
+func (e *Entries) tidy() {
+	// A key holds an entry's column above its place.
+	e.keys, e.unsorted = e.keys[:0], append(e.unsorted[:0], e.Values...)
+	for p, j := range e.Columns {
+		e.keys = append(e.keys, uint64(j)<<32|uint64(p))
+	}
+	slices.Sort(e.keys)
+	e.Clear()
+	var sum float32
+	for at, key := range e.keys {
+		if sum += e.unsorted[uint32(key)]; at+1 < len(e.keys) && e.keys[at+1]>>32 == key>>32 {
+			continue
 		}
+		if sum != 0 {
+			e.Columns, e.Values = append(e.Columns, int32(key>>32)), append(e.Values, sum)
+		}
+		sum = 0
 	}
 }
 

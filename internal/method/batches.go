@@ -13,20 +13,37 @@ import (
 // Components returns a view after the job's Balancing, without its batch effects, and which
 // samples have it. Absent rows are zeros.
 func (j Job) Components(ctx context.Context, team linear.Team, v int) (matrix.Dense, []bool, error) {
-	view := j.Balancing[v].Measured(j.Views[v])
-	if j.Batches == nil || j.Corrections == nil {
-		values, err := j.Balancing[v].Apply(ctx, team, view)
-		return values, view.Present, err
-	}
-	before, after := aroundCorrection(j.Balancing[v])
-	values, err := before.Apply(ctx, team, view)
-	if err == nil {
+	values, present, err := j.project(ctx, team, v)
+	view := View{Values: values, Present: present}
+	if err == nil && j.Batches != nil && j.Corrections != nil {
 		err = j.Corrections[v].Apply(ctx, team, values, view.Rows(), j.Batches)
 	}
-	if err == nil && len(after) > 0 {
-		values, err = after.Apply(ctx, team, View{Values: values, Present: view.Present})
+	if _, after := aroundCorrection(j.Balancing[v]); err == nil && len(after) > 0 {
+		values, err = after.Apply(ctx, team, view)
 	}
+	return values, present, err
+}
+
+// project returns what Components does, as it stands before the correction.
+func (j Job) project(ctx context.Context, team linear.Team, v int) (matrix.Dense, []bool, error) {
+	if kept, ok := j.projected[v]; ok {
+		return matrix.Collect(kept.Values), slices.Clone(kept.Present), ctx.Err()
+	}
+	view := j.Balancing[v].Measured(j.Views[v])
+	before, _ := aroundCorrection(j.Balancing[v])
+	values, err := before.Apply(ctx, team, view)
 	return values, view.Present, err
+}
+
+// keepProjection keeps the components of a view that is so wide that they take little memory beside it.
+func (j Job) keepProjection(ctx context.Context, v int) error {
+	const muchWider = 8
+	if columns := j.Views[v].Columns(); columns < muchWider*j.Balancing[v].Width(columns) {
+		return nil
+	}
+	values, present, err := j.project(ctx, linear.NewTeam(j.Threads), v)
+	j.projected[v] = View{Values: values, Present: present}
+	return err
 }
 
 // aroundCorrection splits off a last step that evens out the rows' lengths, after which a batch's shift would no longer be one.
@@ -39,13 +56,17 @@ func aroundCorrection(t prepare.Transform) (before, after prepare.Transform) {
 
 // uncorrected returns the samples that a view's correction is learned from. Without Batches, they are all of one.
 func (j Job) uncorrected(ctx context.Context, v int) harmony.Samples {
-	view, batches := j.Balancing[v].Measured(j.Views[v]), j.Batches
+	batches := j.Batches
 	if batches == nil {
 		batches = make([]int, j.Samples())
 	}
-	before, _ := aroundCorrection(j.Balancing[v])
+	view, kept := j.projected[v]
+	if !kept {
+		view = j.Balancing[v].Measured(j.Views[v])
+	}
 	return harmony.Samples{Rows: view.Rows(), Batches: batches, Points: func(rows []int) (matrix.Dense, error) {
-		return before.Apply(ctx, linear.NewTeam(j.Threads), view.Only(rows))
+		values, _, err := j.Only(rows).project(ctx, linear.NewTeam(j.Threads), v)
+		return values, err
 	}}
 }
 

@@ -95,6 +95,8 @@ type Job struct {
 	Balancing []prepare.Transform
 	// Reduced describes what that makes of each view, while a method whose Settings are Reducing is fitted.
 	Reduced []prepare.Reduced
+	// projected may hold a wide view's components, before any correction, so that a fit makes them only once.
+	projected map[int]View
 	// Batches numbers each sample's batch, or is nil. Corrections holds what removes their effects from each view's components.
 	Batches     []int
 	Corrections []harmony.Correction

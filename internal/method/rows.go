@@ -16,7 +16,11 @@ func (j Job) Only(rows []int) Job {
 	for v, view := range j.Views {
 		views[v] = view.Only(rows)
 	}
-	j.Views = views
+	projected := make(map[int]View, len(j.projected))
+	for v, view := range j.projected {
+		projected[v] = view.Only(rows)
+	}
+	j.Views, j.projected = views, projected
 	if all := j.Batches; all != nil {
 		j.Batches = make([]int, len(rows))
 		for i, row := range rows {

@@ -28,6 +28,12 @@ func (j Job) Prepare(ctx context.Context) (_ Job, err error) {
 	return j.LearnCorrections(ctx)
 }
 
+// PreparedAs returns the job with the Balancing and the Corrections of one that has other samples.
+func (j Job) PreparedAs(other Job) Job {
+	j.Balancing, j.Corrections, j.projected = other.Balancing, other.Corrections, nil
+	return j
+}
+
 // LearnBalancing returns the job with its Balancing, if its settings ask for one.
 func (j Job) LearnBalancing(ctx context.Context) (Job, error) {
 	var learn func(v int) error
@@ -47,9 +53,12 @@ func (j Job) LearnBalancing(ctx context.Context) (Job, error) {
 		return j, nil
 	}
 	j.Progress(Progress{Stage: "balance", Epochs: 1})
-	j.Balancing = make([]prepare.Transform, len(j.Views))
+	j.Balancing, j.projected = make([]prepare.Transform, len(j.Views)), map[int]View{}
 	for v := range j.Views {
 		if err := learn(v); err != nil {
+			return Job{}, err
+		}
+		if err := j.keepProjection(ctx, v); err != nil {
 			return Job{}, err
 		}
 	}

@@ -22,15 +22,14 @@ type components struct {
 func (l *learner) components(count int) (c components, err error) {
 	multiplier := linear.NewMultiplier(l.threads)
 	defer multiplier.Close()
-	var covariance linear.Operator
 	if l.sparse {
-		c, covariance = l.sparseCovariance()
+		c, err = l.sparseComponents(multiplier, count)
 	} else {
 		centred := l.denseSample(l.view.Values)
 		c = components{means: linear.Centre(centred), spreads: columnVariances(centred), rows: centred.Rows}
-		covariance = multiplier.Covariance(l.ctx, centred)
+		c.variances, c.axes, err = multiplier.Leading(multiplier.Covariance(l.ctx, centred), count, len(c.means), l.random)
 	}
-	if c.variances, c.axes, err = multiplier.Leading(covariance, count, len(c.means), l.random); err != nil {
+	if err != nil {
 		return components{}, err
 	}
 	// Centred rows span one dimension fewer than their number, and a component below rounding is none.
@@ -60,26 +59,16 @@ func columnVariances(centred matrix.Dense) []float64 {
 	return variances
 }
 
-// sparseCovariance folds the centring into the products, so that the rows stay sparse.
-func (l *learner) sparseCovariance() (components, linear.Operator) {
+func (l *learner) sparseComponents(multiplier *linear.Multiplier, count int) (c components, err error) {
 	p := l.profile()
-	c := components{means: make([]float32, len(p.columns)), spreads: make([]float64, len(p.columns)), rows: p.rows, sparse: true}
+	c = components{means: make([]float32, len(p.columns)), spreads: make([]float64, len(p.columns)), rows: p.rows, sparse: true}
 	for j := range c.means {
 		mean, variance, _ := p.moments(j)
 		c.means[j], c.spreads[j] = float32(mean), variance
 	}
-	rows, team := matrix.Compress(matrix.Pick(l.view.Values, l.rows), p.entries), linear.NewTeam(l.threads)
-	columns := rows.Transposed()
-	return c, func(axes matrix.Dense) (matrix.Dense, error) {
-		scores, err := team.SparseProduct(l.ctx, rows, axes.Transposed())
-		if err != nil {
-			return matrix.Dense{}, err
-		}
-		linear.Centre(scores)
-		linear.Scale(scores.Data, 1/float64(c.rows))
-		image, err := team.SparseProduct(l.ctx, columns, scores)
-		return image.Transposed(), err
-	}
+	rows := matrix.Compress(matrix.Pick(l.view.Values, l.rows), p.entries)
+	c.variances, c.axes, err = multiplier.SparseAxes(l.ctx, linear.NewTeam(l.threads), rows, count, l.random)
+	return c, err
 }
 
 // noise models the columns as a few real components on top of independent noise, after Johnstone, "On the

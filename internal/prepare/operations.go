@@ -182,8 +182,15 @@ func toUnitLength(_ matrix.Dense, row []float32) {
 
 // logarithms takes log(1 + x), mirrored for negative x.
 func logarithms(_ matrix.Dense, row []float32) {
+	// A row of counts has few different values, and a logarithm is slow.
+	const hashBits, golden = 6, 0x9e3779b1
+	var known [1 << hashBits]struct{ x, logarithm float32 }
 	for j, x := range row {
-		row[j] = float32(math.Copysign(math.Log1p(math.Abs(float64(x))), float64(x)))
+		slot := &known[math.Float32bits(x)*golden>>(32-hashBits)]
+		if slot.x != x {
+			slot.x, slot.logarithm = x, float32(math.Copysign(math.Log1p(math.Abs(float64(x))), float64(x)))
+		}
+		row[j] = slot.logarithm
 	}
 }
 

@@ -47,13 +47,13 @@ func affine(m *linear.Multiplier, source matrix.Source, rows []int, stored matri
 	return projected
 }
 
-func affineOfEntries(m *linear.Multiplier, source matrix.Source, rows []int, stored matrix.Dense) matrix.Dense {
+func affineOfEntries(_ *linear.Multiplier, source matrix.Source, rows []int, stored matrix.Dense) matrix.Dense {
 	projected := matrix.New(len(rows), stored.Cols)
 	var entries matrix.Entries
 	for i, row := range rows {
 		entries.Read(source, row)
 		stored.CopyRow(projected.Row(i), stored.Rows-1)
-		m.AddRows(projected.Row(i), stored, entries.Columns, entries.Values)
+		linear.AddRows(projected.Row(i), &entries, stored)
 	}
 	return projected
 }

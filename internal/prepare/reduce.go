@@ -82,6 +82,15 @@ func (l *learner) keepVaryingColumns() {
 		varying = []int{0}
 	}
 	l.keepColumns(varying)
+	// If only columns of zeros went, the rows need not be read again.
+	kept, cells := *p, 0
+	kept.columns = make([]column, len(varying))
+	for i, j := range varying {
+		kept.columns[i], cells = p.columns[j], cells+p.columns[j].entries+p.columns[j].gaps
+	}
+	if cells == p.entries+p.gaps {
+		l.profiled = &kept
+	}
 }
 
 func (l *learner) keepColumns(columns []int) {

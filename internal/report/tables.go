@@ -75,12 +75,16 @@ func cell(value any) string {
 	case string:
 		return format.EscapeFormula(value)
 	case float64:
-		if math.IsNaN(value) {
-			return ""
-		}
-		return strconv.FormatFloat(value, 'g', 7, 64)
+		return numberCell(value)
 	}
 	return fmt.Sprint(value)
+}
+
+func numberCell(x float64) string {
+	if math.IsNaN(x) {
+		return ""
+	}
+	return strconv.FormatFloat(x, 'g', 7, 64)
 }
 
 // inInputOrder returns the places of a map's points, in the order of their samples.

@@ -39,20 +39,26 @@ type Options struct {
 }
 
 // Map returns a place for each of one or more rows. The result does not depend on the number of threads.
+// Only the first Anchors rows shape the map, so the rows should be in random order.
 func Map(ctx context.Context, points matrix.Dense, options Options) ([]Point, error) {
 	if points.Rows == 1 {
 		return []Point{{}}, nil
 	}
 	points = normalised(points)
-	places, err := start(points, rand.New(rand.NewPCG(options.Seed, 0)))
+	anchors := points.Slice(0, min(points.Rows, Anchors))
+	places, err := start(anchors, rand.New(rand.NewPCG(options.Seed, 0)))
 	if err != nil {
 		return nil, err
 	}
-	links, err := affinities(ctx, points, max(min(options.Perplexity, points.Rows/3), 1), options.Threads)
+	links, err := affinities(ctx, anchors, max(min(options.Perplexity, anchors.Rows/3), 1), options.Threads)
 	if err != nil {
 		return nil, err
 	}
-	return places, descend(ctx, places, links, options.Threads)
+	if err := descend(ctx, places, links, options.Threads); err != nil || anchors.Rows == points.Rows {
+		return places, err
+	}
+	others, err := placeAmong(ctx, points.Slice(anchors.Rows, points.Rows), anchors, places, options.Threads)
+	return append(places, others...), err
 }
 
 // normalised returns points centred and scaled to within ±1, so that no distance overflows or is lost to rounding.

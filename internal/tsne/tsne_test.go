@@ -1,6 +1,7 @@
 package tsne
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -49,6 +50,27 @@ func TestMapSeparatesBlobsAtAnyScale(t *testing.T) {
 		if silhouette, err := cluster.MeanSilhouette(t.Context(), flat, classes, count, 1); err != nil || !(silhouette > 0.8) {
 			t.Errorf("at a scale of %g, the blobs' silhouette in the map is %.2f", scale, silhouette)
 		}
+	}
+}
+
+func TestFurtherPointsLandInTheirOwnBlob(t *testing.T) {
+	const anchors, rows, count = 120, 600, 6
+	points := blobs(rows, 20, count)
+	places := mustMap(t, points.Slice(0, anchors), 1)
+	placed, err := placeAmong(t.Context(), points.Slice(anchors, rows), points.Slice(0, anchors), places, 2)
+	if err != nil {
+		t.Fatal(err)
+	}
+	distinct := map[Point]bool{}
+	for i, p := range placed {
+		distance := func(q Point) float64 { return math.Hypot(float64(p.X-q.X), float64(p.Y-q.Y)) }
+		nearest := slices.MinFunc(places, func(a, b Point) int { return cmp.Compare(distance(a), distance(b)) })
+		if distinct[p] = true; slices.Index(places, nearest)%count != i%count {
+			t.Errorf("point %d lies beside another blob", i)
+		}
+	}
+	if len(distinct) != len(placed) {
+		t.Errorf("%d points have only %d places", len(placed), len(distinct))
 	}
 }
 

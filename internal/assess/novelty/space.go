@@ -82,7 +82,7 @@ func (s *space) meanOf(view prepare.View) centre {
 func (s *space) project(ctx context.Context, team linear.Team, view prepare.View, rows, batches []int) (points matrix.Dense, residuals []float64, err error) {
 	points, residuals = matrix.New(len(rows), s.axes.Cols), make([]float64, len(rows))
 	values := s.steps.Lazily(view).Values
-	return points, residuals, team.EachBlock(ctx, len(rows), blockRows, func(m *linear.Multiplier, from, to int) {
+	return points, residuals, team.EachBlock(ctx, len(rows), blockRows, func(_ *linear.Multiplier, from, to int) {
 		var entries matrix.Entries
 		for i := from; i < to; i++ {
 			c, point := s.centre, points.Row(i)
@@ -90,7 +90,7 @@ func (s *space) project(ctx context.Context, team linear.Team, view prepare.View
 				c = s.batchCentres[batches[rows[i]]]
 			}
 			entries.Read(values, rows[i])
-			m.AddRows(point, s.axes, entries.Columns, entries.Values)
+			linear.AddRows(point, &entries, s.axes)
 			square := c.square
 			for p, x := range entries.Values {
 				square += float64(x) * (float64(x) - 2*float64(c.mean[entries.Columns[p]]))

@@ -16,6 +16,7 @@ func main() {
 		set.log()
 		set.reductions()
 		set.adam()
+		set.addRows()
 	}
 	avx2.packRows(tileRows)
 	packColumns(tileRows)
