@@ -121,7 +121,7 @@ func (m *Model) job(data *dataset.Data, device backend.Device, threads int) meth
 	for v, transform := range m.transforms {
 		scaling, balancing := transform.Split()
 		view := plainView(data, v)
-		view.Kind = m.kinds[v]
+		view.Kind = prepare.Kind(m.kinds[v])
 		job.Views, job.Balancing = append(job.Views, scaling.Lazily(view)), append(job.Balancing, balancing)
 	}
 	return job

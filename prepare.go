@@ -38,12 +38,14 @@ func Kinds(ctx context.Context, data *dataset.Data) ([]dataset.Kind, error) {
 	return kindsOf(ctx, data)
 }
 
-func kindsOf(ctx context.Context, data *dataset.Data) (kinds []dataset.Kind, err error) {
-	kinds = make([]dataset.Kind, len(data.Views))
+func kindsOf(ctx context.Context, data *dataset.Data) ([]dataset.Kind, error) {
+	kinds := make([]dataset.Kind, len(data.Views))
 	for v := range kinds {
-		if kinds[v], err = prepare.KindOf(ctx, plainView(data, v)); err != nil {
+		kind, err := prepare.KindOf(ctx, plainView(data, v))
+		if err != nil {
 			return nil, err
 		}
+		kinds[v] = dataset.Kind(kind)
 	}
 	return kinds, nil
 }
@@ -54,7 +56,7 @@ func plainView(data *dataset.Data, v int) prepare.View {
 	if view.Present == nil {
 		view.Present = slices.Repeat([]bool{true}, data.Samples())
 	}
-	return prepare.View{Values: view.Values, Observed: view.Observed(), Present: view.Present, Kind: view.Kind, Declared: view.Kind != ""}
+	return prepare.View{Values: view.Values, Observed: view.Observed(), Present: view.Present, Kind: prepare.Kind(view.Kind), Declared: view.Kind != ""}
 }
 
 // learnScaling returns each view's transform, as far as its scaling.

@@ -28,13 +28,11 @@ func (d *Data) fillGaps(i int, means []float32) {
 	if total == 1 {
 		cells = "cell"
 	}
-	line := fmt.Sprintf("%s: filled %d NA %s with the column's mean", v.Name, total, cells)
-	if means != nil {
-		line += " in the training data"
-	} else {
+	line := fmt.Sprintf("%s: filled %d NA %s", v.Name, total, cells)
+	if means == nil {
 		means = v.means()
 		if j := slices.Index(gaps, v.Count()); j >= 0 {
-			line += fmt.Sprintf(", or with 0 in a column that is all NA, such as column %s", v.feature(j))
+			line += fmt.Sprintf(", with 0 in a column that is all NA, such as column %s", v.feature(j))
 		}
 	}
 	v.Values, v.fill = arrange.Filled{Source: v.Values, Fill: means}, means

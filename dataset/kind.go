@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/facetclust/facet/fault"
+	"github.com/facetclust/facet/internal/prepare"
 )
 
 // Kind says what a view's values are, and so how they are prepared. The zero Kind leaves it to be guessed.
@@ -28,7 +29,12 @@ const (
 )
 
 // Kinds lists the kinds of view.
-func Kinds() []Kind { return []Kind{Measurements, Counts, Binary, Categorical, Mixed, Embedding} }
+func Kinds() (kinds []Kind) {
+	for _, kind := range prepare.Kinds() {
+		kinds = append(kinds, Kind(kind))
+	}
+	return kinds
+}
 
 // checked returns the kind in lower case, or an error that names the option if there is no such kind.
 func (k Kind) checked(option fault.Option) (string, error) {

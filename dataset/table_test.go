@@ -116,7 +116,7 @@ func TestColumns(t *testing.T) {
 	classLast := files("a.csv: x,c / .1,0 / .2,1 / .3,0 / .4,1", "b.csv: z,d / .5,0 / .6,1 / .7,0 / .8,1")
 	runTableCases(t, []tableCase{
 		{"missing rows and cells", files("a.csv: id,x,z / p,1,NA / q,NA,NA / r,3,4", "b.csv: id,w / p,1 / q,2 / r,3"), Options{},
-			outcome{data: "ids[p q r] a(x,z)[1 4]-[3 4] b(w)[1][2][3]", warning: "filled 1 NA cell "}},
+			outcome{data: "ids[p q r] a(x,z)[1 4]-[3 4] b(w)[1][2][3]", warning: "filled 1 NA cell"}},
 		{"a sample with no view", files("a.csv: x,z / .5,2 / NA,NA / .5,4"), Options{},
 			outcome{data: "ids[1 3] a(x,z)[0.5 2][0.5 4]", warning: `1 sample with no view: "2"`}},
 		{"an infinite value", files("a.csv: id,x,z / p,1,2 / q,3,Inf"), Options{}, outcome{err: `a.csv: view "a", sample "q", column "z": the value is infinite`}},

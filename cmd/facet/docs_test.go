@@ -112,9 +112,9 @@ func runIn(t *testing.T, dir string, words ...string) string {
 
 func needPython(t *testing.T) {
 	t.Helper()
-	err := exec.CommandContext(t.Context(), "python3", "-c", "import numpy, pandas, safetensors").Run()
+	err := exec.CommandContext(t.Context(), "python3", "-c", "import facetclust, safetensors").Run()
 	if err != nil && os.Getenv("FACET_REQUIRE_TOOLS") == "" {
-		t.Skip("needs Python with NumPy, pandas and safetensors")
+		t.Skip("needs Python with facetclust and safetensors")
 	}
 }
 

@@ -3,7 +3,6 @@ package prepare
 import (
 	"context"
 
-	"github.com/facetclust/facet/dataset"
 	"github.com/facetclust/facet/internal/linear"
 	"github.com/facetclust/facet/internal/matrix"
 )
@@ -74,14 +73,14 @@ func (l *learner) dropEmptyColumns() (used []int) {
 }
 
 // plainKind is the declared kind, or else one that only the share of zeros decides.
-func (l *learner) plainKind() dataset.Kind {
+func (l *learner) plainKind() Kind {
 	if l.view.Declared {
 		return l.view.Kind
 	}
 	if s := l.summarise(); s.negative || s.zeros() <= sparseZeros {
-		return dataset.Measurements
+		return Measurements
 	}
-	return dataset.Counts
+	return Counts
 }
 
 // Balance learns a balancing of the view, and applies it to the same rows.

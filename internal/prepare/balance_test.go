@@ -9,7 +9,6 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/facetclust/facet/dataset"
 	"github.com/facetclust/facet/internal/enginetest"
 	"github.com/facetclust/facet/internal/linear"
 	"github.com/facetclust/facet/internal/matrix"
@@ -70,7 +69,7 @@ func TestDeclaringTheGuessedKindChangesNothing(t *testing.T) {
 		kind, err := KindOf(t.Context(), view)
 		enginetest.Must(t, err)
 		view.Kind, view.Declared = kind, true
-		if got, _ := balanced(t, view, 1); !reflect.DeepEqual(got, want) || (kind == dataset.Counts) != (v > 1) {
+		if got, _ := balanced(t, view, 1); !reflect.DeepEqual(got, want) || (kind == Counts) != (v > 1) {
 			t.Errorf("view %d, as %s, gets %q and not %q", v, kind, got, want)
 		}
 	}

@@ -7,7 +7,6 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/facetclust/facet/dataset"
 	"github.com/facetclust/facet/internal/linear"
 	"github.com/facetclust/facet/internal/matrix"
 )
@@ -16,7 +15,7 @@ import (
 const guessedRows = 2000
 
 // KindOf returns a view's declared kind, or else guesses one from a sample of its rows.
-func KindOf(ctx context.Context, view View) (dataset.Kind, error) {
+func KindOf(ctx context.Context, view View) (Kind, error) {
 	if view.Declared {
 		return view.Kind, nil
 	}
@@ -25,22 +24,22 @@ func KindOf(ctx context.Context, view View) (dataset.Kind, error) {
 	return kind, l.err
 }
 
-func (l *learner) guess() dataset.Kind {
+func (l *learner) guess() Kind {
 	flags := l.profile().share(column.isFlag)
 	if flags == 1 && !l.profile().negative() {
-		return dataset.Binary
+		return Binary
 	}
 	// They may stand for an assay that was not run, and would distort every measure below.
 	l.leaveOutBlanks()
 	switch p := l.profile(); {
 	case p.likeCounts():
-		return dataset.Counts
+		return Counts
 	case l.likeComponents():
-		return dataset.Embedding
+		return Embedding
 	case flags > 0 && !p.isSparse():
-		return dataset.Mixed
+		return Mixed
 	}
-	return dataset.Measurements
+	return Measurements
 }
 
 // likeCounts looks for what makes a row's total a matter of depth: many columns of one unit,

@@ -1,7 +1,11 @@
 package prepare
 
+// Binary is the name of the kind.
+const Binary Kind = "binary"
+
 // binary values get no z-scores, which would let the rarest columns decide.
 var binary = kind{
+	name:  Binary,
 	admit: func(l *learner) { l.refuse(isFlag, "binary values must be 0 or 1") },
 	weigh: func(l *learner, _ Balancing) { l.centre() },
 	reduce: func(l *learner, r Reduction) {

@@ -11,8 +11,12 @@ import (
 // maxCategories bounds the different values of a column. More are ids or measurements.
 const maxCategories = 1000
 
+// Categorical is the name of the kind.
+const Categorical Kind = "categorical"
+
 // categorical codes have no order, so each gets a column of its own, which is 1 where a sample has it.
 var categorical = kind{
+	name:   Categorical,
 	admit:  learnCategories,
 	weigh:  func(l *learner, _ Balancing) { l.centre() },
 	reduce: reduceFlags,

@@ -12,8 +12,12 @@ const (
 	wordZeros   = 0.9
 )
 
+// Counts is the name of the kind.
+const Counts Kind = "counts"
+
 // counts lose each sample's total, which is a matter of depth. Z-scores would blow up their rare columns.
 var counts = kind{
+	name:  Counts,
 	admit: func(l *learner) { l.refuse(func(x float32) bool { return x >= 0 }, "counts cannot be negative") },
 	weigh: func(l *learner, _ Balancing) {
 		switch s := l.summarise(); {

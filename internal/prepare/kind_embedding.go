@@ -1,7 +1,11 @@
 package prepare
 
+// Embedding is the name of the kind.
+const Embedding Kind = "embedding"
+
 // embedding is only moved, turned and stretched as a whole, so that the distances within its leading components keep their ratios.
 var embedding = kind{
+	name:         Embedding,
 	keepsLengths: true,
 	weigh:        func(l *learner, _ Balancing) { l.centre() },
 	reduce: func(l *learner, _ Reduction) {

@@ -2,8 +2,12 @@ package prepare
 
 import "github.com/facetclust/facet/internal/matrix"
 
+// Measurements is the name of the kind.
+const Measurements Kind = "measurements"
+
 // measurements get z-scores, since each column has its own unit. A square root first evens out long tails.
 var measurements = kind{
+	name:    Measurements,
 	whitens: true,
 	weigh: func(l *learner, b Balancing) {
 		if b.Roots && !l.summarise().negative {

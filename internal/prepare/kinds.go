@@ -2,26 +2,36 @@ package prepare
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 
-	"github.com/facetclust/facet/dataset"
 	"github.com/facetclust/facet/fault"
 	"github.com/facetclust/facet/internal/matrix"
 )
 
+// Kind names a kind of view.
+type Kind string
+
 // kinds is the one table of the kinds of view.
-var kinds = map[dataset.Kind]kind{
-	dataset.Measurements: measurements,
-	dataset.Counts:       counts,
-	dataset.Binary:       binary,
-	dataset.Categorical:  categorical,
-	dataset.Mixed:        mixed,
-	dataset.Embedding:    embedding,
+var kinds = []kind{
+	measurements,
+	counts,
+	binary,
+	categorical,
+	mixed,
+	embedding,
+}
+
+// Kinds lists their names.
+func Kinds() (names []Kind) {
+	for _, k := range kinds {
+		names = append(names, k.name)
+	}
+	return names
 }
 
 // kind says how to prepare one kind of view.
 type kind struct {
+	name Kind
 	// admit, if set, sees a declared view before its scaling, whatever the method. It refuses
 	// values that the kind cannot have, and adds the steps that turn the others into quantities.
 	admit func(*learner)
@@ -33,12 +43,12 @@ type kind struct {
 	whitens, keepsLengths bool
 }
 
-func findKind(name dataset.Kind) (kind, error) {
-	k, ok := kinds[name]
-	if !ok {
-		return kind{}, fault.Usage.Errorf("unknown kind %q: use one of %q", name, slices.Sorted(maps.Keys(kinds)))
+func findKind(name Kind) (kind, error) {
+	at := slices.Index(Kinds(), name)
+	if at < 0 {
+		return kind{}, fault.Usage.Errorf("unknown kind %q: use one of %q", name, Kinds())
 	}
-	return k, nil
+	return kinds[at], nil
 }
 
 // refuse fails at the first observed value that is not valid. Zeros always are.

@@ -7,7 +7,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/facetclust/facet/dataset"
 	"github.com/facetclust/facet/internal/cluster"
 	"github.com/facetclust/facet/internal/enginetest"
 	"github.com/facetclust/facet/internal/linear"
@@ -55,7 +54,7 @@ func TestWhiteningRaisesWeakComponents(t *testing.T) {
 }
 
 // declared takes a view through both halves of a transform.
-func declared(t *testing.T, kind dataset.Kind, view View) (Transform, matrix.Dense) {
+func declared(t *testing.T, kind Kind, view View) (Transform, matrix.Dense) {
 	t.Helper()
 	view.Kind, view.Declared = kind, true
 	scaling, err := Scale(t.Context(), view, None)
@@ -76,15 +75,15 @@ func table(rows ...[]float32) matrix.Dense {
 func TestEachKindMeasuresItsOwnDistance(t *testing.T) {
 	wide := matrix.New(4, 12)
 	wide.Row(1)[0], wide.Row(2)[0], wide.Row(3)[11] = 100, 200, -10
-	for kind, c := range map[dataset.Kind]struct {
+	for kind, c := range map[Kind]struct {
 		values matrix.Dense
 		want   []float64
 	}{
-		dataset.Counts:      {table([]float32{1, 3}, []float32{3, 1}, []float32{10, 30}, []float32{300, 100}), []float64{1, 0, 1}},
-		dataset.Binary:      {table([]float32{0, 0}, []float32{0, 1}, []float32{1, 0}, []float32{1, 0}, []float32{1, 0}), []float64{1, 1, 1, 1}},
-		dataset.Categorical: {table([]float32{1, 5}, []float32{2, 5}, []float32{90, 5}, []float32{90, 6}), []float64{1, 1, 2}},
-		dataset.Mixed:       {table([]float32{0, 30}, []float32{1, 30}, []float32{0, 70}, []float32{0, 70}), []float64{1, 1, 1}},
-		dataset.Embedding:   {wide, []float64{1, 4, 0.01}},
+		Counts:      {table([]float32{1, 3}, []float32{3, 1}, []float32{10, 30}, []float32{300, 100}), []float64{1, 0, 1}},
+		Binary:      {table([]float32{0, 0}, []float32{0, 1}, []float32{1, 0}, []float32{1, 0}, []float32{1, 0}), []float64{1, 1, 1, 1}},
+		Categorical: {table([]float32{1, 5}, []float32{2, 5}, []float32{90, 5}, []float32{90, 6}), []float64{1, 1, 2}},
+		Mixed:       {table([]float32{0, 30}, []float32{1, 30}, []float32{0, 70}, []float32{0, 70}), []float64{1, 1, 1}},
+		Embedding:   {wide, []float64{1, 4, 0.01}},
 	} {
 		_, got := declared(t, kind, whole(c.values))
 		for i, want := range c.want {
@@ -98,7 +97,7 @@ func TestEachKindMeasuresItsOwnDistance(t *testing.T) {
 func TestAnUnknownCategoryIsTheMeanOfTheKnownOnes(t *testing.T) {
 	view := whole(matrix.Dense{Rows: 5, Cols: 1, Data: []float32{1, 1, 1, 5, 2}})
 	view.Observed = matrix.Dense{Rows: 5, Cols: 1, Data: []float32{1, 1, 1, 5, float32(math.NaN())}}
-	transform, _ := declared(t, dataset.Categorical, view)
+	transform, _ := declared(t, Categorical, view)
 	scaling, _ := transform.Split()
 	expect(t, scaling.Lazily(view.Only([]int{3, 4})).Values, []float32{0, 1, 0.75, 0.25})
 	expect(t, scaling.Lazily(whole(matrix.RowOf(7))).Values, []float32{0.75, 0.25})
@@ -109,8 +108,8 @@ func TestValuesThatBelieTheirKindAreRefused(t *testing.T) {
 	for i := range values.Rows {
 		values.Row(i)[1] = float32(-i)
 	}
-	for kind, want := range map[dataset.Kind]string{
-		dataset.Counts: "column 2 holds -1", dataset.Binary: "column 2 holds -1", dataset.Categorical: "column 2 has more", "ranks": "unknown kind",
+	for kind, want := range map[Kind]string{
+		Counts: "column 2 holds -1", Binary: "column 2 holds -1", Categorical: "column 2 has more", "ranks": "unknown kind",
 	} {
 		view := whole(values)
 		view.Kind, view.Declared = kind, true

@@ -9,7 +9,6 @@ import (
 
 	"gonum.org/v1/gonum/stat/distuv"
 
-	"github.com/facetclust/facet/dataset"
 	"github.com/facetclust/facet/internal/enginetest"
 	"github.com/facetclust/facet/internal/linear"
 	"github.com/facetclust/facet/internal/matrix"
@@ -50,20 +49,20 @@ func reduced(t *testing.T, view View, threads int) (Transform, Reduced, matrix.D
 func TestTheGuessFollowsTheValues(t *testing.T) {
 	for name, c := range map[string]struct {
 		values matrix.Dense
-		want   dataset.Kind
+		want   Kind
 	}{
-		"normal":          {generate(200, 30, normal), dataset.Measurements},
-		"shallow counts":  {generate(200, 100, reads(0.02)), dataset.Counts},
-		"six deep counts": {generate(6, 500, reads(100)), dataset.Counts},
-		"two counts":      {generate(200, 2, reads(5)), dataset.Measurements},
-		"flags":           {generate(200, 20, flags), dataset.Binary},
+		"normal":          {generate(200, 30, normal), Measurements},
+		"shallow counts":  {generate(200, 100, reads(0.02)), Counts},
+		"six deep counts": {generate(6, 500, reads(100)), Counts},
+		"two counts":      {generate(200, 2, reads(5)), Measurements},
+		"flags":           {generate(200, 20, flags), Binary},
 		"grades": {generate(200, 60, func(r *rand.Rand, _, _ int) float64 {
 			return min(math.Floor(r.ExpFloat64()), 3)
-		}), dataset.Measurements},
+		}), Measurements},
 		"a clinical sheet": {generate(200, 12, func(r *rand.Rand, i, j int) float64 {
 			return []float64{flags(r, i, j), math.Round(60 + 10*r.NormFloat64())}[j%2]
-		}), dataset.Mixed},
-		"components": {generate(500, 20, func(r *rand.Rand, _, j int) float64 { return r.NormFloat64() / float64(j+1) }), dataset.Embedding},
+		}), Mixed},
+		"components": {generate(500, 20, func(r *rand.Rand, _, j int) float64 { return r.NormFloat64() / float64(j+1) }), Embedding},
 	} {
 		if got, err := KindOf(t.Context(), whole(c.values)); got != c.want || err != nil {
 			t.Errorf("%s: guessed %q and %v, want %q", name, got, err, c.want)

@@ -1,7 +1,6 @@
 package prepare
 
 import (
-	"github.com/facetclust/facet/dataset"
 	"github.com/facetclust/facet/internal/matrix"
 )
 
@@ -13,7 +12,7 @@ type View struct {
 	// Present has an element for every sample. The rows of absent samples are ignored.
 	Present []bool
 	// Kind says what the values are. Unless it is Declared, it is only a guess, or "".
-	Kind     dataset.Kind
+	Kind     Kind
 	Declared bool
 }
 

@@ -130,7 +130,7 @@ func (a *analysis) reduce(ctx context.Context, view int, points []int) (viewSamp
 	input, rows := a.Data.Views[view], pick(a.rows, points)
 	sample := prepare.View{
 		Values: matrix.Pick(input.Values, rows), Observed: matrix.Pick(input.Observed(), rows),
-		Present: slices.Repeat([]bool{true}, len(rows)), Kind: input.Kind, Declared: input.Kind != "",
+		Present: slices.Repeat([]bool{true}, len(rows)), Kind: prepare.Kind(input.Kind), Declared: input.Kind != "",
 	}
 	scaling, err := prepare.Scale(ctx, sample, a.Views[view].Scale)
 	if err != nil {

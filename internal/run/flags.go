@@ -5,11 +5,15 @@ import (
 	"strings"
 
 	"github.com/facetclust/facet/fault"
+	"github.com/facetclust/facet/internal/shell"
 )
 
 // AsFlag spells an option of an error's message as it is typed, for fault.Message.
 func AsFlag(option fault.Option) string {
-	return strings.TrimSpace(FlagOf(option.Field) + " " + option.Value)
+	if option.Value == "" {
+		return FlagOf(option.Field)
+	}
+	return FlagOf(option.Field) + " " + shell.Quote(option.Value)
 }
 
 // irregularFlags holds the flags that are not their field's name in lower case, with hyphens.

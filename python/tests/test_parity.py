@@ -95,6 +95,6 @@ def test_a_model_keeps_its_marks_of_a_missing_value(tmp_path: Path) -> None:
     facet("fit", FILES[0], "--na=-999", "-k3", *QUICK_FLAGS, "-o", tmp_path)
     model, marked, missing = Facet.load(tmp_path), np.ones((1, 12)), np.ones((1, 12))
     marked[0, 3], missing[0, 3] = -999, np.nan
-    with pytest.warns(FacetWarning, match="in the training data") as warned:
+    with pytest.warns(FacetWarning, match="filled 1 NA cell") as warned:
         np.testing.assert_array_equal(model.transform(marked), model.transform(missing))
     assert sum("filled" in str(warning.message) for warning in warned) == 2
