@@ -20,7 +20,7 @@ func (c Config) ReadData(ctx context.Context, paths []string, options dataset.Op
 }
 
 // ReadData reads files as new samples for the model: it finds the model's
-// views in them, and fills NA cells with the means of the training data.
+// views in them. Predict treats their NA cells as the fit treated its own.
 func (m *Model) ReadData(ctx context.Context, paths []string, options dataset.Options) (*dataset.Data, error) {
 	options.Expect = m.views
 	// The model knows its views by name, but stacked ones must be built again.

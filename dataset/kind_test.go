@@ -62,7 +62,7 @@ func TestNewSamplesAreReadWithTheModelsLevels(t *testing.T) {
 
 	alone := mustLoad(t, writeFiles(t, "new.csv: id,sex,age,stage / t,m,30,I / u,NA,31,I"), Options{Kind: Mixed})
 	matched, err := alone.Match(model)
-	outcome{data: "ids[t u] " + features + "[30 0 1 1 0][31 0.75 0.25 1 0]", warning: "training data"}.check(t, matched, err, render)
+	outcome{data: "ids[t u] " + features + "[30 0 1 1 0][31 0.75 0.25 1 0]", warning: "filled 1 NA cell"}.check(t, matched, err, render)
 	if matched.Views[0].Kind != Mixed {
 		t.Errorf("the kind is %q", matched.Views[0].Kind)
 	}

@@ -207,7 +207,7 @@ func TestNewSamplesInTables(t *testing.T) {
 		{"samples in columns", files("new.csv: ,p / h,2 / g,1"), model, outcome{data: "ids[p] rna(g,h)[1 2] protein(m)-", warning: lacks}},
 		{"no header", files("new.csv: 1.5,2"), model, outcome{data: "rna(g,h)[1.5 2] protein(m)-", warning: lacks}},
 		{"NA takes the training mean", files("rna.csv: id,g,h / p,NA,2", "protein.csv: id,m / p,3"), model,
-			outcome{data: "ids[p] rna(g,h)[10 2] protein(m)[3]", warning: "training data"}},
+			outcome{data: "ids[p] rna(g,h)[10 2] protein(m)[3]", warning: "filled 1 NA cell"}},
 		{"a feature absent", files("rna.csv: id,g / p,1"), model, outcome{err: `lacks 1 feature of the model's view "rna", "h"`}},
 		{"a feature renamed", files("rna.csv: id,g,H / p,1,2"), model, outcome{err: `or rename one of "H"`}},
 		{"files under each other's names", files("rna.csv: id,m / p,3", "protein.csv: id,g,h / p,1,2"), model, outcome{data: "ids[p] rna(g,h)[1 2] protein(m)[3]"}},
