@@ -34,7 +34,7 @@ func tiny(t *testing.T, name string) facet.Config {
 		case slices.Contains([]string{"hidden", "latent", "feature", "feed-forward", "predictor"}, s.Key):
 			// The depth stays, so that every kind of layer takes part.
 			settings[s.Key] = strings.Repeat("12,", strings.Count(s.Text(), ",")) + "8"
-		case s.Key == "restarts" || s.Key == "iterations" || strings.HasSuffix(s.Key, "epochs"):
+		case slices.Contains([]string{"restarts", "iterations", "runs"}, s.Key) || strings.HasSuffix(s.Key, "epochs"):
 			settings[s.Key] = "2"
 		case s.Key == "prediction-start":
 			settings[s.Key] = "1"

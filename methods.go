@@ -11,9 +11,11 @@ import (
 	"github.com/facetclust/facet/internal/method/auto"
 	"github.com/facetclust/facet/internal/method/baseline"
 	"github.com/facetclust/facet/internal/method/biview"
+	"github.com/facetclust/facet/internal/method/dcca"
 	"github.com/facetclust/facet/internal/method/dsimvc"
 	"github.com/facetclust/facet/internal/method/gcfagg"
 	"github.com/facetclust/facet/internal/method/multilevel"
+	"github.com/facetclust/facet/internal/method/simvc"
 	"github.com/facetclust/facet/internal/setting"
 )
 
@@ -29,6 +31,10 @@ var methods = []method.Method{
 	baseline.SNF,
 	baseline.CoReg,
 	baseline.CCA,
+	dcca.DCCA,
+	dcca.DCCAE,
+	simvc.SiMVC,
+	simvc.CoMVC,
 	biview.Completer,
 	biview.MCMVCM,
 	biview.MCMVCI,

@@ -5,6 +5,7 @@ import (
 	"flag"
 	"maps"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -39,6 +40,10 @@ func pinnedFits(t *testing.T) map[string]facet.Config {
 		// A network that assigns the clusters itself needs some training to use more than one.
 		if strings.HasPrefix(m.Name, "mflvc") || strings.HasPrefix(m.Name, "mcmvc+") || strings.HasPrefix(m.Name, "dsimvc") {
 			maps.Copy(config.Settings, map[string]string{"hidden": "24", "learning-rate": "0.01", "pretrain-epochs": "30", "epochs": "15"})
+		}
+		// So do these, and dccae needs it to differ from dcca.
+		if slices.Contains([]string{"simvc", "comvc", "dcca", "dccae"}, m.Name) {
+			maps.Copy(config.Settings, map[string]string{"hidden": "24", "learning-rate": "0.01", "epochs": "30"})
 		}
 		configs[m.Name] = config
 		config.K, config.MinK, config.MaxK = 0, 3, 7

@@ -15,6 +15,7 @@ import torch
 from sklearn import metrics
 from torch import Tensor
 
+import baselines
 import objectives as o
 from layers import Weights
 from train import scores
@@ -147,6 +148,22 @@ def safe_cases(folder: Path) -> None:
         case(folder / f"{name}.json", w, complete, objective, {}, **extra)
 
 
+def baseline_cases(folder: Path) -> None:
+    def final(w: Weights, xs: o.Views) -> dict[str, object]:
+        _, features, assignment = baselines.simvc_forward(w, xs)
+        return {"features": features, "assignment": assignment}
+
+    for name, rebuild in [("dcca", False), ("dccae", True)]:
+        w = livelier(o.autoencoder_weights(DIMS[:2], (12, 9), 3), 2.6)
+        w = Weights({key: value for key, value in w.items() if rebuild or key.startswith("encoder")})
+        objective = partial(baselines.dcca, rebuild=rebuild)
+        case(folder / f"{name}.json", w, batch(DIMS[:2]), objective, {"reconstruction": 0.3})
+    for name, contrast in [("simvc", False), ("comvc", True)]:
+        w = livelier(baselines.simvc_weights(DIMS, K, **SMALL), 2.6)
+        objective = partial(baselines.simvc, contrast=contrast)
+        case(folder / f"{name}.json", w, batch(DIMS), objective, {"contrast": 0.1}, final)
+
+
 def metric_cases(path: Path) -> None:
     rng, cases = np.random.default_rng(1), []
     pairs = [([0] * 6, [0] * 6), ([0, 0, 1, 1], [0] * 4), ([0, 1, 2, 3], [3, 2, 1, 0]), ([0, 0, 1, 1], [0, 1, 0, 1])]
@@ -166,7 +183,7 @@ def main() -> None:
     root = parser.parse_args().root
     torch.set_default_dtype(torch.float64)
     torch.manual_seed(7)
-    for make in (biview_cases, multilevel_cases, gcfagg_case, safe_cases):
+    for make in (biview_cases, multilevel_cases, gcfagg_case, safe_cases, baseline_cases):
         make(root / NETWORKS)
     metric_cases(root / SCORES)
 

@@ -3,6 +3,7 @@ package methodtest
 
 import (
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -19,12 +20,16 @@ const samples, classes = 150, 3
 
 // Job returns three noisy views in which sample i is of class i mod 3. The widths
 // and k are those of the golden files. Each change is KEY=VALUE, and they go on top
-// of settings for a small network.
+// of those settings for a small network that the method has.
 func Job(t *testing.T, m method.Method, changes ...string) method.Job {
 	t.Helper()
 	job := method.Job{K: classes, Settings: m.Settings("", false), Seed: 1, Device: cpu.New(1, backend.F32), Threads: 1, Progress: func(method.Progress) {}}
 	t.Cleanup(func() { enginetest.Must(t, job.Device.Close()) })
 	small := []string{"hidden=32", "latent=16", "feature=8", "batch-size=48", "learning-rate=0.003", "pretrain-epochs=20"}
+	small = slices.DeleteFunc(small, func(change string) bool {
+		key, _, _ := strings.Cut(change, "=")
+		return setting.Values(job.Settings)[key] == nil
+	})
 	for _, change := range append(small, changes...) {
 		key, value, _ := strings.Cut(change, "=")
 		enginetest.Must(t, setting.Set(job.Settings, key, value))
