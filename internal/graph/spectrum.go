@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"math/rand/v2"
@@ -51,35 +52,40 @@ func (g Graph) Spectrum(ctx context.Context, count int, random *rand.Rand, threa
 	return g.normalised().solve(ctx, linear.NewTeam(threads), count, maxFilterRounds, random)
 }
 
-// normalised is D^-½·W·D^-½: its links hold W·D^-½, and scales holds the other factor.
-type normalised struct {
-	links  Graph
-	scales []float32
-}
+// normalised is D^-½·W·D^-½.
+type normalised struct{ matrix.Sparse }
 
 func (g Graph) normalised() normalised {
-	a := normalised{make(Graph, len(g)), make([]float32, len(g))}
+	scales := make([]float32, len(g))
 	for i := range g {
 		if degree := g.Degree(i); degree > 0 {
-			a.scales[i] = float32(1 / math.Sqrt(degree))
+			scales[i] = float32(1 / math.Sqrt(degree))
 		}
 	}
+	a := matrix.Sparse{Rows: len(g), Cols: len(g), Starts: make([]int, len(g)+1)}
 	for i, links := range g {
-		a.links[i] = make([]Link, len(links))
-		for place, link := range links {
-			a.links[i][place] = Link{link.To, link.Weight * a.scales[link.To]}
+		for _, link := range slices.SortedStableFunc(slices.Values(links), func(a, b Link) int { return cmp.Compare(a.To, b.To) }) {
+			weight := link.Weight * (scales[i] * scales[link.To])
+			if last := len(a.Values) - 1; last >= a.Starts[i] && a.Columns[last] == int32(link.To) {
+				a.Values[last] += weight
+			} else {
+				a.Columns, a.Values = append(a.Columns, int32(link.To)), append(a.Values, weight)
+			}
 		}
+		a.Starts[i+1] = len(a.Values)
 	}
-	return a
+	return normalised{a}
 }
 
 func (a normalised) solve(ctx context.Context, team linear.Team, count, rounds int, random *rand.Rand) (Spectrum, error) {
 	// Adding the identity makes the eigenvalues positive, so that a vector lost to rounding sorts last.
-	shifted := eachVector(ctx, team, func(dst, x []float32) {
-		a.multiply(dst, x)
-		linear.AddScaled(dst, 1, x)
-	})
-	basis := linear.RandomBasis(count+max(spareVectors, count/4), len(a.links), random)
+	shifted := func(vectors matrix.Dense) (matrix.Dense, error) {
+		image, err := team.SparseProduct(ctx, a.Sparse, vectors.Transposed())
+		image = image.Transposed()
+		linear.AddScaled(image.Data, 1, vectors.Data)
+		return image, err
+	}
+	basis := linear.RandomBasis(count+max(spareVectors, count/4), a.Rows, random)
 	previous := math.Inf(-1)
 	for round := 0; ; round++ {
 		values, vectors, err := team[0].Ritz(shifted, basis)
@@ -90,62 +96,53 @@ func (a normalised) solve(ctx context.Context, team linear.Team, count, rounds i
 			values[i]--
 		}
 		if values[count-1]-previous < settled || round == rounds {
-			return Spectrum{values[:count], vectors.Slice(0, count), a.residual(values[:count], vectors)}, nil
+			found := Spectrum{Values: values[:count], Vectors: vectors.Slice(0, count)}
+			found.Residual, err = found.residual(shifted)
+			return found, err
 		}
 		previous = values[count-1]
-		filter := eachVector(ctx, team, a.chebyshev(values[len(values)-1]))
-		if basis, err = linear.Iterate(filter, vectors, 1); err != nil {
+		if basis, err = linear.Iterate(a.chebyshev(ctx, team, values[len(values)-1]), vectors, 1); err != nil {
 			return Spectrum{}, err
 		}
 	}
 }
 
-func (a normalised) residual(values []float64, vectors matrix.Dense) (largest float64) {
-	rest := make([]float32, vectors.Cols)
-	for i, value := range values {
-		a.multiply(rest, vectors.Row(i))
-		linear.AddScaled(rest, float32(-value), vectors.Row(i))
+func (s Spectrum) residual(shifted linear.Operator) (largest float64, _ error) {
+	rest, err := shifted(s.Vectors)
+	for i, value := range s.Values {
+		linear.AddScaled(rest.Row(i), float32(-value-1), s.Vectors.Row(i))
 		// A vector that was lost to rounding is all zeros, and would leave no residual.
-		largest = max(largest, linear.Length(rest), 1-linear.Length(vectors.Row(i)))
+		largest = max(largest, linear.Length(rest.Row(i)), 1-linear.Length(s.Vectors.Row(i)))
 	}
-	return largest
+	return largest, err
 }
 
 // chebyshev returns a polynomial of the graph's matrix that is at most 1 for the
 // eigenvalues from -1 to cut, and grows as fast as any can above them.
-func (a normalised) chebyshev(cut float64) func(dst, x []float32) {
+func (a normalised) chebyshev(ctx context.Context, team linear.Team, cut float64) linear.Operator {
+	const blockRows = 256
 	cut = min(max(cut, 0), 0.9999)
-	centre, radius := (cut-1)/2, (cut+1)/2
-	degree := min(int(math.Acosh(maxFilterGain)/math.Acosh((1-centre)/radius)), maxFilterDegree)
-	return func(dst, x []float32) {
-		older, old, product := make([]float32, len(x)), slices.Clone(x), make([]float32, len(x))
-		factor := float32(1 / radius)
-		for range degree {
-			a.multiply(product, old)
-			for i := range older {
-				older[i] = factor*(product[i]-float32(centre)*old[i]) - older[i]
-			}
-			older, old, factor = old, older, float32(2/radius)
-		}
-		copy(dst, old)
-	}
-}
-
-// multiply sets dst to D^-½·W·D^-½·x.
-func (a normalised) multiply(dst, x []float32) {
-	for i, links := range a.links {
-		var sum float32
-		for _, link := range links {
-			sum += link.Weight * x[link.To]
-		}
-		dst[i] = a.scales[i] * sum
-	}
-}
-
-func eachVector(ctx context.Context, team linear.Team, apply func(dst, x []float32)) linear.Operator {
+	centre, radius := float32(cut-1)/2, float32(cut+1)/2
+	degree := min(int(math.Acosh(maxFilterGain)/math.Acosh((3-cut)/(cut+1))), maxFilterDegree)
 	return func(vectors matrix.Dense) (matrix.Dense, error) {
-		image := matrix.New(vectors.Dims())
-		return image, team.Each(ctx, vectors.Rows, func(_ *linear.Multiplier, i int) { apply(image.Row(i), vectors.Row(i)) })
+		// With a column for each vector, one pass over the links serves them all.
+		older, old, factor := matrix.New(vectors.Cols, vectors.Rows), vectors.Transposed(), 1/radius
+		for range degree {
+			err := team.EachBlock(ctx, a.Rows, blockRows, func(_ *linear.Multiplier, from, to int) {
+				product := make([]float32, old.Cols)
+				for i := from; i < to; i++ {
+					kernels.Affine(product, old.Row(i), -centre, 0)
+					kernels.AddRows(product, old.Data, a.Columns[a.Starts[i]:a.Starts[i+1]], a.Values[a.Starts[i]:])
+					kernels.Affine(product, product, factor, 0)
+					kernels.Sub(older.Row(i), product, older.Row(i))
+				}
+			})
+			if err != nil {
+				return matrix.Dense{}, err
+			}
+			older, old, factor = old, older, 2/radius
+		}
+		return old.Transposed(), nil
 	}
 }
 

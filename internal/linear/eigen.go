@@ -76,17 +76,20 @@ func (m *Multiplier) Ritz(operator Operator, basis matrix.Dense) ([]float64, mat
 	return values, m.AB(rotation, basis), nil
 }
 
-// orthonormalise is modified Gram-Schmidt on the rows. A row that loses most of its
+// orthonormalise is classical Gram-Schmidt on the rows. A row that loses most of its
 // length is left with rounding errors along the earlier ones, and so goes round
 // again. If that halves it too, it depends on them, and is cleared (Kahan's rule).
 func orthonormalise(rows matrix.Dense) {
+	numbers, parts, scratch := make([]int32, rows.Rows), make([]float32, rows.Rows), make([]float32, 1024)
 	for i := range rows.Rows {
 		row := rows.Row(i)
+		numbers[i] = int32(i)
 		keepsHalf := func() bool {
 			Normalise(row)
 			for earlier := range i {
-				AddScaled(row, float32(-Dot(row, rows.Row(earlier))), rows.Row(earlier))
+				parts[earlier] = -quickDot(row, rows.Row(earlier), scratch)
 			}
+			kernels.AddRows(row, rows.Data, numbers[:i], parts)
 			return Length(row) > 0.5
 		}
 		if first := keepsHalf(); !first && !keepsHalf() {

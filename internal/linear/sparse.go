@@ -42,7 +42,10 @@ func (t Team) SparseProduct(ctx context.Context, a matrix.Sparse, b matrix.Dense
 // SparseAxes is Leading for the covariance of sparse rows. It folds their centring into the products, and
 // searches among the rows' scores if those are shorter than the axes. So its time follows the entries.
 func (m *Multiplier) SparseAxes(ctx context.Context, team Team, rows matrix.Sparse, count int, random *rand.Rand) ([]float64, matrix.Dense, error) {
-	columns := rows.Transposed()
+	columns, err := team.Transpose(ctx, rows)
+	if err != nil {
+		return nil, matrix.Dense{}, err
+	}
 	// Both take and give a column for each vector.
 	toScores := func(axes matrix.Dense) (matrix.Dense, error) {
 		scores, err := team.SparseProduct(ctx, rows, axes)

@@ -18,6 +18,17 @@ func Dot(a, b []float32) float64 {
 	return sum0 + sum1 + (sum2 + sum3)
 }
 
+// quickDot is Dot on the vector kernels. It sums runs as long as scratch in float32.
+func quickDot(a, b, scratch []float32) float32 {
+	var sum float64
+	for from := 0; from < len(a); from += len(scratch) {
+		run := scratch[:min(len(scratch), len(a)-from)]
+		kernels.Mul(run, a[from:], b[from:])
+		sum += float64(kernels.Sum(run))
+	}
+	return float32(sum)
+}
+
 // Length returns a vector's Euclidean length.
 func Length(a []float32) float64 { return math.Sqrt(Dot(a, a)) }
 

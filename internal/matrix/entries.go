@@ -80,40 +80,6 @@ func (e *Entries) tidy() {
 
 func (p picked) List(dst *Entries, i int) { dst.Read(p.source, p.rows[i]) }
 
-// Compress copies the entries of every row of source, of which there are about so many.
-func Compress(source Source, entries int) Sparse {
-	rows, cols := source.Dims()
-	m := Sparse{Rows: rows, Cols: cols, Starts: make([]int, rows+1), Columns: make([]int32, 0, entries), Values: make([]float32, 0, entries)}
-	var row Entries
-	for i := range rows {
-		row.Read(source, i)
-		m.Columns, m.Values = append(m.Columns, row.Columns...), append(m.Values, row.Values...)
-		m.Starts[i+1] = len(m.Values)
-	}
-	return m
-}
-
-// Transposed returns a copy with rows and columns exchanged.
-func (m Sparse) Transposed() Sparse {
-	t := Sparse{Rows: m.Cols, Cols: m.Rows, Starts: make([]int, m.Cols+1), Columns: make([]int32, len(m.Values)), Values: make([]float32, len(m.Values))}
-	for _, j := range m.Columns {
-		t.Starts[j+1]++
-	}
-	next := make([]int, m.Cols)
-	for j := range next {
-		next[j] = t.Starts[j]
-		t.Starts[j+1] += t.Starts[j]
-	}
-	for i := range m.Rows {
-		for p := m.Starts[i]; p < m.Starts[i+1]; p++ {
-			j := m.Columns[p]
-			t.Columns[next[j]], t.Values[next[j]] = int32(i), m.Values[p]
-			next[j]++
-		}
-	}
-	return t
-}
-
 // Transposed returns a copy with rows and columns exchanged.
 func (m Dense) Transposed() Dense {
 	t := New(m.Cols, m.Rows)

@@ -66,8 +66,12 @@ func (l *learner) sparseComponents(multiplier *linear.Multiplier, count int) (c 
 		mean, variance, _ := p.moments(j)
 		c.means[j], c.spreads[j] = float32(mean), variance
 	}
-	rows := matrix.Compress(matrix.Pick(l.view.Values, l.rows), p.entries)
-	c.variances, c.axes, err = multiplier.SparseAxes(l.ctx, linear.NewTeam(l.threads), rows, count, l.random)
+	team := linear.NewTeam(l.threads)
+	rows, err := team.Compress(l.ctx, l.view.Values, l.rows, p.entries)
+	if err != nil {
+		return components{}, err
+	}
+	c.variances, c.axes, err = multiplier.SparseAxes(l.ctx, team, rows, count, l.random)
 	return c, err
 }
 

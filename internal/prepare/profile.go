@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/facetclust/facet/internal/linear"
 	"github.com/facetclust/facet/internal/matrix"
 )
 
@@ -56,14 +57,15 @@ func (l *learner) profile() *profile {
 
 // eachEntries visits the learner's rows of a source, in memory that it reuses.
 func (l *learner) eachEntries(source matrix.Source, visit func(i int, row *matrix.Entries)) {
-	var row matrix.Entries
-	for _, i := range l.rows {
-		if l.err = cmp.Or(l.err, l.ctx.Err()); l.err != nil {
-			return
-		}
-		row.Read(source, i)
-		visit(i, &row)
+	if l.err != nil {
+		return
 	}
+	err := linear.NewTeam(l.threads).EachEntries(l.ctx, source, l.rows, func(i int, row *matrix.Entries) {
+		if l.err == nil {
+			visit(i, row)
+		}
+	})
+	l.err = cmp.Or(l.err, err)
 }
 
 func (c *column) add(x float32) {

@@ -100,7 +100,7 @@ func TestSparseAndDenseValuesGiveTheSameBytes(t *testing.T) {
 	counts := generate(150, 300, func(r *rand.Rand, i, j int) float64 { return reads(0.02)(r, i, j) * float64(j%2) })
 	transform, _, want := reduced(t, whole(counts), 1)
 	view := whole(counts)
-	view.Values = matrix.Compress(counts, 0)
+	view.Values = compressed(t, counts)
 	if _, _, got := reduced(t, view, 2); !reflect.DeepEqual(got, want) || transform[1].Name != Select || transform[1].Stored.Rows > 150 {
 		t.Errorf("under %q, the components differ or the empty columns stay", transform)
 	}
@@ -131,7 +131,7 @@ func TestGapsAreFilledFromTheOtherCells(t *testing.T) {
 func TestEmptyColumnsChangeNoBalancing(t *testing.T) {
 	const rows, used, spacing = 30, 200, 400
 	values := generate(rows, used, reads(0.05))
-	wide := matrix.Compress(values, 0)
+	wide := compressed(t, values)
 	for p := range wide.Columns {
 		wide.Columns[p] *= spacing
 	}
@@ -154,4 +154,17 @@ func TestEmptyColumnsChangeNoBalancing(t *testing.T) {
 	if transform[0].Name != Select || !slices.EqualFunc(got.Data, want.Data, func(a, b float32) bool { return math.Abs(math.Abs(float64(a))-math.Abs(float64(b))) < 1e-3 }) {
 		t.Errorf("%q gives %v, and all columns %v", transform, got.Row(0), want.Row(0))
 	}
+}
+
+func compressed(t *testing.T, values matrix.Dense) matrix.Sparse {
+	t.Helper()
+	rows := make([]int, values.Rows)
+	for i := range rows {
+		rows[i] = i
+	}
+	sparse, err := linear.NewTeam(1).Compress(t.Context(), values, rows, 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return sparse
 }

@@ -20,7 +20,7 @@ const (
 func (a *analysis) findFeatures(ctx context.Context) error {
 	best := make([]shortlist[marker.Marker], min(a.Run.K, maxShown))
 	for v, view := range a.Data.Views {
-		table, err := marker.Summarise(ctx, view, cmp.Or(a.Run.Views[v].Kind, view.Kind), a.Result.Clusters, a.Run.K)
+		table, err := marker.Summarise(ctx, view, cmp.Or(a.Run.Views[v].Kind, view.Kind), a.Result.Clusters, a.Run.K, a.threads)
 		if err != nil {
 			return err
 		}

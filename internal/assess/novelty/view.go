@@ -33,16 +33,18 @@ func learnView(ctx context.Context, t Training, at int, reference, heldOut []int
 	if v.space, err = learnSpace(ctx, scaled.Only(reference), t.Seed, t.Threads); err != nil {
 		return nil, nil, err
 	}
-	scaled = v.steps.Measured(scaled)
-	having := func(rows []int) []int {
-		return slices.DeleteFunc(slices.Clone(rows), func(row int) bool { return !scaled.Present[row] })
+	having := func(rows []int) (measured []int) {
+		for _, place := range v.steps.Measured(scaled.Only(rows)).Rows() {
+			measured = append(measured, rows[place])
+		}
+		return measured
 	}
 	if reference = having(reference); len(reference) < fewestReferences || len(having(heldOut)) < fewestHeldOut {
 		return nil, nil, nil
 	}
 	if rows := reference; t.Correctable {
 		if t.Batches != nil {
-			rows = scaled.Rows()
+			rows = having(scaled.Rows())
 		}
 		if v.correction, err = harmony.Learn(ctx, v.uncorrected(ctx, team, scaled, rows, t.Batches), t.Seed); err != nil {
 			return nil, nil, err

@@ -22,8 +22,9 @@ var Auto method.Decider = auto{}
 
 type auto struct{}
 
-// maxTrainingRows bounds the search for neighbours, whose time grows as its square.
-const maxTrainingRows = 20000
+// maxTrainingRows bounds the search for neighbours, whose time grows as its square. It is twice
+// the usual landmarks, since the embeddings need show no cluster that is too small to have some among those.
+const maxTrainingRows = 10000
 
 func (auto) Info() method.Info {
 	return method.Info{

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/facetclust/facet/dataset"
+	"github.com/facetclust/facet/internal/linear"
 )
 
 // Table describes every feature of a view, in every cluster.
@@ -31,7 +32,7 @@ type part struct {
 }
 
 // Summarise reads a view of the given kind, whose samples are in k clusters.
-func Summarise(ctx context.Context, view dataset.View, kind dataset.Kind, clusters []int, k int) (*Table, error) {
+func Summarise(ctx context.Context, view dataset.View, kind dataset.Kind, clusters []int, k, threads int) (*Table, error) {
 	// A lone column would be its own total.
 	t := &Table{view: view, Corrected: kind == dataset.Counts && view.Columns() > 1, all: make([]tally, view.Columns())}
 	members := make([][]int, k)
@@ -40,7 +41,7 @@ func Summarise(ctx context.Context, view dataset.View, kind dataset.Kind, cluste
 			members[c] = append(members[c], i)
 		}
 	}
-	r := &reader{source: view.Observed(), sums: make([]sum, view.Columns())}
+	r := &reader{team: linear.NewTeam(threads), source: view.Observed(), sums: make([]sum, view.Columns())}
 	if t.Corrected {
 		if err := r.learnDepth(ctx, slices.Concat(members...)); err != nil {
 			return nil, err

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/facetclust/facet/internal/linear"
 	"github.com/facetclust/facet/internal/matrix"
 )
 
@@ -54,8 +55,8 @@ func (s sum) tally() tally {
 
 // reader tallies rows of a view.
 type reader struct {
+	team   linear.Team
 	source matrix.Source
-	row    matrix.Entries
 	sums   []sum
 	// means holds each column's mean, and depth their sum, if the rows are to be scaled to that total.
 	means []float64
@@ -72,15 +73,15 @@ func (r *reader) learnDepth(ctx context.Context, rows []int) error {
 	return err
 }
 
-// scale returns the factor that gives the current row the total which a mean sample has in the same cells.
-func (r *reader) scale() float64 {
+// scale returns the factor that gives a row the total which a mean sample has in the same cells.
+func (r *reader) scale(row *matrix.Entries) float64 {
 	if r.means == nil {
 		return 1
 	}
 	total, usual := 0.0, r.depth
-	for p, x := range r.row.Values {
+	for p, x := range row.Values {
 		if math.IsNaN(float64(x)) {
-			usual -= r.means[r.row.Columns[p]]
+			usual -= r.means[row.Columns[p]]
 		} else {
 			total += float64(x)
 		}
@@ -89,29 +90,25 @@ func (r *reader) scale() float64 {
 }
 
 func (r *reader) read(ctx context.Context, rows []int) (p part, _ error) {
-	for _, i := range rows {
-		if err := ctx.Err(); err != nil {
-			return part{}, err
-		}
-		r.row.Read(r.source, i)
-		scale := r.scale()
+	err := r.team.EachEntries(ctx, r.source, rows, func(_ int, row *matrix.Entries) {
+		scale := r.scale(row)
 		// A sample without a single count says nothing of any feature's share.
 		if math.IsInf(scale, 0) || math.IsNaN(scale) {
-			continue
+			return
 		}
 		p.samples++
-		for at, j := range r.row.Columns {
+		for at, j := range row.Columns {
 			s := &r.sums[j]
 			if s.count+s.gaps == 0 {
 				p.columns = append(p.columns, j)
 			}
-			s.add(scale * float64(r.row.Values[at]))
+			s.add(scale * float64(row.Values[at]))
 		}
-	}
+	})
 	slices.Sort(p.columns)
 	p.tallies = make([]tally, len(p.columns))
 	for at, j := range p.columns {
 		p.tallies[at], r.sums[j] = r.sums[j].tally(), sum{}
 	}
-	return p, nil
+	return p, err
 }
