@@ -83,7 +83,7 @@ type Gather struct {
 	Table      Table
 }
 
-// DropMask sets element i of Out to 0 where Noise(seed, Stream, i) < Rate, and
+// DropMask sets element i of Out to 0 where NewNoise(seed, Stream).At(i) < Rate, and
 // to 1/(1−Rate) elsewhere. Seed holds the bits of a uint32.
 type DropMask struct {
 	Out, Seed Matrix
@@ -91,11 +91,15 @@ type DropMask struct {
 	Rate      float32
 }
 
-// Noise is a uniform number in [0, 1). It is a pure function, so that every
+// Noise is a sequence of uniform numbers in [0, 1). It has no state, so that every
 // device and thread count draws the same masks.
-func Noise(seed, stream, i uint32) float32 {
-	return float32(mix(mix(seed+stream*0x9e3779b9)^mix(i))>>8) / (1 << 24)
-}
+type Noise uint32
+
+// NewNoise returns one of a seed's sequences.
+func NewNoise(seed, stream uint32) Noise { return Noise(mix(seed + stream*0x9e3779b9)) }
+
+// At returns number i.
+func (n Noise) At(i uint32) float32 { return float32(mix(uint32(n)^mix(i))>>8) / (1 << 24) }
 
 // mix is the finaliser of MurmurHash3.
 func mix(x uint32) uint32 {

@@ -121,7 +121,7 @@ func TestDropoutKeepsTheMeanAndFollowsTheSeed(t *testing.T) {
 			enginetest.Must(t, program.Run())
 			mean := 0.0
 			for i, value := range stored.Dense().Data {
-				if dropped := backend.Noise(seed, 0, uint32(i)) < 0.25; dropped != (value == 0) {
+				if dropped := backend.NewNoise(seed, 0).At(uint32(i)) < 0.25; dropped != (value == 0) {
 					t.Fatalf("seed %d: element %d is %g", seed, i, value)
 				}
 				mean += float64(value) / 25600

@@ -2,6 +2,7 @@ package cpu
 
 import (
 	"math"
+	"slices"
 
 	"github.com/facetclust/facet/internal/backend"
 	"github.com/facetclust/facet/internal/kernel"
@@ -101,15 +102,19 @@ func (c compiler) gather(op backend.Gather) func() {
 
 func (c compiler) dropMask(op backend.DropMask) func() {
 	out, seed, kept := c.matrix(op.Out), c.vector(op.Seed), 1/(1-op.Rate)
+	// Gate compares strictly, and has no branch to mispredict.
+	keptRow, below := slices.Repeat([]float32{kept}, out.Cols), math.Nextafter32(op.Rate, -1)
 	return c.eachRow(op.Out, func(row, _ int) {
-		mask, seed := out.Row(row), math.Float32bits(seed[0])
-		for col := range mask {
-			mask[col] = kept
-			if backend.Noise(seed, op.Stream, uint32(row*out.Cols+col)) < op.Rate {
-				mask[col] = 0
-			}
-		}
+		mask := out.Row(row)
+		drawNoise(mask, backend.NewNoise(math.Float32bits(seed[0]), op.Stream), uint32(row*out.Cols))
+		c.kernels.Gate(mask, keptRow, mask, below, 0)
 	})
+}
+
+func drawNoise(dst []float32, noise backend.Noise, first uint32) {
+	for i := range dst {
+		dst[i] = noise.At(first + uint32(i))
+	}
 }
 
 // adam returns the update of a part of a row, and the matrices that it changes.
