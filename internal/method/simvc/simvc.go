@@ -25,11 +25,11 @@ type variant struct {
 // The methods.
 var (
 	SiMVC = variant{name: "simvc", summary: "a weighted sum of the views' codes, clustered by a divergence"}
-	CoMVC = variant{name: "comvc", summary: "simvc with a contrast between the views' codes", contrast: 0.1}
+	CoMVC = variant{name: "comvc", summary: "simvc with a contrast between the views' codes", contrast: 10}
 )
 
 type settings struct {
-	Epochs      int     `set:"epochs" min:"0" help:"epochs of each run"`
+	Epochs      int     `set:"epochs" min:"0" help:"epochs of each run; 0 for as many as make 1,000 steps, and at most 100"`
 	Runs        int     `set:"runs" min:"1" max:"100" help:"networks that are trained, of which the one with the lowest clustering loss is kept"`
 	Rate        float64 `set:"learning-rate" above:"0" help:"Adam's learning rate"`
 	BatchSize   int     `set:"batch-size" min:"2" max:"4096" help:"rows in a batch"`
@@ -51,9 +51,16 @@ func (m variant) Info() method.Info {
 
 func (m variant) Settings(string, bool) any {
 	return &settings{
-		Epochs: 100, Runs: 5, Rate: 1e-3, BatchSize: 100, Hidden: []int{512, 512}, Latent: 256, Feature: 100,
+		Runs: 20, Rate: 1e-3, BatchSize: 100, Hidden: []int{512, 512}, Latent: 256, Feature: 100,
 		Bandwidth: 0.15, Contrast: m.contrast, Temperature: 0.1,
 	}
+}
+
+// epochsFor spends the time on many runs and not on long ones, since a run's clusters settle in its first steps.
+func (s *settings) epochsFor(samples int) int {
+	const steps, most = 1000, 100
+	batches := max(samples/s.BatchSize, 1)
+	return cmp.Or(s.Epochs, min((steps+batches-1)/batches, most))
 }
 
 // maxJudged bounds the samples on which the runs are compared.
@@ -74,7 +81,7 @@ func (variant) Fit(ctx context.Context, job method.Job) (method.State, error) {
 			leader, err := n.challenge(ctx, best, stage.Tables, judged)
 			return leader.state, err
 		})
-		err := job.Trainer(engine, random, s.Rate).Train(ctx, stage.With(fmt.Sprint("run ", run+1), s.Epochs, n.objective))
+		err := job.Trainer(engine, random, s.Rate).Train(ctx, stage.With(fmt.Sprint("run ", run+1), s.epochsFor(job.Samples()), n.objective))
 		if err == nil {
 			best, err = n.challenge(ctx, best, stage.Tables, judged)
 		}

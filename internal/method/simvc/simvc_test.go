@@ -14,13 +14,13 @@ import (
 )
 
 func TestGolden(t *testing.T) {
-	for _, m := range []variant{SiMVC, CoMVC} {
+	for m, weight := range map[variant]string{SiMVC: "0", CoMVC: "0.1"} {
 		var golden struct {
 			enginetest.Golden
 			Inference struct{ Features, Assignment enginetest.Matrix } `json:"evaluation_after_one_forward"`
 		}
 		enginetest.Load(t, m.name, &golden)
-		job := methodtest.Job(t, m, methodtest.GoldenWidths()...)
+		job := methodtest.Job(t, m, append(methodtest.GoldenWidths(), "contrast="+weight)...)
 		for v, x := range golden.Inputs {
 			job.Views[v].Values = x
 		}
@@ -50,6 +50,18 @@ func TestGolden(t *testing.T) {
 func TestBothFindTheClasses(t *testing.T) {
 	for _, m := range []variant{SiMVC, CoMVC} {
 		methodtest.ExpectClasses(t, m, methodtest.Job(t, m, "epochs=20", "runs=3"))
+	}
+}
+
+func TestLargerDataGetsFewerEpochsUnlessTheyAreSet(t *testing.T) {
+	s := SiMVC.Settings("", false).(*settings)
+	for samples, want := range map[int]int{40: 100, 1000: 100, 3050: 34, 5000: 20, 1_000_000: 1} {
+		if got := s.epochsFor(samples); got != want {
+			t.Errorf("%d samples get %d epochs, want %d", samples, got, want)
+		}
+	}
+	if s.Epochs = 300; s.epochsFor(5000) != 300 {
+		t.Errorf("300 epochs became %d", s.epochsFor(5000))
 	}
 }
 
