@@ -42,6 +42,24 @@ func TestSharedIDs(t *testing.T) {
 	})
 }
 
+func TestASharedKeyDoesNotOverruleIDs(t *testing.T) {
+	plates := func(heading string) []string {
+		return files("a.csv: "+heading+",well,x / T-1,A1,1 / T-2,B1,2 / T-3,C1,3", "b.csv: "+heading+",well,z / T.1,B1,4 / T.2,C1,5 / T.3,A1,6")
+	}
+	asks := outcome{err: `spell the ids alike or, if the shared column "well" names the samples, use --id-column well`}
+	wellsFirst := files("a.csv: well,mouse_id,x / A1,p,1 / B1,q,2 / C1,r,3", "b.csv: well,mouse_id,z / B1,p,4 / C1,q,5 / A1,r,6")
+	runTableCases(t, []tableCase{
+		{"headed as ids", plates("sample_id"), Options{}, asks},
+		{"an index", plates(""), Options{}, asks},
+		{"under one name", plates("case"), Options{}, asks},
+		{"the answer", plates("sample_id"), Options{IDColumn: "well"}, outcome{data: "ids[A1 B1 C1] a(x)[1][2][3] b(z)[6][4][5]", warning: `"sample_id"`}},
+		{"wells before the ids", wellsFirst, Options{}, outcome{err: "--id-column well or --id-column mouse_id"}},
+		{"its answer", wellsFirst, Options{IDColumn: "mouse_id"}, outcome{data: "ids[p q r] a(x)[1][2][3] b(z)[4][5][6]", warning: `"well"`}},
+		{"ids of each assay", files("a.csv: donor,run_id,x / p,r1,1 / q,r2,2", "b.csv: donor,run_id,z / q,r3,4 / p,r4,3"), Options{},
+			outcome{data: "ids[p q] a(x)[1][2] b(z)[3][4]", warning: `"run_id"`}},
+	})
+}
+
 func TestASharedKeyWinsOverRowNumbers(t *testing.T) {
 	a := tall("a.csv: No,x,mrn", 9, func(i int) string { return fmt.Sprintf("%d,%d.5,%d", i+1, i, 500+7*i) })
 	b := tall("b.csv: No,z,mrn", 9, func(i int) string { return fmt.Sprintf("%d,%d.5,%d", i+1, 8-i, 500+7*(8-i)) })

@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
-	"unicode"
 
 	"github.com/facetclust/facet/fault"
 	"github.com/facetclust/facet/internal/format"
@@ -258,12 +256,7 @@ func (l *loader) warnOfNearMisses(ids []string, rows [][]int) {
 		if every(rows, func(view []int) bool { return view[i] != absent }) {
 			continue
 		}
-		key := strings.TrimLeft(strings.Map(func(r rune) rune {
-			if unicode.IsLetter(r) || unicode.IsDigit(r) {
-				return unicode.ToLower(r)
-			}
-			return -1
-		}, id), "0")
+		key := bare(id)
 		if j, ok := first[key]; !ok {
 			first[key] = i
 		} else if every(rows, func(view []int) bool { return view[i] == absent || view[j] == absent }) {

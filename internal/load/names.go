@@ -47,6 +47,9 @@ func namesIDs(name string) bool {
 	return heading == format.SampleIDs || heading == format.RowIDs
 }
 
+// headsIDs reports whether a name says that its values are ids, though perhaps not those of the rows.
+func headsIDs(name string) bool { return namesIDs(name) || format.HeadingOf(name) == format.OtherIDs }
+
 // numberedName splits view_12 into view_ and 12. The number is -1 if there is none.
 func numberedName(name string) (stem string, number int) {
 	stem = strings.TrimRightFunc(name, unicode.IsDigit)
@@ -100,6 +103,16 @@ func folded(name string) string {
 		return whole
 	}
 	return name
+}
+
+// bare is the form in which ids are the same but for their case, punctuation and leading zeros.
+func bare(id string) string {
+	return strings.TrimLeft(strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, id), "0")
 }
 
 // loosely is the form in which a keyword is the same however it was typed.
