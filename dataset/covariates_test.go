@@ -29,6 +29,7 @@ func TestBatchesAndCovariatesAreLinedUpAndAreNoFeatures(t *testing.T) {
 		sheet   = "m.csv: id,run,age / d,2,40 / c,1,31 / b,2,55 / a,1,62"
 	)
 	survival := func(rows string) []string { return []string{view, "-s.csv: id,t,dead / " + rows} }
+	marked := survival("a,3,1 / b,-999,0 / c,4,1")
 	timed := Options{Covariates: "s.csv", Survival: "t,dead"}
 	for name, c := range map[string]struct {
 		files   []string
@@ -78,6 +79,14 @@ func TestBatchesAndCovariatesAreLinedUpAndAreNoFeatures(t *testing.T) {
 			[]string{view + " / e,NA,NA", "-s.csv: id,t,dead,arm / e,9,1,x / d,2,1,y"}, timed,
 			outcome{data: plain + ` arm["" "" "" "y"] survival[NaN NaN NaN 2] [false false false true]`, warning: "with no view"},
 		},
+		"a mark in a covariate": {marked, Options{Covariates: "s.csv:t"}, outcome{err: `--covariates s.csv:t: -999 lies far from all other values of column "t"`}},
+		"a mark that is named":  {marked, Options{Covariates: "s.csv:t", NA: []string{"-999"}}, outcome{data: plain + ` t["3" "" "4" ""]`}},
+		"a mark that is none":   {marked, Options{Covariates: "s.csv:t", NA: []string{"none"}}, outcome{data: plain + ` t["3" "-999" "4" ""]`}},
+		"a mark in the times":   {marked, timed, outcome{err: "if it marks a missing value use --na -999"}},
+		"a time that is missing": {
+			marked, Options{Survival: "s.csv:t,dead", NA: []string{"-999"}}, outcome{data: plain + " survival[3 NaN 4 NaN] [true false true false]"},
+		},
+
 		"a negative time":   {survival("a,3,1 / b,-2,0"), timed, outcome{err: `column "t" has the negative time -2 for sample "b"`}},
 		"a word for a time": {survival("a,3,1 / b,lost,0 / c,4,1"), timed, outcome{err: `"lost" for sample "b", which is not a number`}},
 		"events as 1 and 2": {survival("a,3,1 / b,2,2"), timed, outcome{err: `column "dead" has "2" for sample "b"`}},

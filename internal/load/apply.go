@@ -31,6 +31,8 @@ func (l *loader) apply(ctx context.Context, found *layout) (*Samples, error) {
 	}
 	err := inTurn(ctx, each(l.shape), l.applyMasks, each(l.checkMarks), lineUp,
 		func() error { return l.checkLinked(s) }, func() error { return l.dropRepeatedColumns(s) },
+		func() error { return l.checkFactMarks(l.facts.covariates, s.Covariates) },
+		func() error { return l.checkFactMarks(l.facts.survival, found.survival) },
 		func() error { return l.checkBatches(s) }, func() error { return l.readSurvival(s, found.survival) })
 	return s, err
 }

@@ -79,6 +79,28 @@ func (l *loader) checkMarks(b *block) error {
 	if l.marks.settled || b.kind == categorical {
 		return nil
 	}
+	return askOfMarks(b.origin, b)
+}
+
+// checkFactMarks is checkMarks for the columns that a request has given.
+func (l *loader) checkFactMarks(r *factRequest, columns []Covariate) error {
+	if l.marks.settled || len(columns) == 0 {
+		return nil
+	}
+	values := matrix.New(len(columns[0].Values), len(columns))
+	for j, c := range columns {
+		for i, cell := range c.Values {
+			values.Row(i)[j] = nan
+			if x, err := strconv.ParseFloat(cell, 32); err == nil {
+				values.Row(i)[j] = float32(x)
+			}
+		}
+	}
+	return askOfMarks(r.option, &block{values: values, columnNames: collect(columns, func(c Covariate) string { return c.Name })})
+}
+
+// askOfMarks returns the question about a block's first suspect mark, if it has one. origin is a file or an option.
+func askOfMarks(origin any, b *block) error {
 	found, near := countMarks(b)
 	for at, mark := range usualMarks {
 		// Values reach 99 or -99 by chance, but then as often their neighbours. Counts with a long tail need more doubt still.
@@ -91,8 +113,8 @@ func (l *loader) checkMarks(b *block) error {
 		}
 		if apart, column := countApart(b, mark); apart >= least {
 			text := className(mark)
-			return fault.Input.Errorf("%s: %s lies far from all other values of column %s, and fills %s: if it marks a missing value use %v, and if it is a value use %v",
-				b.origin, text, featureTitle(b.columnNames, column), counted(found[at], "cell"), naOption.Is(text), naOption.Is(none))
+			return fault.Input.Errorf("%v: %s lies far from all other values of column %s, and fills %s: if it marks a missing value use %v, and if it is a value use %v",
+				origin, text, featureTitle(b.columnNames, column), counted(found[at], "cell"), naOption.Is(text), naOption.Is(none))
 		}
 	}
 	return nil
