@@ -69,6 +69,14 @@ func TestASharedKeyWinsOverRowNumbers(t *testing.T) {
 	}
 }
 
+func TestRowNumbersAreNotCalledIDs(t *testing.T) {
+	d := mustLoad(t, writeFiles(t, "a.csv: ,x / 0,1 / 1,2", "b.csv: ,z / 0,3 / 1,4"), Options{})
+	const want = "a, b: column 1 numbers the rows; a, b: samples are rows, by their numbers; no ids: the views are matched row by row"
+	if got := strings.Join(d.Decisions, "; "); got != want {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestAFaultInASharedKeyIsReported(t *testing.T) {
 	b := tall("b.csv: z,mrn", 24, func(i int) string { return fmt.Sprintf(".5,%d", 700-7*i) })
 	for last, want := range map[string]string{"": "sample 25 has no id", "700": `duplicate ids "700"`} {

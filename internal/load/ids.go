@@ -23,8 +23,14 @@ func (l *loader) settleIDs(sheets []*sheet) error {
 			return err
 		}
 	}
-	for _, group := range groupBy(withIDs, func(s *sheet) string { return s.title(s.id) }) {
-		l.decide("%s: column %s names the rows", list(collect(group, func(s *sheet) string { return s.name })), group[0].title(group[0].id))
+	line := func(s *sheet) string {
+		if l.IDColumn == "" && s.numbersRows() {
+			return fmt.Sprintf("column %s numbers the rows", s.title(s.id))
+		}
+		return fmt.Sprintf("column %s names the rows", s.title(s.id))
+	}
+	for _, group := range groupBy(withIDs, line) {
+		l.decide("%s: %s", list(collect(group, func(s *sheet) string { return s.name })), line(group[0]))
 	}
 	return nil
 }

@@ -8,6 +8,8 @@ import (
 	"github.com/facetclust/facet/internal/format"
 )
 
+const byIDs = "by their ids"
+
 // orient decides whether each block has its samples in rows or in columns,
 // from the strongest evidence to the weakest.
 func (l *loader) orient() error {
@@ -56,7 +58,7 @@ func (l *loader) byModel(b *block) (Axis, string) {
 // byHeading believes a table that calls its rows samples.
 func byHeading(b *block) (Axis, string) {
 	if format.HeadingOf(b.corner) == format.SampleIDs {
-		return Rows, "by their ids"
+		return Rows, byIDs
 	}
 	return "", ""
 }
@@ -82,7 +84,7 @@ func (l *loader) byKnownIDs(b *block) (Axis, string) {
 	if isCounter(b.columnNames) {
 		return "", ""
 	}
-	return likelier(overlap(b.rowNames, known...), overlap(b.columnNames, known...)), "by their ids"
+	return likelier(overlap(b.rowNames, known...), overlap(b.columnNames, known...)), byIDs
 }
 
 func likelier(rows, columns float64) Axis {
@@ -98,7 +100,7 @@ func likelier(rows, columns float64) Axis {
 // bySharedNames takes for the samples the axis whose names the tables share more fully. Where it answers
 // Rows for want of evidence, and is wrong, the join finds no id in common and says so.
 func (l *loader) bySharedNames(b *block) (Axis, string) {
-	const byIDs, most = "by their ids", 0.5
+	const most = 0.5
 	if b.rowNames == nil && b.columnNames == nil {
 		return "", ""
 	}
@@ -202,7 +204,13 @@ func looksLikeUnevenRows(blocks []*block) bool {
 // reportAxes writes one line for each different decision.
 func (l *loader) reportAxes(reasons map[*block]string) {
 	decided := filter(l.blocks, func(b *block) bool { return reasons[b] != "" })
-	line := func(b *block) string { return fmt.Sprintf("samples are %s, %s", b.axis, reasons[b]) }
+	line := func(b *block) string {
+		if b.countsRows() && reasons[b] == byIDs {
+			// Only the join shows whether the numbers are ids.
+			return "samples are rows, by their numbers"
+		}
+		return fmt.Sprintf("samples are %s, %s", b.axis, reasons[b])
+	}
 	for _, group := range groupBy(decided, line) {
 		l.decide("%s: %s", list(blockNames(group)), line(group[0]))
 	}

@@ -63,7 +63,7 @@ func (l *layout) findHeader(first Row, body []profile, header format.Header) err
 	if header != format.WithoutHeader && l.lacksCorner(first, body) {
 		l.names = append([][]byte{nil}, first.Cells[:l.right-1]...)
 		l.top, l.hasIndex = first.Number, true
-		l.note("the header is one field short, as R writes it, so the first column names the rows")
+		l.note("the header is one field short, as R writes it, so the first column is an index")
 		return nil
 	}
 	if !l.fits(first) {
