@@ -86,6 +86,40 @@ func TestAFaultInASharedKeyIsReported(t *testing.T) {
 	}
 }
 
+func TestTablesOfGenes(t *testing.T) {
+	const ensembl = ",p,q / ENSG00000141510.5,1,2 / ENSG00000012048.1,3,4"
+	const turned = "ids[p q] a(ENSG00000141510.5,ENSG00000012048.1)[1 3][2 4]"
+	runTableCases(t, []tableCase{
+		{"accessions under a blank corner", files("a.csv: " + ensembl), Options{}, outcome{data: turned}},
+		{"with their lengths", files("a.csv: id,length,p,q / ENSG00000141510.5,900,1,2 / ENSG00000012048.1,700,3,4"), Options{}, outcome{data: turned}},
+		{"a database in the heading", files("a.csv: ensembl_gene_id,p,q / g,1,2 / h,3,4"), Options{}, outcome{data: "ids[p q] a(g,h)[1 3][2 4]"}},
+		{"genes as samples", files("a.csv: " + ensembl), Options{SamplesIn: Rows}, outcome{data: "ids[ENSG00000141510.5 ENSG00000012048.1] a(p,q)[1 2][3 4]"}},
+		{"tables that share only genes", files("a.csv: gene,p / g,1 / h,3", "b.csv: gene,r / g,2 / h,4"), Options{},
+			outcome{data: "ids[g h] a(p)[1][3] b(r)[2][4]", warning: "--samples-in columns"}},
+	})
+
+	symbol := func(i int) string { return fmt.Sprintf("%c%c%s1", 'A'+i/26, 'A'+i%26, "XYZ"[:i%4]) }
+	for name, c := range map[string]struct {
+		corner, cells string
+		id            func(int) string
+		options       Options
+		warning       string
+	}{
+		"symbols":          {"", "0,250", symbol, Options{}, "often has a row for each gene"},
+		"the answer":       {"", "0,250", symbol, Options{SamplesIn: Rows}, ""},
+		"a heading":        {"town", "0,250", symbol, Options{}, ""},
+		"measurements":     {"", "0.5,250", symbol, Options{}, ""},
+		"ratings":          {"", "1,5", symbol, Options{}, ""},
+		"numbered samples": {"", "0,250", func(i int) string { return fmt.Sprint("S", 4*i) }, Options{}, ""},
+		"barcodes":         {"", "0,250", func(i int) string { return symbol(i)[:2] + "-1" }, Options{}, ""},
+	} {
+		t.Run(name, func(t *testing.T) {
+			d, err := Load(t.Context(), writeFiles(t, tall("a.csv: "+c.corner+",p,q", 300, func(i int) string { return c.id(i) + "," + c.cells })), c.options)
+			outcome{data: "300", warning: c.warning}.check(t, d, err, func(d *Data) string { return fmt.Sprint(d.Samples()) })
+		})
+	}
+}
+
 func TestSummaries(t *testing.T) {
 	const body = "a.csv: id,x,z,w / s1,1.5,10,7 / s2,2,30,1 / s3,9,20,4 / s4,4,45,2 / s5,7,15,9 / s6,3,80,3 / s7,8,60,5 / s8,6,5,8"
 	const read = "ids[s1 s2 s3 s4 s5 s6 s7 s8] a(x,z,w)[1.5 10 7][2 30 1][9 20 4][4 45 2][7 15 9][3 80 3][8 60 5][6 5 8]"

@@ -113,7 +113,10 @@ func (l *loader) bySharedNames(b *block) (Axis, string) {
 		return Rows, "under a header"
 	case heading == format.FeatureIDs && (sharesColumns || len(others) == 0):
 		return Columns, fmt.Sprintf("since each row is a %q", b.corner)
+	case b.columnNames != nil && namesFeatures(b.corner, b.rowNames) && (sharesColumns || len(others) == 0):
+		return Columns, fmt.Sprintf("since the rows have the names of features, such as %q", b.rowNames[len(b.rowNames)/2])
 	case !sharesColumns || b.numbered || every(b.columnNames, isGeneric):
+		l.doubtRows(b)
 		return Rows, byIDs
 	}
 

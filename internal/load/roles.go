@@ -191,7 +191,7 @@ func (s *sheet) listsFeatures() bool {
 // describesFeatures reports whether column j is no sample but the place or length of each row's feature.
 func (s *sheet) describesFeatures(j int) bool {
 	return means(s.Columns[j].Name, locusName) &&
-		(s.listsFeatures() || s.id != absent && format.HeadingOf(s.Columns[s.id].Name) == format.FeatureIDs)
+		(s.listsFeatures() || s.id != absent && namesFeatures(s.Columns[s.id].Name, s.cells(s.id)))
 }
 
 // isBookkeeping reports whether column j, beside the ids, holds row numbers or
