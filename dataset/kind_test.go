@@ -3,6 +3,7 @@ package dataset
 import (
 	"encoding/json"
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/facetclust/facet/internal/matrix"
@@ -41,8 +42,39 @@ func TestWords(t *testing.T) {
 		{"genotypes", files("a.csv: gene,p,q / g,AA,Aa / h,CC,CC"), Options{Kind: Categorical},
 			outcome{data: "ids[p q] a(g=AA,g=Aa,h=CC)[1 0 1][0 1 1]", warning: "different levels"}},
 		{"a warning points to the kind", files(clinic), Options{}, outcome{data: "ids[p q r s] clinic(age)[50][60][70][40]", warning: `--kind "clinic=mixed"`}},
-		{"and so does a refusal", files("a.csv: id,x,band / p,1,18-25 / q,2,26-40"), Options{}, outcome{err: "--kind a=mixed"}},
+		{"and so does a refusal", files("a.csv: id,x,band / p,1,18-25 / q,2,26-40 / r,3,18-25 / s,4,26-40"), Options{}, outcome{err: "--kind a=mixed"}},
 	})
+}
+
+func TestNumbersAmongWords(t *testing.T) {
+	const lod = "a.csv: id,x,z / p,1,<LOD / q,2,.5 / r,3,<LOD / s,4,<LOD"
+	grades := tall("a.csv: id,grade", 6, func(i int) string { return fmt.Sprintf("s%d,%s", i, []string{"1", "2", "3a"}[i%3]) })
+	runTableCases(t, []tableCase{
+		{"mostly a mark", files(lod), Options{}, outcome{err: "use --na <LOD"}},
+		{"under mixed", files(lod), Options{Kind: Mixed}, outcome{err: "use --na <LOD"}},
+		{"the answer", files(lod), Options{NA: []string{"<LOD"}}, outcome{data: "ids[p q r s] a(x,z)[1 0.5][2 0.5][3 0.5][4 0.5]", warning: "3 NA cells"}},
+		{"two marks", files("a.csv: id,z / p,.1 / q,ND / r,.2 / s,low / t,.3"), Options{}, outcome{err: "use --na ND --na low"}},
+		{"samples in columns", files("a.csv: ,p,q,r / sex,f,m,f / z,.5,ND,.7"), Options{Kind: Mixed, SamplesIn: Columns}, outcome{err: "use --na ND"}},
+		{"grades", files(grades), Options{}, outcome{err: "--kind a=mixed"}},
+		{"grades under mixed", files(grades), Options{Kind: Mixed},
+			outcome{data: "ids[s0 s1 s2 s3 s4 s5] a(grade=1,grade=2,grade=3a)[1 0 0][0 1 0][0 0 1][1 0 0][0 1 0][0 0 1]", warning: "both numbers and words"}},
+	})
+}
+
+func TestNoAdviceThatWouldFail(t *testing.T) {
+	for _, cell := range []string{"%d.5%%", "note %d"} {
+		paths := writeFiles(t, tall("a.csv: id,x,z", 12, func(i int) string { return fmt.Sprintf("s%d,.5,"+cell, i, i) }))
+		for _, kind := range []Kind{"", Mixed} {
+			d, err := Load(t.Context(), paths, Options{Kind: kind})
+			said := fmt.Sprint(err)
+			if err == nil {
+				said = fmt.Sprint(d.Warnings)
+			}
+			if !strings.Contains(said, `"z"`) || strings.Contains(said, "mixed") || strings.Contains(said, "missing value") {
+				t.Errorf("%s as %q: %s", cell, kind, said)
+			}
+		}
+	}
 }
 
 func TestNewSamplesAreReadWithTheModelsLevels(t *testing.T) {

@@ -40,8 +40,8 @@ type block struct {
 	categories []Category
 	// listed says which cells a long table has a row for. It is nil for any other block.
 	listed []bool
-	// remarks names the columns of text that are left out.
-	remarks []string
+	// remarks names the columns of text that are left out, and levelled those of them that a mixed view would read.
+	remarks, levelled []string
 	// rowOfWords is the error that a row of text is, should the rows be the samples.
 	rowOfWords error
 

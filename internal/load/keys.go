@@ -196,7 +196,9 @@ func (t keyed) declaresIDs(others []keyed) bool {
 	}
 	c := t.Columns[t.id]
 	return headsIDs(c.Name) || t.id == 0 && t.HasIndex && c.Number < 0 || !isGeneric(c.Name) &&
-		slices.ContainsFunc(others, func(other keyed) bool { return other.id != absent && folded(other.Columns[other.id].Name) == folded(c.Name) })
+		slices.ContainsFunc(others, func(other keyed) bool {
+			return other.id != absent && folded(other.Columns[other.id].Name) == folded(c.Name)
+		})
 }
 
 // unsharedIDs asks whether key j is to replace ids that no other table has.

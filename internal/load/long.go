@@ -17,7 +17,7 @@ func (l *loader) addIfLong(s *sheet) (bool, error) {
 		return false, err
 	}
 	if s.Columns[at.value].Number < 0 {
-		return false, s.unreadable(at.value)
+		return false, s.withText(at.value).unreadable(at.value)
 	}
 	if err := s.keepText(at.sample, at.feature, at.view); err != nil {
 		return false, err

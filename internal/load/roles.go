@@ -103,14 +103,10 @@ const fewClasses = 10
 // roleByValues goes by the cells of column j. turned says that it is a sample, whose cells are of every sort.
 func (s *sheet) roleByValues(j int, kind string, turned bool) role {
 	c := s.Columns[j]
-	if c.Number < 0 && c.Text != nil && readsWords(kind) {
-		// Names and notes would give each sample a feature of its own. In a mixed view, a stray word among numbers is a mistake.
-		repeat := countDifferent(c.Text) <= fewClasses || looksLikeClasses(c.Text)
-		if repeat && (kind == categorical || isPlainText(c) || isWords(c) && looksLikeClasses(c.Text)) || turned {
-			return words
-		}
-	}
-	if isPlainText(c) {
+	switch {
+	case s.mayHaveLevels(j, kind), turned && c.Number < 0 && c.Text != nil && readsWords(kind):
+		return words
+	case isPlainText(c) && !s.blend(j).measures():
 		return remark
 	}
 	return featureRole(c)

@@ -191,19 +191,20 @@ func (s *sheet) unreadable(j int) error {
 		return fault.Input.Errorf("%s: column %s holds %s, not numbers: correct it, or leave it out with %v", s.origin, s.title(j), c.Unusable, drop)
 	}
 	cell := c.NonNumber
+	isNumber := grid.IsNumber([]byte(cell.Value))
+	if c.Literal && isNumber {
+		return fault.Input.Errorf("%s: column %s is stored as text: save it as numbers, or leave it out with %v", s.origin, s.title(j), drop)
+	}
 	err := fault.Input.Errorf("%s: %s, column %s: %q is not a number: correct it, or leave the column out with %v",
 		s.origin, cell.Place, s.title(j), cell.Value, drop)
 	switch {
-	case grid.IsNumber([]byte(cell.Value)):
-		err = fault.Input.Errorf("%w; it does not suit the decimal mark of the other numbers, which %v sets", err, decimalOption)
-	case !numberLike.MatchString(cell.Value):
-		err = fault.Input.Errorf("%w; if it marks a missing value, use %v", err, naOption.Is(cell.Value))
+	case isNumber:
+		return fault.Input.Errorf("%w; it does not suit the decimal mark of the other numbers, which %v sets", err, decimalOption)
+	case c.Literal:
+		// A column that is stored as text stays so without its words.
+		return err
+	case c.Text == nil && !numberLike.MatchString(cell.Value):
+		return adviseMarks(err, []string{cell.Value})
 	}
-	if !c.MostlyNumbers {
-		err = fault.Input.Errorf("%w; if its values are categories, use %v", err, kindOfOption.Is(s.name+"="+mixed))
-	}
-	if j == 0 {
-		err = fault.Input.Errorf("%w; if the column holds ids, use %v", err, idOption.Is("1"))
-	}
-	return err
+	return adviseMarks(err, s.blend(j).words)
 }

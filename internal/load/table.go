@@ -75,6 +75,7 @@ func (l *loader) addTable(s *sheet) (err error) {
 	first := blocks[0]
 	first.warnings, first.rowOfWords = doubts, rowOfWords
 	first.remarks = collect(with(remark), s.key)
+	first.levelled = collect(filter(with(remark), func(j int) bool { return s.hasLevels(j, mixed) }), s.key)
 	for _, a := range annotations {
 		a.owner, a.axis = first, Rows
 		if l.Labels != "" && a.rank < requested {
@@ -106,7 +107,7 @@ func (l *loader) cut(s *sheet, roles []role, columns []int, whole bool) *block {
 		b.numbered = l.IDColumn == "" && s.numbersRows()
 	}
 	if at := slices.IndexFunc(columns, func(j int) bool { return roles[j] == unreadable }); at >= 0 {
-		b.problem = s.unreadable(columns[at])
+		b.problem = l.unreadableFeature(s, columns[at])
 		columns = filter(columns, func(j int) bool { return roles[j] != unreadable })
 	}
 	if s.HasHeader {
@@ -147,8 +148,11 @@ func (l *loader) reportRemarks(b *block) {
 	case n == 0:
 	case b.axis == Columns:
 		l.decide("%s: left out %s of text, %s", b.origin, counted(n, "column"), examples(b.remarks))
-	case readsWords(b.kind):
+	case readsWords(b.kind) || len(b.levelled) == 0:
 		l.warn("%s: left out %s of text, %s, whose values hardly repeat", b.origin, counted(n, "column"), examples(b.remarks))
+	case len(b.levelled) < n:
+		l.warn("%s: left out %s of text, %s; to score against one use --labels, and to cluster on %s use --kind %q",
+			b.origin, counted(n, "column"), examples(b.remarks), examples(b.levelled), b.name+"="+mixed)
 	default:
 		l.warn("%s: left out %s of text, %s; to score against one use --labels, and to cluster on them use --kind %q",
 			b.origin, counted(n, "column"), examples(b.remarks), b.name+"="+mixed)
@@ -182,6 +186,9 @@ func (l *loader) addLabelTable(s *sheet, roles []role, columns []int) error {
 	case len(likely) == 1:
 		likely[0].rank = max(likely[0].rank, named)
 	case len(likely) == 0 && s.Sheet == "":
+		if !slices.ContainsFunc(columns, func(j int) bool { return roles[j] == remark && s.hasLevels(j, categorical) }) {
+			return fault.Input.Errorf("%s has no column of numbers: check its separator and decimal mark (%v), or leave the file out", s.origin, decimalOption)
+		}
 		return fault.Input.Errorf("%s has no column of numbers: check its separator and decimal mark (%v), leave the file out, or cluster on its words with %v",
 			s.origin, decimalOption, kindOfOption.Is(s.name+"="+categorical))
 	}

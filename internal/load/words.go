@@ -45,6 +45,11 @@ func (l *loader) encodeWords(b *block) error {
 			continue
 		}
 		cells = l.marks.blankText(cells)
+		if b.kind == mixed && known[canonical(name)].Levels == nil {
+			if err := l.checkBlend(b, name, cells); err != nil {
+				return err
+			}
+		}
 		c := Category{Column: name, Levels: filter(slices.Sorted(maps.Keys(setOf(cells))), func(level string) bool { return level != "" })}
 		if len(c.Levels) == 0 {
 			// A column that is all NA still needs features to be NA in.

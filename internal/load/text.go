@@ -1,0 +1,130 @@
+package load
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/facetclust/facet/fault"
+	"github.com/facetclust/facet/internal/format/grid"
+)
+
+// fewMarks is the number of different words that may all stand for a missing value.
+const fewMarks = 3
+
+// blend describes cells that hold both numbers and words. It is the zero value for any others.
+type blend struct {
+	// words holds the different words, in the order in which they appear, and numbers counts the different numbers.
+	words   []string
+	numbers int
+	// codes says that the numbers are few, whole and repeated, as the grades 1, 2, 3a and 3b are.
+	codes bool
+}
+
+// blendOf takes cells that have "" for a missing value.
+func blendOf(cells []string) blend {
+	isNumber := func(cell string) bool {
+		return strings.ContainsFunc(cell, unicode.IsDigit) && grid.IsNumber([]byte(cell))
+	}
+	numbers := filter(cells, isNumber)
+	if len(numbers) == 0 {
+		return blend{}
+	}
+	var b blend
+	seen := map[string]bool{"": true}
+	for _, cell := range cells {
+		if !seen[cell] && !isNumber(cell) {
+			seen[cell], b.words = true, append(b.words, cell)
+		}
+	}
+	if b.words != nil {
+		b.numbers = countDifferent(numbers)
+		b.codes = b.numbers <= fewClasses && every(numbers, isInteger) && looksLikeClasses(cells)
+	}
+	return b
+}
+
+// measures reports whether the cells are measurements with words such as <LOD among them, however many cells those fill.
+func (b blend) measures() bool {
+	return b.words != nil && !b.codes && (len(b.words) <= fewMarks || b.numbers > len(b.words))
+}
+
+// adviseMarks adds to an error the options that would leave only the numbers.
+func adviseMarks(err error, words []string) error {
+	switch {
+	case len(words) == 0:
+		return err
+	case len(words) == 1:
+		return fault.Input.Errorf("%w; if it marks a missing value, use %v", err, naOption.Is(words[0]))
+	case len(words) > fewClasses:
+		return err
+	}
+	err = fault.Input.Errorf("%w; if its words mark missing values, use", err)
+	for _, word := range words {
+		err = fault.Input.Errorf("%w %v", err, naOption.Is(word))
+	}
+	return err
+}
+
+// blend describes column j, if its text was kept.
+func (s *sheet) blend(j int) blend {
+	return blendOf(textClasses(s.Columns[j].Text, s.Columns[j].Literal))
+}
+
+// mayHaveLevels reports whether a view of the kind takes in the words of column j. Names and notes would give each
+// sample a feature of its own. The column may yet be a sample, so checkBlend has the last word once the view is turned.
+func (s *sheet) mayHaveLevels(j int, kind string) bool {
+	c := s.Columns[j]
+	if c.Number >= 0 || c.Text == nil || !readsWords(kind) {
+		return false
+	}
+	repeat := looksLikeClasses(c.Text)
+	return (repeat || countDifferent(c.Text) <= fewClasses) && (kind == categorical || isPlainText(c) || isWords(c) && repeat || s.blend(j).codes)
+}
+
+// hasLevels reports whether a view of the kind reads the feature in column j as categories.
+func (s *sheet) hasLevels(j int, kind string) bool {
+	return s.mayHaveLevels(j, kind) && (kind == categorical || !s.blend(j).measures())
+}
+
+// withText returns the table, or a second reading of it, with the text of column j if that can be had.
+func (s *sheet) withText(j int) *sheet {
+	again := *s
+	if s.Columns[j].NonNumber == nil || again.keepText(j) != nil {
+		return s
+	}
+	return &again
+}
+
+// unreadableFeature is unreadable for a column of a wide table, with those further ways out that would work.
+func (l *loader) unreadableFeature(s *sheet, j int) error {
+	s = s.withText(j)
+	c, err := s.Columns[j], s.unreadable(j)
+	switch {
+	case c.Problem != nil || c.NonNumber == nil || c.Group != "" || l.expectsFeature(c.Name):
+		return err
+	case s.hasLevels(j, mixed):
+		err = fault.Input.Errorf("%w; if its values are categories, use %v", err, kindOfOption.Is(s.name+"="+mixed))
+	case s.hasLevels(j, categorical) && every(s.others(), func(j int) bool { return s.Columns[j].Number < 0 || s.holdsIntegers(j) }):
+		err = fault.Input.Errorf("%w; if all of the columns hold categories, use %v", err, kindOfOption.Is(s.name+"="+categorical))
+	}
+	if j == 0 && isKey(c.Text) {
+		err = fault.Input.Errorf("%w; if the column holds ids, use %v", err, idOption.Is("1"))
+	}
+	return err
+}
+
+// checkBlend looks at a feature of a mixed view that is about to become levels, in case it is numbers with a mark among them.
+func (l *loader) checkBlend(b *block, name string, cells []string) error {
+	found := blendOf(cells)
+	switch {
+	case found.measures():
+		word := found.words[0]
+		return adviseMarks(fault.Input.Errorf("%s: feature %q, sample %d: %q is not a number: correct it, or leave the feature out with %v",
+			b.origin, name, slices.Index(cells, word)+1, word, dropOption.Is(name)), found.words)
+	case found.codes:
+		l.warn("%s: %q has both numbers and words (%s), and all are read as levels; if a word marks a missing value, name it with --na",
+			b.origin, name, examples(found.words))
+	}
+	return nil
+}
