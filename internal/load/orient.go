@@ -10,6 +10,9 @@ import (
 
 const byIDs = "by their ids"
 
+// mostNames is the share of its names from which a table shares an axis with another.
+const mostNames = 0.5
+
 // orient decides whether each block has its samples in rows or in columns,
 // from the strongest evidence to the weakest.
 func (l *loader) orient() error {
@@ -100,18 +103,16 @@ func likelier(rows, columns float64) Axis {
 // bySharedNames takes for the samples the axis whose names the tables share more fully. Where it answers
 // Rows for want of evidence, and is wrong, the join finds no id in common and says so.
 func (l *loader) bySharedNames(b *block) (Axis, string) {
-	const most = 0.5
 	if b.rowNames == nil && b.columnNames == nil {
 		return "", ""
 	}
 	others := filter(l.blocks, func(other *block) bool { return other != b })
 	rowNames := collect(others, func(o *block) []string { return o.rowNames })
-	sharesColumns := overlap(b.columnNames, append(collect(others, func(o *block) []string { return o.columnNames }), rowNames...)...) >= most
-	heading := format.HeadingOf(b.corner)
+	sharesColumns := overlap(b.columnNames, append(collect(others, func(o *block) []string { return o.columnNames }), rowNames...)...) >= mostNames
 	switch {
 	case b.rowNames == nil:
 		return Rows, "under a header"
-	case heading == format.FeatureIDs && (sharesColumns || len(others) == 0):
+	case format.HeadingOf(b.corner) == format.FeatureIDs && (sharesColumns || len(others) == 0):
 		return Columns, fmt.Sprintf("since each row is a %q", b.corner)
 	case b.columnNames != nil && namesFeatures(b.corner, b.rowNames) && (sharesColumns || len(others) == 0):
 		return Columns, fmt.Sprintf("since the rows have the names of features, such as %q", b.rowNames[len(b.rowNames)/2])
@@ -119,7 +120,13 @@ func (l *loader) bySharedNames(b *block) (Axis, string) {
 		l.doubtRows(b)
 		return Rows, byIDs
 	}
+	return byFullerShare(b, others)
+}
 
+// byFullerShare orients a table that shares the names of its columns, and perhaps those of its rows too.
+func byFullerShare(b *block, others []*block) (Axis, string) {
+	heading := format.HeadingOf(b.corner)
+	rowNames := collect(others, func(o *block) []string { return o.rowNames })
 	// A few samples that one table lacks must not turn it, so one axis has to lead by this much.
 	const lead = 0.2
 	rows, columns := sharing(b.rowNames, others), sharing(b.columnNames, others)
@@ -127,7 +134,7 @@ func (l *loader) bySharedNames(b *block) (Axis, string) {
 	switch {
 	case rows > columns+lead, headedAsIDs && columns <= rows+lead:
 		return Rows, byIDs
-	case columns > rows+lead && overlap(b.columnNames, rowNames...) >= most:
+	case columns > rows+lead && overlap(b.columnNames, rowNames...) >= mostNames:
 		return Columns, byIDs
 	case rows == 0 && (headedAsIDs || every(others, func(o *block) bool { return o.length(Rows) == b.length(Rows) })):
 		// As likely, these are the same samples under other spellings.
