@@ -39,6 +39,8 @@ func TestWords(t *testing.T) {
 		{"a word among measurements", files("a.csv: id,age / p,1 / q,2 / r,X"), Options{Kind: Mixed}, outcome{err: `"X" is not a number`}},
 		{"samples in columns", files("a.csv: ,p,q / sex,f,m / age,50,60 / bmi,20,30"), Options{Kind: Mixed, SamplesIn: Columns},
 			outcome{data: "ids[p q] a(age,bmi,sex=f,sex=m)[50 20 1 0][60 30 0 1]"}},
+		{"and with decimal commas", files("a.csv: ;p;q / sex;f;m / age;50,5;60,5 / bmi;20,5;30"), Options{Kind: Mixed, SamplesIn: Columns},
+			outcome{data: "ids[p q] a(age,bmi,sex=f,sex=m)[50.5 20.5 1 0][60.5 30 0 1]"}},
 		{"genotypes", files("a.csv: gene,p,q / g,AA,Aa / h,CC,CC"), Options{Kind: Categorical},
 			outcome{data: "ids[p q] a(g=AA,g=Aa,h=CC)[1 0 1][0 1 1]", warning: "different levels"}},
 		{"a warning points to the kind", files(clinic), Options{}, outcome{data: "ids[p q r s] clinic(age)[50][60][70][40]", warning: `--kind "clinic=mixed"`}},

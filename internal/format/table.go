@@ -31,7 +31,9 @@ type Table struct {
 	HasIndex bool
 	// SamplesInColumns says that the format has a row a feature, as GCT has.
 	SamplesInColumns bool
-	Columns          []Column
+	// DecimalComma says that the numbers have one, also where they are kept as text.
+	DecimalComma bool
+	Columns      []Column
 	// Numbers has a row for each row of data and a column for each numeric
 	// column, with NaN for a missing cell. Infinities, and numbers too large for
 	// float32, are ±Inf. It may be most of the program's memory: do not copy it.

@@ -36,8 +36,9 @@ type block struct {
 	present    []bool
 
 	// text holds, by column, the cells of a table's features that are words. It is nil if there are none.
-	text       [][]string
-	categories []Category
+	text         [][]string
+	decimalComma bool
+	categories   []Category
 	// listed says which cells a long table has a row for. It is nil for any other block.
 	listed []bool
 	// remarks names the columns of text that are left out, and levelled those of them that a mixed view would read.

@@ -116,6 +116,7 @@ func (l *loader) cut(s *sheet, roles []role, columns []int, whole bool) *block {
 	switch stored := collect(columns, func(j int) int { return s.Columns[j].Number }); {
 	case slices.ContainsFunc(columns, func(j int) bool { return roles[j] == words }):
 		b.values, b.text = s.numbersAndWords(roles, columns)
+		b.decimalComma = s.DecimalComma
 	case whole:
 		b.values = arrange.KeepColumns(s.Numbers, stored)
 	default:

@@ -7,6 +7,7 @@ import (
 
 	"github.com/facetclust/facet/fault"
 	"github.com/facetclust/facet/internal/format"
+	"github.com/facetclust/facet/internal/format/grid"
 	"github.com/facetclust/facet/internal/matrix"
 )
 
@@ -83,8 +84,8 @@ func (b *block) wordsOf(j int, isCategory bool) []string {
 	cells := make([]string, values.Rows)
 	for i, text := range b.text {
 		if cells[i] = className(values.Row(i)[j]); text != nil && text[j] != "" {
-			x, err := strconv.ParseFloat(text[j], 64)
-			cells[i], values.Row(i)[j], isCategory = text[j], float32(x), isCategory || err != nil
+			x, isNumber := grid.ParseNumber(text[j], b.decimalComma)
+			cells[i], values.Row(i)[j], isCategory = text[j], x, isCategory || !isNumber
 		}
 	}
 	if !isCategory {

@@ -31,6 +31,16 @@ var nan = float32(math.NaN())
 // IsNumber reports whether cell is a number under either decimal mark.
 func IsNumber(cell []byte) bool { return kindOf(cell).number() }
 
+// ParseNumber returns the value that a table with the given decimal mark has for a cell, if that is a number.
+func ParseNumber(cell string, decimalComma bool) (value float32, ok bool) {
+	mark := byte('.')
+	if decimalComma {
+		mark = ','
+	}
+	value, k, ok := parseCell([]byte(cell), mark)
+	return value, ok && k.number()
+}
+
 func kindOf(cell []byte) kind {
 	_, k, _ := parseCell(cell, '.')
 	return k

@@ -22,10 +22,11 @@ func (f *filler) table() (format.Table, error) {
 		return format.Table{}, err
 	}
 	table := format.Table{
-		HasHeader: l.names != nil,
-		HasIndex:  l.hasIndex,
-		Columns:   make([]format.Column, 0, len(f.columns)),
-		TextRows:  make([][]string, len(f.textRows)),
+		HasHeader:    l.names != nil,
+		HasIndex:     l.hasIndex,
+		DecimalComma: f.mark == ',',
+		Columns:      make([]format.Column, 0, len(f.columns)),
+		TextRows:     make([][]string, len(f.textRows)),
 	}
 	var numeric []int
 	logicals := 0
