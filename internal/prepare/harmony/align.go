@@ -2,6 +2,7 @@ package harmony
 
 import (
 	"context"
+	"math"
 
 	"github.com/facetclust/facet/internal/linear"
 	"github.com/facetclust/facet/internal/matrix"
@@ -43,7 +44,7 @@ func (x mixture) align(m *linear.Multiplier, b *batch) {
 }
 
 // slide makes shift the batch's, and improves it in place. It heeds the nearer half of the points, since the
-// others may be of classes without a cluster. It returns the share of the batch that then has counterparts.
+// others may be of classes without a cluster. It returns the share of the points on both sides that then have counterparts.
 func (x mixture) slide(m *linear.Multiplier, b *batch, shift []float32) (overlap float32) {
 	const mostSteps, settled = 25, 0.002
 	b.shift = shift
@@ -53,16 +54,21 @@ func (x mixture) slide(m *linear.Multiplier, b *batch, shift []float32) (overlap
 		}
 	}
 	x.assign(m, b, nil, func([]float32) float32 { return x.reach })
+	// A class may be so many times rarer on one side. To ask for equal shares would match each side's commonest class with the other's.
+	const rarer = 10
 	for k, share := range x.shares {
-		overlap += min(share, b.masses[k]/float32(b.points.Rows))
+		own := b.masses[k] / float32(b.points.Rows)
+		overlap += (min(share, rarer*own) + min(own, rarer*share)) / 2
 	}
 	return overlap
 }
 
 // shrinkShift takes from a batch's shift as much as chance could have given it, after James and Stein.
 func (x mixture) shrinkShift(b *batch) {
+	// Of many batches, some pass the mean of chance, so twice its standard deviation is added.
+	chance := (float64(x.noise) + 2*math.Sqrt(2*float64(x.noise)*float64(x.temperature))) / float64(b.points.Rows)
 	if square := linear.Dot(b.shift, b.shift); square > 0 {
-		linear.Scale(b.shift, max(1-float64(x.noise)/float64(b.points.Rows)/square, 0))
+		linear.Scale(b.shift, max(1-chance/square, 0))
 	}
 }
 

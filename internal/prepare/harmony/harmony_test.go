@@ -71,6 +71,7 @@ func TestPointsReturnToWhereTheyWere(t *testing.T) {
 		"a class in the smallest batch":      {situation{[][]int{{0, 1, 2, 4}, {0, 1, 2, 4}, {0, 1, 3}}, 60, 15, 0}, 1},
 		"each batch lacks another class":     {situation{[][]int{{0, 1, 2}, {1, 2, 3}, {0, 2, 3}}, 60, 15, 0}, 1},
 		"other classes, and no batch effect": {situation{[][]int{{0, 1}, {1, 2}}, 100, 0, 0}, 1},
+		"classes in opposite shares":         {situation{[][]int{{0, 0, 0, 0, 1}, {0, 1, 1, 1, 1}}, 25, 3, 0}, 1.5},
 		"a shift for each class":             {situation{[][]int{{0, 1, 2}, {0, 1, 2}, {0, 1, 2}}, 150, 15, 3}, 3.5},
 		"many small batches without effects": {situation{many, 5, 0, 0}, 1.5},
 	} {

@@ -29,7 +29,9 @@ func newMixture(ctx context.Context, m *linear.Multiplier, points matrix.Dense, 
 	random := linear.NewRandom(seed)
 	points = matrix.Take(points, matrix.Sample(random.Perm(points.Rows), mostPoints, random))
 	k := max(min(mostClusters, points.Rows/pointsPerCluster), min(points.Rows/3, 5), 1)
-	if x.centres, err = cluster.KMeans(ctx, points, k, cluster.KMeansOptions{Seed: seed}); err != nil {
+	// With few clusters, one start may leave a rare class without any. Its counterparts would then be slid onto another class.
+	restarts := min(mostClusters/k, 10)
+	if x.centres, err = cluster.KMeans(ctx, points, k, cluster.KMeansOptions{Seed: seed, Restarts: restarts}); err != nil {
 		return mixture{}, err
 	}
 	x.shares = make([]float32, k)
