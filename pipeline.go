@@ -35,6 +35,7 @@ func (f *fitting) run(ctx context.Context, r *Result) error {
 	}
 	m.numbers = numberBySize(placed.Clusters, m.k)
 	r.Prediction = *m.publish(placed)
+	m.discountGaps(f.data, r.Confidence)
 	for _, candidate := range f.candidates {
 		r.Candidates = append(r.Candidates, Candidate(candidate))
 	}
@@ -136,6 +137,8 @@ func (f *fitting) judge(ctx context.Context, r *Result) error {
 	if _, decides := f.model.method.(method.Decider); !decides {
 		clustered, err = views.HasClusters(ctx)
 	}
+	// Refits count only the clusters that a gap divides.
+	clustered = clustered || r.Stability != nil && r.Stability.Overall >= assess.Stable
 	// Left to itself, a Decider tries every number of clusters that it sees.
 	bounded := !f.config.leavesPartitionTo(f.model.method) || f.config.MaxK != 0
 	switch last := len(r.Candidates) - 1; {
@@ -145,7 +148,7 @@ func (f *fitting) judge(ctx context.Context, r *Result) error {
 	case bounded && last > 0 && r.Candidates[last].K == k && k < assess.MaxK:
 		r.warn(fmt.Sprintf("k = %d is the largest that was tried, so there may be more clusters: try -k %[1]d:%d", k, min(4*k, assess.MaxK)))
 	}
-	if s := r.Stability; s != nil && s.Overall <= unstable && clustered {
+	if s := r.Stability; s != nil && s.Overall <= assess.Unstable && clustered {
 		r.warn(fmt.Sprintf("the clusters are unstable: refits on half of the samples find other ones, or no gaps between them (stability %.2f)", s.Overall))
 	}
 	// The clusters are numbered by size, so the empty ones come last.

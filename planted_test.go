@@ -155,6 +155,11 @@ func TestTheDefaultSolvesPlantedSituations(t *testing.T) {
 			return views{p.table(15, func(i, _ int) float64 { return 10 + 3*float64(p.classes[i]) + p.NormFloat64() })}
 		}, nil},
 		"uneven depth": {[]int{60, 60}, func(p planter) views { return views{p.counted(200, 20, 50, 1)} }, nil},
+		"estimated counts": {[]int{12, 8, 4}, func(p planter) views {
+			counts := p.counted(600, 60, 50, 0.6)
+			counts.Data[0] += 0.5
+			return views{counts}
+		}, nil},
 		"a smaller panel": {even, func(p planter) views {
 			return views{overwrite(p.measured(200, 200, 0.7), 60, 120, nan), overwrite(p.measured(150, 150, 0.7), 60, 90, nan)}
 		}, nil},
@@ -191,6 +196,38 @@ func TestTwoMoonsAreFollowed(t *testing.T) {
 	})
 	if ari := p.ari(t, fit(t, plantedData(t, moons), quick(0)).Clusters); ari < 0.9 {
 		t.Errorf("got an ARI of %.2f", ari)
+	}
+}
+
+func TestReplicatesCountOnce(t *testing.T) {
+	// triplicates gives three noisy copies of each of 30 subjects.
+	triplicates := func(shift float64) (planter, *dataset.Data) {
+		p := newPlanter(12, 10, 8)
+		subjects := p.measured(200, 200, shift)
+		p.classes = slices.Repeat(p.classes, 3)
+		return p, plantedData(t, p.table(200, func(i, j int) float64 { return float64(subjects.Row(i % 30)[j]) + 0.3*p.NormFloat64() }))
+	}
+	p, data := triplicates(1)
+	if result := fit(t, data, quick(0)); p.ari(t, result.Clusters) < 0.99 || len(result.Warnings) != 1 || !strings.Contains(result.Warnings[0], "replicates") {
+		t.Errorf("got k = %d, and the warnings %q", result.Model.K(), result.Warnings)
+	}
+	// The subjects are the clusters if their number is given, or if they fall into no classes.
+	_, classless := triplicates(0)
+	for _, result := range []*facet.Result{fit(t, data, quick(30)), fit(t, classless, quick(0))} {
+		if result.Model.K() != 30 || !slices.Equal(result.Clusters[:60], result.Clusters[30:]) {
+			t.Errorf("got the clusters %v", result.Clusters)
+		}
+	}
+}
+
+func TestASampleOfMostlyGapsHasLittleConfidence(t *testing.T) {
+	p := newPlanter(70, 50, 30)
+	data := plantedData(t, overwrite(p.measured(40, 40, 1), 10, 38, math.NaN()))
+	result := fit(t, data, quick(3))
+	for _, got := range []*facet.Prediction{&result.Prediction, predict(t, result.Model, data)} {
+		if slices.Max(got.Confidence[:10]) > 0.11 || median(got.Confidence[10:]) < 0.9 {
+			t.Errorf("got the confidences %v", got.Confidence)
+		}
 	}
 }
 

@@ -55,6 +55,7 @@ func (m *Model) Predict(ctx context.Context, data *dataset.Data, hardware Hardwa
 		return nil, err
 	}
 	p := m.publish(placed)
+	m.discountGaps(data, p.Confidence)
 	p.Warnings = slices.Concat(data.Warnings, warnings)
 	err = m.addNovelty(ctx, data, hardware.threads(), p)
 	if err := cmp.Or(data.Err(), err); err != nil {

@@ -12,6 +12,7 @@ import (
 	"github.com/facetclust/facet/internal/matrix"
 	"github.com/facetclust/facet/internal/method"
 	"github.com/facetclust/facet/internal/method/auto"
+	"github.com/facetclust/facet/internal/partition"
 	"github.com/facetclust/facet/internal/prepare"
 )
 
@@ -115,7 +116,8 @@ func (p *panel) refit(ctx context.Context, seed uint64) (clusters []int, err err
 func (p *panel) draw(seed uint64) (rows []int) {
 	random := linear.NewRandom(seed)
 	for _, members := range cluster.Members(p.clusters, p.fit.model.k) {
-		size := max((len(members)+1)/2, min(int(smallShare*float64(len(members))+0.5), smallRows))
+		// With fewer samples, no refit could find the cluster.
+		size := max((len(members)+1)/2, min(int(smallShare*float64(len(members))+0.5), smallRows), partition.SmallestIsland)
 		rows = append(rows, matrix.Sample(members, size, random)...)
 	}
 	for _, view := range p.job.Views {

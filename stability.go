@@ -64,11 +64,7 @@ func (c Config) resamples(m *Model) int {
 	return max(c.Resamples, 0)
 }
 
-const (
-	stabilityStage = "stability"
-	// unstable is the overall stability up to which a fit warns.
-	unstable = 0.5
-)
+const stabilityStage = "stability"
 
 // stability returns nil if no refits are asked for. The clusters have their public numbers.
 func (f *fitting) stability(ctx context.Context, clusters []int, embedding matrix.Dense) (*Stability, error) {

@@ -123,3 +123,10 @@ func TestRefitsTakeAwkwardData(t *testing.T) {
 		}
 	}
 }
+
+func TestTriplicatesCanBeStable(t *testing.T) {
+	p := newPlanter(3, 3, 3)
+	if result := fit(t, plantedData(t, p.measured(500, 500, 3)), refitted(t, facet.DefaultMethod, 0)); result.Stability.Overall < 0.9 {
+		t.Errorf("got %+v", result.Stability)
+	}
+}

@@ -40,7 +40,7 @@ func (c Config) weights(data *dataset.Data) (map[int]float64, error) {
 // is not read. A method that treats its views alike gives each a weight of 1.
 func (m *Model) Weights() []float64 { return m.state.Weights(len(m.views)) }
 
-// warnOfViews names the views that the fit set aside, and those that disagree.
+// warnOfViews names the views that the fit set aside and those that disagree, and tells of replicates.
 func (f *fitting) warnOfViews(r *Result, uninformed []int) {
 	for v, weight := range f.model.Weights() {
 		if _, given := f.job.Weights[v]; weight == 0 && !given {
@@ -51,6 +51,10 @@ func (f *fitting) warnOfViews(r *Result, uninformed []int) {
 	for _, pair := range f.decision.Conflicts {
 		r.warn(fmt.Sprintf("views %q and %q show different groupings: each has clear clusters, but those of one say little about the other's; "+
 			"fit each view alone to see its own", viewName(f.data, pair[0]), viewName(f.data, pair[1])))
+	}
+	if f.decision.Replicates {
+		r.warn("many samples are nearly copies of a few others, as replicates are, so each such group was counted once; " +
+			"if those groups are the clusters that you want, give their number as k")
 	}
 	if len(uninformed) > 0 {
 		r.warn(fmt.Sprintf("%d of the %d samples have no values in the views that were used, so their clusters are guesses, with a confidence of 0", len(uninformed), f.data.Samples()))

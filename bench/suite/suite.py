@@ -100,7 +100,8 @@ def held_out(t: Trial) -> Figures:
     cut = len(t.data.labels) * 4 // 5
     t.fit(t.data.take(slice(cut)))
     rest = t.facet("predict", t.folder / "out", t.data.take(slice(cut, None)).save(t.folder / "rest.npz"))
-    return {"held out": t.score(np.concatenate([t.clusters(), rest["clusters"]]), slice(cut, None))}
+    clusters = np.concatenate([t.clusters(), rest["clusters"]])
+    return {"fitted part": t.score(clusters, slice(cut)), "held out": t.score(clusters, slice(cut, None))}
 
 
 def chosen_k(t: Trial) -> Figures:

@@ -22,6 +22,9 @@ type Gap struct {
 	Dimensions float64
 }
 
+// Thin says that the groups spread along a line or a sheet.
+func (g Gap) Thin() bool { return g.Dimensions < fewDimensions }
+
 // Certainty is the width over one that no single cloud reaches, with a margin for small groups.
 func (g Gap) Certainty() float64 {
 	return g.Width / (3.5 + 6/math.Sqrt(float64(max(g.Smaller, 1))))
@@ -30,7 +33,7 @@ func (g Gap) Certainty() float64 {
 // Distinctness is the width over one that a single cloud seldom reaches. In many dimensions nearly
 // any cloud looks normal along a direction. A line or a sheet may well be uniform, and so needs Certainty.
 func (g Gap) Distinctness() float64 {
-	if g.Dimensions < fewDimensions {
+	if g.Thin() {
 		return g.Certainty()
 	}
 	return g.Width / (3 + 3/math.Sqrt(float64(max(g.Smaller, 1))))
@@ -88,7 +91,7 @@ func MeasureGap(m *linear.Multiplier, points matrix.Dense, a, b []int) Gap {
 	above, below := places[:len(a)], places[len(a):]
 	gap.Width = width(above, below)
 	// The far ends of a bent line fold back onto the direction, and so look like clusters. The halves that face each other do not.
-	if gap.Dimensions < fewDimensions && gap.Smaller >= 2*fewPoints {
+	if gap.Thin() && gap.Smaller >= 2*fewPoints {
 		slices.Sort(above)
 		slices.Sort(below)
 		gap.Width, gap.Smaller = min(gap.Width, width(above[:len(above)/2], below[len(below)/2:])), gap.Smaller/2

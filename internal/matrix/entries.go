@@ -1,6 +1,9 @@
 package matrix
 
-import "slices"
+import (
+	"math"
+	"slices"
+)
 
 // Entries lists the cells of one row that are not 0, by rising column. It reuses its memory from row to row.
 type Entries struct {
@@ -38,6 +41,16 @@ func (e *Entries) Scan(source Source, i int) {
 			e.Columns, e.Values = append(e.Columns, int32(j)), append(e.Values, x)
 		}
 	}
+}
+
+// Gaps counts the entries that are NaN.
+func (e *Entries) Gaps() (count int) {
+	for _, x := range e.Values {
+		if math.IsNaN(float64(x)) {
+			count++
+		}
+	}
+	return count
 }
 
 // Clear leaves no entries.

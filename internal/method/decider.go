@@ -28,6 +28,8 @@ type Decision struct {
 	Candidates []Candidate
 	// Apart says that real gaps divide the samples, though perhaps not into these clusters.
 	Apart bool
+	// Replicates says that many samples are nearly copies of others, and that each such group counted once.
+	Replicates bool
 	// Conflicts lists the pairs of views that each have clusters, but unrelated ones.
 	Conflicts [][2]int
 }

@@ -14,51 +14,88 @@ type Borders struct {
 	multiplier *linear.Multiplier
 	points     matrix.Dense
 	members    [][]int
-	// links counts those between each two clusters, and ends those of each cluster.
-	links []map[int]float64
-	ends  []float64
-	// distinctness remembers that of the pairs that were measured, the lower number first.
-	distinctness map[[2]int]float64
+	// links holds those between each two clusters, and ends counts those of each cluster. A point has up to perPoint.
+	links    []map[int]crossing
+	ends     []float64
+	perPoint float64
+	// gaps remembers those of the pairs that were measured, the lower number first.
+	gaps map[[2]int]cluster.Gap
 }
+
+// crossing counts the links between two clusters, and those of them that are returned.
+type crossing struct{ all, mutual float64 }
+
+func (c crossing) plus(d crossing) crossing { return crossing{c.all + d.all, c.mutual + d.mutual} }
 
 // NewBorders takes the points' neighbours, and their clusters. It computes with m.
 func NewBorders(m *linear.Multiplier, points matrix.Dense, nearest [][]int, clusters []int) *Borders {
 	k := slices.Max(clusters) + 1
-	b := &Borders{m, points, cluster.Members(clusters, k), make([]map[int]float64, k), make([]float64, k), map[[2]int]float64{}}
+	b := &Borders{
+		multiplier: m, points: points, members: cluster.Members(clusters, k),
+		links: make([]map[int]crossing, k), ends: make([]float64, k), gaps: map[[2]int]cluster.Gap{},
+	}
 	for c := range b.links {
-		b.links[c] = map[int]float64{}
+		b.links[c] = map[int]crossing{}
 	}
 	for i, others := range nearest {
+		b.perPoint = max(b.perPoint, float64(len(others)))
 		for _, j := range others {
 			from, to := clusters[i], clusters[j]
 			b.ends[from]++
 			b.ends[to]++
 			if from != to {
-				b.links[from][to]++
-				b.links[to][from]++
+				link := crossing{all: 1}
+				if slices.Contains(nearest[j], i) {
+					link.mutual = 1
+				}
+				b.add(from, to, link)
 			}
 		}
 	}
 	return b
 }
 
+func (b *Borders) add(from, to int, links crossing) {
+	sum := b.links[from][to].plus(links)
+	b.links[from][to], b.links[to][from] = sum, sum
+}
+
+// touch returns the gap between two clusters, if they touch.
+func (b *Borders) touch(pair [2]int) (gap cluster.Gap, touching bool) {
+	// Fewer than this share of the smaller's links come from strays.
+	const strayShare = 0.003
+	links := b.links[pair[0]][pair[1]]
+	// A cut through a line, however long, crosses about a quarter of perPoint² links. Most are mutual, as those of strays are not.
+	many, cutsLine := links.all > strayShare*min(b.ends[pair[0]], b.ends[pair[1]]), links.mutual >= b.perPoint*b.perPoint/40
+	if !many && !cutsLine {
+		return gap, false
+	}
+	gap, known := b.gaps[pair]
+	if !known {
+		gap = cluster.MeasureGap(b.multiplier, b.points, b.members[pair[0]], b.members[pair[1]])
+		b.gaps[pair] = gap
+	}
+	if gap.Thin() && float64(min(len(b.members[pair[0]]), len(b.members[pair[1]]))) >= 2*b.perPoint {
+		return gap, cutsLine
+	}
+	return gap, many
+}
+
 // Weakest returns the two touching clusters that are least distinct, by cluster.Gap. If none
 // touch, it returns the two with the nearest means, and an infinite distinctness.
 func (b *Borders) Weakest() (pair [2]int, distinctness float64) {
-	// Two clusters touch if so many of the smaller's links lead to the other. Fewer come from strays.
-	const touching = 0.003
 	distinctness = math.Inf(1)
 	for from, links := range b.links {
-		for to, count := range links {
-			if to < from || count <= touching*min(b.ends[from], b.ends[to]) {
+		for to := range links {
+			if to < from {
 				continue
 			}
 			both := [2]int{from, to}
-			measured, known := b.distinctness[both]
-			if !known {
-				measured = cluster.MeasureGap(b.multiplier, b.points, b.members[from], b.members[to]).Distinctness()
-				b.distinctness[both] = measured
+			gap, touching := b.touch(both)
+			if !touching {
+				continue
 			}
+			measured := gap.Distinctness()
 			if measured < distinctness || measured == distinctness && slices.Compare(both[:], pair[:]) < 0 {
 				pair, distinctness = both, measured
 			}
@@ -92,15 +129,14 @@ func (b *Borders) nearestMeans() (pair [2]int) {
 // Merge makes the second cluster of a pair part of the first.
 func (b *Borders) Merge(pair [2]int) {
 	into, gone := pair[0], pair[1]
-	for other, count := range b.links[gone] {
+	for other, links := range b.links[gone] {
 		delete(b.links[other], gone)
 		if other != into {
-			b.links[into][other] += count
-			b.links[other][into] += count
+			b.add(into, other, links)
 		}
 	}
 	for other := range b.links[into] {
-		delete(b.distinctness, [2]int{min(into, other), max(into, other)})
+		delete(b.gaps, [2]int{min(into, other), max(into, other)})
 	}
 	b.members[into], b.ends[into] = append(b.members[into], b.members[gone]...), b.ends[into]+b.ends[gone]
 	b.members[gone], b.links[gone] = nil, nil

@@ -2,6 +2,7 @@ package partition
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"github.com/facetclust/facet/internal/cluster"
@@ -33,7 +34,17 @@ const SmallestIsland = 3
 // ReturnStrays returns the clusters with each point moved to its nearest neighbour's if hardly any of its nearest
 // are in its own. The spare links of a small cluster all end at the same few points, and pull those into its community.
 func ReturnStrays(nearest [][]int, clusters []int) []int {
-	const asked = 5
+	// A few strays vouch for each other until the first has gone. Later rounds ask all neighbours, or they would wear away a loose cluster.
+	for _, asked := range []int{fewestAsked, math.MaxInt, math.MaxInt} {
+		clusters = returnStraysOnce(nearest, clusters, asked)
+	}
+	renumber(clusters)
+	return clusters
+}
+
+const fewestAsked = 5
+
+func returnStraysOnce(nearest [][]int, clusters []int, asked int) []int {
 	returned := slices.Clone(clusters)
 	for i, others := range nearest {
 		own := 0
@@ -42,11 +53,10 @@ func ReturnStrays(nearest [][]int, clusters []int) []int {
 				own++
 			}
 		}
-		if len(others) >= asked && own < SmallestIsland-1 {
+		if len(others) >= fewestAsked && own < SmallestIsland-1 {
 			returned[i] = clusters[others[slices.IndexFunc(others, func(j int) bool { return clusters[j] != clusters[i] })]]
 		}
 	}
-	renumber(returned)
 	return returned
 }
 

@@ -60,7 +60,8 @@ func (p *profile) likeCounts() bool {
 		grades := p.share(func(c column) bool { return c.high <= highestGrade }) > 0.9 && p.zeros() < 0.7
 		return p.skewness() > slightSkew && !grades || p.spreadFollowsMean()
 	}
-	return p.skewness() > strongSkew && (high > highestLogarithm || !p.isSparse())
+	// Counts that were estimated or normalised are not whole.
+	return p.skewness() > strongSkew && (high > highestLogarithm || !p.isSparse()) || high > highestLogarithm && p.spreadFollowsMean()
 }
 
 // spreadFollowsMean says that the larger columns vary more, as counts do. Unlike skewness, it shows in a handful of samples.

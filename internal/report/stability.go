@@ -7,11 +7,12 @@ import (
 	"strconv"
 
 	"github.com/facetclust/facet"
+	"github.com/facetclust/facet/internal/assess"
 	"github.com/facetclust/facet/internal/chart"
 )
 
 // A stability of at least stable is good, and one of at most unstable is bad, of the whole or of one cluster.
-const stable, unstable = 0.8, 0.5
+const stable, unstable = assess.Stable, assess.Unstable
 
 var consensusScale = chart.Scale{Title: "share of the refits that put two samples together", Max: 1, Ramp: chart.Sequential}
 

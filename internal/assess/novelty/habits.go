@@ -46,9 +46,14 @@ func (v *view) score(m measures) float64 {
 	return score
 }
 
-func habitsOf(measured []measures, radius float64) habits {
+func habitsOf(measured []measures, radius float64, depthFree bool) habits {
 	// Differences of a few percent are no news, even where the training samples hardly differ at all.
-	const leastSpread, leastLevelSpread = 0.02, 0.05
+	const leastSpread = 0.02
+	leastLevelSpread := float32(0.05)
+	if depthFree {
+		// Nor is half or twice the depth, which the preparation removes.
+		leastLevelSpread = 0.4
+	}
 	h := habits{
 		Distance: normOf(collect(measured, false, func(m measures) float32 { return m.distance }), leastSpread),
 		Residual: normOf(collect(measured, false, func(m measures) float32 { return m.residual }), leastSpread*bounded(max(radius, 1e-6))),

@@ -17,7 +17,7 @@ const nearest, around = 3, 10
 // measures describes one sample in one view.
 type measures struct {
 	present bool
-	// blank says that the raw row is all zeros, and so has no level.
+	// blank says that the raw row is all zeros or mostly NA, and so has no level.
 	blank bool
 	// residual is the length of what the components leave out. level is the logarithm
 	// of the raw values' root mean square, and evenness is their mean size over that root.
@@ -100,7 +100,12 @@ func highest(values []float32, count int) []int {
 }
 
 func (m *measures) readLevel(entries *matrix.Entries, raw prepare.View, row int) {
-	entries.Read(raw.Values, row)
+	entries.Read(raw.WithGaps(), row)
+	if gaps := entries.Gaps(); 2*gaps > raw.Columns() {
+		entries.Clear()
+	} else if gaps > 0 {
+		entries.Read(raw.Values, row)
+	}
 	var sizes, squares float64
 	for _, x := range entries.Values {
 		sizes, squares = sizes+math.Abs(float64(x)), squares+float64(x)*float64(x)

@@ -29,13 +29,17 @@ func (v *view) shift(raw prepare.View, measured []measures) string {
 		return ""
 	}
 	// Other units leave the evenness as it was, and a logarithm raises it.
-	const sameEvenness, sameSize = 0.08, 1.5
+	const sameEvenness, sameSize, otherDepth = 0.08, 1.5, 8
 	factor := math.Exp(float64(level - v.Level.Median))
 	evenness := math.Log(float64(median(collect(measured, true, func(m measures) float32 { return m.evenness })) / v.Evenness))
-	resized, standardised := levelled && math.Abs(math.Log(factor)) > math.Log(sameSize), isStandardised(raw)
+	size := math.Abs(math.Log(factor))
+	resized, standardised := levelled && size > math.Log(sameSize), isStandardised(raw)
 	switch {
 	case standardised && !v.Standardised:
 		return "its columns seem to be standardised, and the training data's were not: give the values as they were before"
+	case v.depthFree() && len(levels) > 0 && size > math.Log(sameSize) && size < math.Log(otherDepth) && math.Abs(evenness) < sameEvenness:
+		return fmt.Sprintf("its totals are about %s times those of the training data, and so more or less noisy: "+
+			"if it was measured at another depth, fit again with some of these samples", rounded(factor))
 	case resized && math.Abs(evenness) < sameEvenness:
 		return fmt.Sprintf("its values are about %s times those of the training data, so they may be in other units: convert them", rounded(factor))
 	case resized && factor > 1 && evenness < 0:

@@ -61,6 +61,11 @@ func learnSpace(ctx context.Context, view prepare.View, seed uint64, threads int
 	return s, ctx.Err()
 }
 
+// depthFree says that the steps give every row the same total.
+func (s *space) depthFree() bool {
+	return slices.ContainsFunc(s.steps, func(step prepare.Step) bool { return step.Name == prepare.EqualTotals })
+}
+
 // meanOf returns the centre of a view's present rows.
 func (s *space) meanOf(view prepare.View) centre {
 	sums, mean, rows := make([]float64, s.axes.Rows), make([]float32, s.axes.Rows), view.Rows()

@@ -61,7 +61,7 @@ func learnView(ctx context.Context, t Training, at int, reference, heldOut []int
 	if err != nil {
 		return nil, nil, err
 	}
-	v.habits = habitsOf(measured, math.Sqrt(linear.Dot(points.Data, points.Data)/float64(points.Rows)))
+	v.habits = habitsOf(measured, math.Sqrt(linear.Dot(points.Data, points.Data)/float64(points.Rows)), v.depthFree())
 	v.Standardised = isStandardised(t.Raw[at].Only(reference))
 	return v, measured, nil
 }

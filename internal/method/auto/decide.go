@@ -1,14 +1,12 @@
 package auto
 
 import (
-	"cmp"
 	"context"
 	"maps"
 	"slices"
 	"strings"
 
 	"github.com/facetclust/facet/fault"
-	"github.com/facetclust/facet/internal/linear"
 	"github.com/facetclust/facet/internal/matrix"
 	"github.com/facetclust/facet/internal/method"
 	"github.com/facetclust/facet/internal/partition"
@@ -45,15 +43,54 @@ type decider struct {
 
 func (auto) Decide(ctx context.Context, job method.Job, state method.State, goal method.Goal) (method.Decision, error) {
 	job.Progress(method.Progress{Stage: "graph", Epochs: 1})
-	d, err := newDecider(ctx, job, state, max(goal.K, goal.Least))
+	decision, err := divideLandmarks(ctx, job, state, goal)
+	if err == nil {
+		job.Progress(method.Progress{Stage: "graph", Epoch: 1, Epochs: 1})
+	}
+	return decision, err
+}
+
+func divideLandmarks(ctx context.Context, job method.Job, state method.State, goal method.Goal) (method.Decision, error) {
+	in, err := newInputs(job, state)
 	if err != nil {
 		return method.Decision{}, err
 	}
+	leastK := max(goal.K, goal.Least)
+	views, err := in.sample(ctx, job, max(job.Settings.(*settings).Landmarks, leastK), job.Random())
+	if err != nil {
+		return method.Decision{}, err
+	}
+	if views[0].Rows < leastK {
+		return method.Decision{}, fault.Input.Errorf("%v is %d but only %d samples have values in the views that are used: ask for fewer clusters", fault.Field("Config.K"), leastK, views[0].Rows)
+	}
+	all, err := in.newDecider(ctx, job, state, views)
+	if err != nil {
+		return method.Decision{}, err
+	}
+	kept, err := subjects(ctx, all.plain.blurred, all.judge.plain, job.Threads)
+	if err != nil {
+		return method.Decision{}, err
+	}
+	// The groups of replicates are the clusters after all, if about that many are asked for or no gap divides them further.
+	if len(kept) > 2*leastK {
+		thinned, err := in.newDecider(ctx, job, state, only(views, kept))
+		if err != nil {
+			return method.Decision{}, err
+		}
+		if decision, err := thinned.settle(ctx, state, goal); err != nil || decision.Apart || goal.K > 0 {
+			decision.Replicates = true
+			return decision, err
+		}
+	}
+	return all.settle(ctx, state, goal)
+}
+
+// settle returns the winning clusters, with the part of the state that places samples in them.
+func (d *decider) settle(ctx context.Context, state method.State, goal method.Goal) (method.Decision, error) {
 	winner, candidates, err := d.decide(ctx, goal)
 	if err != nil {
 		return method.Decision{}, err
 	}
-	job.Progress(method.Progress{Stage: "graph", Epoch: 1, Epochs: 1})
 	decision := method.Decision{
 		State: keep(state, plainPrefix), Rule: partition.NewVote(d.plain.kept, winner.clusters), Partitioner: partition.Leiden,
 		Candidates: candidates, Apart: d.seesGaps || winner.distinctness >= wellApart,
@@ -81,19 +118,9 @@ func keep(state method.State, prefixes ...string) method.State {
 	return kept
 }
 
-func newDecider(ctx context.Context, job method.Job, state method.State, leastK int) (*decider, error) {
-	in, err := newInputs(job, state)
-	if err != nil {
-		return nil, err
-	}
-	views, err := in.sample(ctx, job, max(job.Settings.(*settings).Landmarks, leastK), job.Random())
-	if err != nil {
-		return nil, err
-	}
+// newDecider takes the landmarks' views.
+func (in inputs) newDecider(ctx context.Context, job method.Job, state method.State, views []view) (_ *decider, err error) {
 	d := &decider{job: job, landmarks: views[0].Rows}
-	if d.landmarks < leastK {
-		return nil, fault.Input.Errorf("%v is %d but only %d samples have values in the views that are used: ask for fewer clusters", fault.Field("Config.K"), leastK, d.landmarks)
-	}
 	blurred, changed := in.blur(job, views, state)
 	embed := func(compile func(method.Job, inputs, method.State) (embedder, error)) (p points, err error) {
 		embed, err := compile(job, in, state)
@@ -124,94 +151,4 @@ func newDecider(ctx context.Context, job method.Job, state method.State, leastK 
 		}
 	}
 	return d, nil
-}
-
-// decide first makes its own choice, even if k is given, so that asking for the chosen k gives the same clusters.
-func (d *decider) decide(ctx context.Context, goal method.Goal) (winner proposal, candidates []method.Candidate, err error) {
-	merged, err := d.mergings(ctx)
-	if err != nil {
-		return proposal{}, nil, err
-	}
-	if at := slices.IndexFunc(merged, func(p proposal) bool { return p.distinctness >= wellApart }); at >= 0 {
-		d.judge.evident = merged[at].k
-	}
-	cuts, err := d.cuts(ctx, min(mostCuts, d.landmarks/samplesPerCut))
-	if err != nil {
-		return proposal{}, nil, err
-	}
-	best, err := d.bestByK(ctx, slices.Concat(merged, cuts))
-	if err != nil {
-		return proposal{}, nil, err
-	}
-	least := cmp.Or(goal.Least, 2)
-	most := max(min(cmp.Or(goal.Most, slices.Max(append(slices.Collect(maps.Keys(best)), 2))), d.landmarks-1), least)
-	for k := least; k <= most; k++ {
-		if _, proposed := best[k]; !proposed {
-			p, err := d.communitiesOf(ctx, d.plainGraph(k), k, false)
-			if err != nil {
-				return proposal{}, nil, err
-			}
-			d.weigh(&p)
-			best[k] = p
-		}
-		if candidates = append(candidates, best[k].evidence); k == least || best[k].evidence.Score > winner.evidence.Score {
-			winner = best[k]
-		}
-	}
-	if goal.K == 0 {
-		return winner, candidates, nil
-	}
-	if winner.k != goal.K {
-		winner, err = d.contest(ctx, goal.K, merged)
-	}
-	return winner, nil, err
-}
-
-func (d *decider) weigh(p *proposal) {
-	m := linear.NewMultiplier(1)
-	defer m.Close()
-	d.judge.weigh(m, p)
-}
-
-// bestByK returns the proposal with the highest score at each k, the earlier among equals.
-func (d *decider) bestByK(ctx context.Context, proposals []proposal) (map[int]proposal, error) {
-	err := linear.NewTeam(d.job.Threads).Each(ctx, len(proposals), func(m *linear.Multiplier, i int) { d.judge.weigh(m, &proposals[i]) })
-	best := map[int]proposal{}
-	for _, p := range proposals {
-		const substantial = 0.1
-		d.seesGaps = d.seesGaps || p.distinctness >= apart && p.evidence.Modularity > substantial
-		if rival, taken := best[p.k]; p.k >= 2 && (!taken || p.evidence.Score > rival.evidence.Score) {
-			best[p.k] = p
-		}
-	}
-	return best, err
-}
-
-// contest returns the k clusters of the highest merit.
-func (d *decider) contest(ctx context.Context, k int, merged []proposal) (proposal, error) {
-	winner, err := d.communitiesOf(ctx, d.plainGraph(k), k, false)
-	if err != nil {
-		return proposal{}, err
-	}
-	d.weigh(&winner)
-	highest := d.judge.merit(winner)
-	// Communities miss the smallest clusters, and join those that do not touch by their sizes alone.
-	for _, p := range merged {
-		if p.k == k && p.distinctness >= wellApart {
-			if d.weigh(&p); d.judge.merit(p) >= highest {
-				winner, highest = p, d.judge.merit(p)
-			}
-		}
-	}
-	if d.learned.kept.Rows == 0 {
-		return winner, nil
-	}
-	p, err := d.consensus(ctx, k)
-	if err != nil {
-		return proposal{}, err
-	}
-	if d.weigh(&p); p.k == k && plainMargin*d.judge.merit(p) > highest {
-		winner = p
-	}
-	return winner, nil
 }

@@ -76,6 +76,11 @@ func (j judge) merit(p proposal) float64 {
 	return information * max(p.evidence.Modularity, 0) * math.Sqrt(min(max(p.distinctness, 1), wellApart))
 }
 
+// surpasses says that p is better than a rival of the same k in every respect.
+func (j judge) surpasses(p, rival proposal) bool {
+	return p.distinctness > rival.distinctness && p.evidence.Modularity > rival.evidence.Modularity && j.merit(p) > plainMargin*j.merit(rival)
+}
+
 // weigh compares proposals of any k. Modularity rises with every split that the views bear out, and the
 // plain graph's part in it lets a split count that only one view shows. But it also rises where a large
 // cloud is cut in two, so the score falls steeply unless all touching clusters are distinct.

@@ -95,11 +95,16 @@ func (in inputs) sample(ctx context.Context, job method.Job, limit int, random *
 	if len(rows) < 2 {
 		return nil, fault.Input.Errorf("fewer than two samples have values in the views that are used: check the input and %v", fault.Field("Config.WeightOf"))
 	}
-	for i, v := range views {
+	return only(views, rows), nil
+}
+
+// only copies some rows of the views.
+func only(views []view, rows []int) (some []view) {
+	for _, v := range views {
 		picked := method.View{Values: v.Dense, Present: v.present}.Only(rows)
-		views[i] = view{matrix.Collect(picked.Values), picked.Present}
+		some = append(some, view{matrix.Collect(picked.Values), picked.Present})
 	}
-	return views, nil
+	return some
 }
 
 // countViews returns how many of the views each sample has.

@@ -1,0 +1,66 @@
+package auto
+
+import (
+	"context"
+	"math"
+
+	"github.com/facetclust/facet/internal/graph"
+	"github.com/facetclust/facet/internal/linear"
+	"github.com/facetclust/facet/internal/matrix"
+)
+
+const (
+	// A sample has at most mostTwins replicates. They are told by the distances of the nextOthers beyond them.
+	mostTwins, nextOthers = 4, 6
+	// An experiment has few conditions, so fewer tight groups than this are taken for clusters.
+	fewestSubjects = 10
+)
+
+// subjects returns one point of each group of replicates, and all that have none. It returns nil unless replicates are
+// common. They would be each other's neighbours and vouch for each other's gaps, and so pass for clusters.
+// nearest may hold the points' neighbours already.
+func subjects(ctx context.Context, points matrix.Dense, nearest graph.Neighbours, threads int) (kept []int, err error) {
+	if points.Rows < 2*fewestSubjects {
+		return nil, nil
+	}
+	if len(nearest.Rows[0]) < mostTwins+nextOthers {
+		if nearest, err = graph.Others(ctx, points, mostTwins+nextOthers, threads); err != nil {
+			return nil, err
+		}
+	}
+	rounding := 1e-3 * linear.Length(points.Data) / math.Sqrt(float64(points.Rows))
+	dropped, groups, twinned := make([]bool, points.Rows), 0, 0
+	for i, others := range nearest.Rows {
+		twins := countTwins(nearest.Distances[i], rounding)
+		if twins > 0 {
+			twinned++
+		}
+		if dropped[i] {
+			continue
+		}
+		if kept = append(kept, i); twins > 0 {
+			groups++
+		}
+		for _, twin := range others[:twins] {
+			dropped[twin] = true
+		}
+	}
+	// By chance, about an eighth of the points of any cloud seem to have a twin.
+	if groups < fewestSubjects || 3*twinned < points.Rows {
+		return nil, nil
+	}
+	return kept, nil
+}
+
+// countTwins looks for a jump in a point's rising distances. On a logarithmic scale it must be twice
+// the rise over the next few, which is a test that holds in any number of dimensions.
+func countTwins(distances []float32, rounding float64) int {
+	const leastJump = 1.3
+	at := func(rank int) float64 { return max(float64(distances[rank-1]), rounding) }
+	for twins := mostTwins; twins > 0; twins-- {
+		if jump, rise := at(twins+1)/at(twins), at(twins+nextOthers)/at(twins+1); jump > max(rise*rise, leastJump) {
+			return twins
+		}
+	}
+	return 0
+}
