@@ -44,7 +44,7 @@ type Config struct {
 	// the highest is 1. A weight of 0 sets a view aside. It is keyed by name or by position from 1.
 	WeightOf map[string]float64 `json:"weight_of,omitempty"`
 	// Resamples is how many refits measure Result.Stability, up to 1000. With 0, that is DefaultResamples for
-	// the default method and the baselines, and none for the others. NoResamples asks for none. It never changes a label.
+	// the default method and those without a network, and none for the others. NoResamples asks for none. It never changes a label.
 	Resamples int `json:"resamples,omitempty"`
 	// Seed decides every random choice. The same seed, data, precision and kind
 	// of CPU give the same result, byte for byte.

@@ -76,6 +76,7 @@ def cells(variable: Array) -> list[Any]:
 
 
 def load(folder: Path, name: str) -> Data:
+    labels: Array
     if name in FIELD:
         arrays = np.load(folder / f"field/{name}.npz")
         views = [arrays[key] for key in sorted(arrays) if key.startswith("view_")]

@@ -50,7 +50,7 @@ func addFitFlags(flags *pflag.FlagSet, r *run.Request) {
 	addCovariateFlags(flags, &r.Reading)
 	flags.BoolVar(&r.NoReport, "no-report", false, "do not write report.html")
 	flags.Var(choice{&r.Figures, chart.Formats()}, "figures", "also write each chart of the report as a file")
-	flags.Var(optionalNumber{&r.Resamples}, "resamples", fmt.Sprintf("measure stability with `N` refits; 0 for none (default %d for auto, kmeans and spectral)", facet.DefaultResamples))
+	flags.Var(optionalNumber{&r.Resamples}, "resamples", fmt.Sprintf("measure stability with `N` refits; 0 for none (default %d for auto and the methods without a network)", facet.DefaultResamples))
 	flags.IntVar(&r.Track, "track", 0, "score the clusters every `N` epochs; needs known classes and -k")
 	addSeedFlag(flags, &r.Seed)
 	addHardwareFlags(flags, &r.Precision, &r.Threads)

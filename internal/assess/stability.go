@@ -13,8 +13,11 @@ import (
 	"github.com/facetclust/facet/metrics"
 )
 
-// Clusters count as stable from an overall stability of Stable, and as unstable up to Unstable.
-const Stable, Unstable = 0.8, 0.5
+// Clusters count as stable from the first of these stabilities, and as unstable up to the second.
+const (
+	Stable   = 0.8
+	Unstable = 0.5
+)
 
 // Ground is where gaps between clusters are looked for: points that were not trained to look clustered, and their neighbours.
 type Ground struct {

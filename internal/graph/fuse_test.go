@@ -36,7 +36,8 @@ func denseKernels(f Fusion, points matrix.Dense) (w, s *mat.Dense) {
 	}
 	w, s = &mat.Dense{}, &mat.Dense{}
 	w.Apply(func(i, j int, d float64) float64 {
-		return math.Exp(-math.Pow(3*d/(f.Width*(reach[i]+reach[j]+d)), 2) / 2)
+		z := 3 * d / (f.Width * (reach[i] + reach[j] + d))
+		return math.Exp(-z * z / 2)
 	}, distances)
 	s.Apply(func(i, j int, x float64) float64 {
 		if distances.At(i, j) > furthest[i] {
@@ -50,13 +51,12 @@ func denseKernels(f Fusion, points matrix.Dense) (w, s *mat.Dense) {
 	return w, s
 }
 
-func halved(p *mat.Dense) *mat.Dense {
+func halve(p *mat.Dense) {
 	for i := range p.RawMatrix().Rows {
 		row := p.RawRowView(i)
 		floats.Scale(0.5/(floats.Sum(row)-row[i]), row)
 		row[i] = 0.5
 	}
-	return p
 }
 
 func TestFusionWithEveryLinkIsTheDenseIteration(t *testing.T) {
@@ -65,7 +65,7 @@ func TestFusionWithEveryLinkIsTheDenseIteration(t *testing.T) {
 	var full, local [3]*mat.Dense
 	for v, view := range views {
 		full[v], local[v] = denseKernels(f, view)
-		halved(full[v])
+		halve(full[v])
 	}
 	for range f.Iterations {
 		previous := full
@@ -74,7 +74,7 @@ func TestFusionWithEveryLinkIsTheDenseIteration(t *testing.T) {
 			others.Add(previous[(v+1)%3], previous[(v+2)%3])
 			full[v] = &mat.Dense{}
 			full[v].Product(local[v], &others, local[v].T())
-			halved(full[v])
+			halve(full[v])
 		}
 	}
 	fused, err := f.Fuse(t.Context(), views)

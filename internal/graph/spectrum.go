@@ -66,10 +66,10 @@ func (g Graph) normalised() normalised {
 	for i, links := range g {
 		for _, link := range slices.SortedStableFunc(slices.Values(links), func(a, b Link) int { return cmp.Compare(a.To, b.To) }) {
 			weight := link.Weight * (scales[i] * scales[link.To])
-			if last := len(a.Values) - 1; last >= a.Starts[i] && a.Columns[last] == int32(link.To) {
+			if last := len(a.Values) - 1; last >= a.Starts[i] && a.Columns[last] == link.To {
 				a.Values[last] += weight
 			} else {
-				a.Columns, a.Values = append(a.Columns, int32(link.To)), append(a.Values, weight)
+				a.Columns, a.Values = append(a.Columns, link.To), append(a.Values, weight)
 			}
 		}
 		a.Starts[i+1] = len(a.Values)

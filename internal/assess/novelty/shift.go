@@ -28,16 +28,23 @@ func (v *view) shift(raw prepare.View, measured []measures) string {
 	if !levelled && float64(median(scores)) <= bound {
 		return ""
 	}
+	if len(levels) == 0 {
+		level = v.Level.Median
+	}
+	return v.cause(raw, measured, math.Exp(float64(level-v.Level.Median)), levelled)
+}
+
+// cause takes the ratio of a shifted cohort's values to the training data's, and whether that ratio stands out.
+func (v *view) cause(raw prepare.View, measured []measures, factor float64, levelled bool) string {
 	// Other units leave the evenness as it was, and a logarithm raises it.
 	const sameEvenness, sameSize, otherDepth = 0.08, 1.5, 8
-	factor := math.Exp(float64(level - v.Level.Median))
 	evenness := math.Log(float64(median(collect(measured, true, func(m measures) float32 { return m.evenness })) / v.Evenness))
 	size := math.Abs(math.Log(factor))
 	resized, standardised := levelled && size > math.Log(sameSize), isStandardised(raw)
 	switch {
 	case standardised && !v.Standardised:
 		return "its columns seem to be standardised, and the training data's were not: give the values as they were before"
-	case v.depthFree() && len(levels) > 0 && size > math.Log(sameSize) && size < math.Log(otherDepth) && math.Abs(evenness) < sameEvenness:
+	case v.depthFree() && size > math.Log(sameSize) && size < math.Log(otherDepth) && math.Abs(evenness) < sameEvenness:
 		return fmt.Sprintf("its totals are about %s times those of the training data, and so more or less noisy: "+
 			"if it was measured at another depth, fit again with some of these samples", rounded(factor))
 	case resized && math.Abs(evenness) < sameEvenness:

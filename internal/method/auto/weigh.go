@@ -43,6 +43,21 @@ type evidence struct {
 
 func (e evidence) hasClusters() bool { return e.clustered >= clusteredShare }
 
+// trust runs from 0 to 1. anyClusters says that one of the views has clusters.
+func (e evidence) trust(views []evidence, anyClusters bool) float64 {
+	earned := e.clustered / clusteredShare
+	for u, share := range e.predictedBy {
+		// Two views can agree on a mere gradient. So where some have clusters, only those can vouch for another.
+		if math.IsNaN(share) && e.aboveNoise {
+			earned = 1
+		} else if share > 0 && (views[u].hasClusters() || !anyClusters) {
+			earned = max(earned, share/predictedShare)
+		}
+	}
+	earned = min(earned, 1)
+	return earned * earned
+}
+
 // weigh adds the views' weights to the state, of which the highest that is learned is 1, and their conflicts.
 func (s *settings) weigh(ctx context.Context, job method.Job, state method.State) error {
 	weights := matrix.RowOf(slices.Repeat([]float32{1}, len(job.Views))...)
@@ -79,16 +94,7 @@ func weightsFrom(views []evidence, screen bool) []float64 {
 	anyClusters := slices.ContainsFunc(views, evidence.hasClusters)
 	trusts := make([]float64, len(views))
 	for v, e := range views {
-		trusts[v] = e.clustered / clusteredShare
-		for u, share := range e.predictedBy {
-			// Two views can agree on a mere gradient. So where some have clusters, only those can vouch for another.
-			if math.IsNaN(share) && e.aboveNoise {
-				trusts[v] = 1
-			} else if share > 0 && (views[u].hasClusters() || !anyClusters) {
-				trusts[v] = max(trusts[v], share/predictedShare)
-			}
-		}
-		if trusts[v] = math.Pow(min(trusts[v], 1), 2); !screen {
+		if trusts[v] = e.trust(views, anyClusters); !screen {
 			trusts[v] = 1
 		}
 	}
