@@ -47,9 +47,11 @@ func (d *decider) decide(ctx context.Context, goal method.Goal) (winner proposal
 	}
 	if winner.k != goal.K {
 		winner, err = d.contest(ctx, goal.K, merged)
-		// Communities can split a small cloud, and leave a large pair whole.
-		if p, proposed := best[goal.K]; err == nil && proposed && d.judge.surpasses(p, winner) {
-			winner = p
+		// Communities can split a small cloud and leave a large pair whole, which a cut does not.
+		if at := slices.IndexFunc(cuts, func(p proposal) bool { return p.k == goal.K }); err == nil && at >= 0 {
+			if d.weigh(&cuts[at]); d.judge.surpasses(cuts[at], winner) {
+				winner = cuts[at]
+			}
 		}
 	}
 	return winner, nil, err
