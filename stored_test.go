@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"flag"
+	"math"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -23,8 +24,9 @@ var freeze = flag.String("freeze", "", "write models and a checkpoint of today's
 // record lies beside a stored file, and holds what the file gave when it was written.
 type record struct {
 	// Views holds the input, by view and sample. An absent sample has no values.
-	Views [][][]float32
-	Want  facet.Prediction
+	Views   [][][]float32
+	Batches []string `json:",omitempty"`
+	Want    facet.Prediction
 	// The rest describes a checkpoint's fit.
 	Method   string            `json:",omitempty"`
 	Revision string            `json:",omitempty"`
@@ -65,6 +67,10 @@ func TestStoredFilesGiveTheirRecordedPredictions(t *testing.T) {
 				}
 				got = &fit(t, r.data(t), resuming(t, config, file)).Prediction
 			}
+			// Novelty is a rank among a dozen samples, which rounding can move by one.
+			if r.Method == "" && r.Want.Novelty != nil && (got.Novelty == nil || largestDifference(got.Novelty, r.Want.Novelty) > 0.1) {
+				t.Errorf("got the novelty %v, want %v", got.Novelty, r.Want.Novelty)
+			}
 			gap := max(largestDifference(got.Confidence, r.Want.Confidence),
 				largestDifference(slices.Concat(got.Embedding...), slices.Concat(r.Want.Embedding...)))
 			if !slices.Equal(got.Clusters, r.Want.Clusters) || gap > 1e-4 {
@@ -85,7 +91,7 @@ func readFile(t testing.TB, path string) []byte {
 
 func (r record) data(t testing.TB) *dataset.Data {
 	t.Helper()
-	data := &dataset.Data{}
+	data := &dataset.Data{Batches: r.Batches}
 	for _, rows := range r.Views {
 		width := len(slices.MaxFunc(rows, func(a, b []float32) int { return len(a) - len(b) }))
 		values, present := make([]float32, len(rows)*width), make([]bool, len(rows))
@@ -105,7 +111,8 @@ func freezeFormats(t *testing.T) {
 	if err := os.Mkdir(*freeze, 0o777); err != nil {
 		t.Fatal(err)
 	}
-	for _, name := range storedFamilies {
+	freezeDefault(t)
+	for _, name := range slices.Concat(storedFamilies, []string{"snf", "coreg", "cca", "dccae", "comvc"}) {
 		training, later := synthetic.Data(48, 1), synthetic.Data(12, 3)
 		if m, _ := facet.FindMethod(name); m.MissingViews {
 			training, later = hide(t, training), hide(t, later)
@@ -120,6 +127,23 @@ func freezeFormats(t *testing.T) {
 				K: config.K, Settings: config.Settings, Seed: config.Seed,
 			})
 		}
+	}
+}
+
+// freezeDefault stores the parts of the default method that plain measurements do not reach.
+func freezeDefault(t *testing.T) {
+	p := newPlanter(20, 20, 20)
+	codes := p.table(3, func(i, j int) float64 { return float64((p.classes[i] + j*p.IntN(2)) % 3) })
+	kinds := plantedData(t, overwrite(p.counted(60, 30, 0.2, 0.3), 5, 4, math.NaN()), overwrite(p.measured(12, 12, 2), 5, 4, math.NaN()), codes, p.measured(4, 4, 2))
+	kinds.Views[0].Kind, kinds.Views[2].Kind, kinds.Views[3].Kind = dataset.Counts, dataset.Categorical, dataset.Embedding
+	batches, _ := batched()
+	for name, data := range map[string]*dataset.Data{"auto-kinds": kinds, "auto-batches": batches} {
+		later := pick(data, firstRows(20)[8:])
+		if data.Batches != nil {
+			later.Batches = data.Batches[8:20]
+		}
+		model := fit(t, data, tiny(t, "auto")).Model
+		store(t, name, save(t, model), later, record{Batches: later.Batches, Want: *predict(t, model, later)})
 	}
 }
 
