@@ -16,11 +16,6 @@ const narrow = 8
 type Balancing struct {
 	// Components is the most principal components that are kept of a view.
 	Components int
-	// Roots takes the square root of measurements without negative values, before their z-scores.
-	Roots bool
-	// Whitening evens out the components of measurements: at 0 they keep their variances, and at 1
-	// these become nearly equal. A sparse view's are even already, and its weak ones are noise.
-	Whitening float64
 }
 
 // Learn returns the steps that balance a view, which has been scaled already.
@@ -32,20 +27,16 @@ func (b Balancing) Learn(ctx context.Context, view View, seed uint64, threads in
 	if err != nil {
 		return nil, err
 	}
-	if k.weigh(l, b); l.err != nil {
+	if k.weigh(l); l.err != nil {
 		return nil, l.err
 	}
 	multiplier := linear.NewMultiplier(threads)
 	defer multiplier.Close()
-	axes, variances, err := principalAxes(ctx, multiplier, l.view.Values, l.rows, b.Components, startFor(b.Components, view.Columns(), used, random))
+	axes, err := principalAxes(ctx, multiplier, l.view.Values, l.rows, b.Components, startFor(b.Components, view.Columns(), used, random))
 	if err != nil {
 		return nil, err
 	}
 	projection := Step{PCA, axes}
-	if k.whitens && b.Whitening > 0 {
-		projection.Name = WhitenedPCA
-		whiten(axes, variances, b.Whitening)
-	}
 	if axes.Cols > narrow && !k.keepsLengths {
 		return append(l.steps, projection, Step{Name: UnitRows}), nil
 	}

@@ -103,7 +103,7 @@ func TestPrincipalAxesFindAPlantedPlane(t *testing.T) {
 	}
 	multiplier := linear.NewMultiplier(1)
 	defer multiplier.Close()
-	axes, _, err := principalAxes(t.Context(), multiplier, values, random.Perm(samples), 5, startFor(5, values.Cols, nil, random))
+	axes, err := principalAxes(t.Context(), multiplier, values, random.Perm(samples), 5, startFor(5, values.Cols, nil, random))
 	enginetest.Must(t, err)
 	for i := range plane.Rows {
 		if cosine := math.Abs(linear.Dot(axes.Row(i), plane.Row(i))); cosine < 0.999 {

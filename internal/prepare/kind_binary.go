@@ -7,7 +7,7 @@ const Binary Kind = "binary"
 var binary = kind{
 	name:  Binary,
 	admit: func(l *learner) { l.refuse(isFlag, "binary values must be 0 or 1") },
-	weigh: func(l *learner, _ Balancing) { l.centre() },
+	weigh: (*learner).centre,
 	reduce: func(l *learner, r Reduction) {
 		// Past these bounds the columns are like the words of a text, of which a long one has more.
 		const wide, rare = 50, 0.8

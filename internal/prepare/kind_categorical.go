@@ -18,7 +18,7 @@ const Categorical Kind = "categorical"
 var categorical = kind{
 	name:   Categorical,
 	admit:  learnCategories,
-	weigh:  func(l *learner, _ Balancing) { l.centre() },
+	weigh:  (*learner).centre,
 	reduce: reduceFlags,
 }
 

@@ -19,7 +19,7 @@ const Counts Kind = "counts"
 var counts = kind{
 	name:  Counts,
 	admit: func(l *learner) { l.refuse(func(x float32) bool { return x >= 0 }, "counts cannot be negative") },
-	weigh: func(l *learner, _ Balancing) {
+	weigh: func(l *learner) {
 		switch s := l.summarise(); {
 		case s.zeros() > wordZeros:
 			l.add(Sqrt, matrix.Dense{})

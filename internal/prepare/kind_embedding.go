@@ -7,7 +7,7 @@ const Embedding Kind = "embedding"
 var embedding = kind{
 	name:         Embedding,
 	keepsLengths: true,
-	weigh:        func(l *learner, _ Balancing) { l.centre() },
+	weigh:        (*learner).centre,
 	reduce: func(l *learner, _ Reduction) {
 		if l.hardlyHasZeros() {
 			l.treatBlanksAsAbsent()

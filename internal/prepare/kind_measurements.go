@@ -7,14 +7,8 @@ const Measurements Kind = "measurements"
 
 // measurements get z-scores, since each column has its own unit. A square root first evens out long tails.
 var measurements = kind{
-	name:    Measurements,
-	whitens: true,
-	weigh: func(l *learner, b Balancing) {
-		if b.Roots && !l.summarise().negative {
-			l.add(Sqrt, matrix.Dense{})
-		}
-		l.add(Standardise, l.summarise().scores())
-	},
+	name:  Measurements,
+	weigh: func(l *learner) { l.add(Standardise, l.summarise().scores()) },
 	reduce: func(l *learner, r Reduction) {
 		const longTail = 0.3
 		if l.profile().isSparse() {

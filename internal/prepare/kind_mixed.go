@@ -11,7 +11,7 @@ const Mixed Kind = "mixed"
 // mixed columns get z-scores, but those of 0 and 1 all get the same divisor, so that a rare flag does not outweigh the rest.
 var mixed = kind{
 	name: Mixed,
-	weigh: func(l *learner, _ Balancing) {
+	weigh: func(l *learner) {
 		scores, flags := l.summarise().scores(), slices.Repeat([]bool{true}, l.view.Columns())
 		l.eachRow(l.view.WithGaps(), func(row []float32) {
 			for j, x := range row {

@@ -36,11 +36,11 @@ type kind struct {
 	// values that the kind cannot have, and adds the steps that turn the others into quantities.
 	admit func(*learner)
 	// weigh adds the steps before a Balancing's principal components. They leave each column with a mean of 0.
-	weigh func(*learner, Balancing)
+	weigh func(*learner)
 	// reduce adds the steps before a Reduction's principal components.
 	reduce func(*learner, Reduction)
-	// whitens lets Balancing.Whitening apply. With keepsLengths, no row is rescaled and no component is shrunk.
-	whitens, keepsLengths bool
+	// With keepsLengths, no row is rescaled and no component is shrunk.
+	keepsLengths bool
 }
 
 func findKind(name Kind) (kind, error) {

@@ -2,7 +2,6 @@ package prepare
 
 import (
 	"math"
-	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -13,53 +12,13 @@ import (
 	"github.com/facetclust/facet/internal/matrix"
 )
 
-// learnOne balances one view of 12 columns, whose values are a function of the column and a normal number.
-func learnOne(t *testing.T, o Balancing, value func(column int, normal float64) float64) Transform {
-	t.Helper()
-	random, values := rand.New(rand.NewPCG(1, 2)), matrix.New(samples, 12)
-	for i := range values.Data {
-		values.Data[i] = float32(value(i%values.Cols, random.NormFloat64()))
-	}
-	o.Components = values.Cols
-	b, err := o.Learn(t.Context(), whole(values), 0, 1)
-	enginetest.Must(t, err)
-	return b
-}
-
-func TestRootsApplyOnlyWithoutNegativeValues(t *testing.T) {
-	squares := learnOne(t, Balancing{Roots: true}, func(_ int, x float64) float64 { return (10 + x) * (10 + x) })
-	if mean := squares[1].Stored.Data[0]; squares[0].Name != Sqrt || math.Abs(float64(mean)-10) > 0.3 {
-		t.Errorf("squares get %q, with a mean root of %v", squares, mean)
-	}
-	if signed := learnOne(t, Balancing{Roots: true}, func(_ int, x float64) float64 { return x }); signed[0].Name != Standardise {
-		t.Errorf("signed values get %q", signed)
-	}
-}
-
-func TestWhiteningRaisesWeakComponents(t *testing.T) {
-	// The columns are near copies of each other, so the last component is tiny.
-	var shared float64
-	copies := func(column int, x float64) float64 {
-		if column == 0 {
-			shared = x
-		}
-		return shared + x/1e4
-	}
-	for _, power := range []float64{0, 0.5, 1} {
-		v, want := learnOne(t, Balancing{Whitening: power}, copies), math.Pow((1+whiteningFloor)/whiteningFloor, power)
-		if got := linear.Length(v[1].Stored.Row(11)) / linear.Length(v[1].Stored.Row(0)); math.Abs(got/want-1) > 0.05 {
-			t.Errorf("at a power of %v the last axis is %v times as long as the first, want %v", power, got, want)
-		}
-	}
-}
-
 // declared takes a view through both halves of a transform.
 func declared(t *testing.T, kind Kind, view View) (Transform, matrix.Dense) {
 	t.Helper()
 	view.Kind, view.Declared = kind, true
 	scaling, err := Scale(t.Context(), view, None)
 	enginetest.Must(t, err)
-	balancing, err := Balancing{Components: 64, Roots: true, Whitening: 1}.Learn(t.Context(), scaling.Lazily(view), 0, 1)
+	balancing, err := Balancing{Components: 64}.Learn(t.Context(), scaling.Lazily(view), 0, 1)
 	enginetest.Must(t, err)
 	transform := stored(t, slices.Concat(scaling, balancing), view.Columns())
 	values, err := transform.Apply(t.Context(), linear.NewTeam(1), view)

@@ -17,6 +17,7 @@ const (
 	UnitRows    = "unit rows"
 	Centre      = "centre"
 	PCA         = "pca"
+	// Only models that were stored in format 1 have this step.
 	WhitenedPCA = "whitened pca"
 
 	Select        = "varying columns"

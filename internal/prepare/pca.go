@@ -2,7 +2,6 @@ package prepare
 
 import (
 	"context"
-	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -15,13 +14,11 @@ const (
 	maxLearningRows = 20000
 	// blockRows is how many rows of a view are dense at once.
 	blockRows = 240
-	// whiteningFloor keeps a component that holds only rounding from being raised to the others.
-	whiteningFloor = 0.03
 )
 
 // principalAxes returns the leading eigenvectors of the covariance of centred
-// rows, without ever forming it, and the variance along each.
-func principalAxes(ctx context.Context, multiplier *linear.Multiplier, centred matrix.Source, rows []int, count int, start matrix.Dense) (matrix.Dense, []float64, error) {
+// rows, without ever forming it.
+func principalAxes(ctx context.Context, multiplier *linear.Multiplier, centred matrix.Source, rows []int, count int, start matrix.Dense) (matrix.Dense, error) {
 	covariance := func(axes matrix.Dense) (matrix.Dense, error) {
 		sum := matrix.New(axes.Dims())
 		err := eachBlock(ctx, centred, rows, func(block matrix.Dense) {
@@ -31,11 +28,10 @@ func principalAxes(ctx context.Context, multiplier *linear.Multiplier, centred m
 	}
 	variances, axes, err := multiplier.LeadingFrom(covariance, count, start)
 	if err != nil {
-		return matrix.Dense{}, nil, err
+		return matrix.Dense{}, err
 	}
 	// Centred rows span one dimension fewer than their number.
-	count = min(len(variances), max(len(rows)-1, 1))
-	return axes.Slice(0, count), variances[:count], nil
+	return axes.Slice(0, min(len(variances), max(len(rows)-1, 1))), nil
 }
 
 // startFor returns the random axes that the search for count components starts from. If only some of the
@@ -57,16 +53,6 @@ func startFor(count, columns int, used []int, random *rand.Rand) matrix.Dense {
 		}
 	}
 	return start
-}
-
-// whiten divides each axis by a power of its standard deviation, relative to the first's.
-func whiten(axes matrix.Dense, variances []float64, power float64) {
-	if variances[0] <= 0 {
-		return
-	}
-	for i, variance := range variances {
-		linear.Scale(axes.Row(i), math.Pow(math.Sqrt(max(variance, 0)/variances[0])+whiteningFloor, -power))
-	}
 }
 
 // eachBlock visits the given rows of values a few at a time, in memory that it reuses.

@@ -143,10 +143,10 @@ func TestEmptyColumnsChangeNoBalancing(t *testing.T) {
 	enginetest.Must(t, err)
 
 	l := &learner{ctx: t.Context(), view: view, rows: view.Rows()}
-	counts.weigh(l, Balancing{})
+	counts.weigh(l)
 	m := linear.NewMultiplier(1)
 	defer m.Close()
-	axes, _, err := principalAxes(t.Context(), m, l.view.Values, l.rows, 4, startFor(4, wide.Cols, nil, linear.NewRandom(0)))
+	axes, err := principalAxes(t.Context(), m, l.view.Values, l.rows, 4, startFor(4, wide.Cols, nil, linear.NewRandom(0)))
 	enginetest.Must(t, err)
 	want, err := append(l.steps, Step{PCA, axes}, Step{Name: UnitRows}).Apply(t.Context(), linear.NewTeam(1), view)
 	enginetest.Must(t, err)
