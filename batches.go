@@ -37,7 +37,7 @@ func (r recipe) checkBatches(data *dataset.Data) error {
 		other, _ := newRecipe(m.Name, "", false)
 		return other.readsComponents()
 	})
-	return fault.Usage.Errorf("%s cannot remove batch effects: leave %v out, or fit with %v", r.method.Info().Name, batchOption, fault.Field("Config.Method").Is(able))
+	return fault.Usage.Errorf("%s cannot remove batch effects: leave %v out, or fit with another %v: %s", r.method.Info().Name, batchOption, fault.Field("Config.Method"), able)
 }
 
 // batchesOf lists a fit's batches as they first appear, so that their names affect nothing.

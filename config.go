@@ -143,5 +143,5 @@ func orMethods(err error, data *dataset.Data) error {
 	if names == "" {
 		return err
 	}
-	return fault.Input.Errorf("%w, or fit with %v", err, fault.Field("Config.Method").Is(names))
+	return fault.Input.Errorf("%w, or fit with another %v: %s", err, fault.Field("Config.Method"), names)
 }

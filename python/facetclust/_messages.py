@@ -53,8 +53,8 @@ def exception(error: dict[str, Any]) -> BaseException:
     for option in error["options"]:
         flag, value = option["flag"], option.get("value")
         if value and _FLAG.fullmatch(flag) and not re.search("[=:]", value):
-            choices = " or ".join(map(_literal, value.split(", ")))
-            message = message.replace(f"{flag} {value}", f"{reword(flag)}={choices}")
+            typed = rf"{flag} (?:{re.escape(value)}|'{re.escape(value)}')"
+            message = f"{reword(flag)}={_literal(value)}".join(re.split(typed, message))
     return (OSError if error["kind"] == "file" else ValueError)(reword(message))
 
 

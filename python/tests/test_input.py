@@ -157,7 +157,7 @@ def test_errors_name_arguments_and_no_flags(params: dict[str, Any], message: str
 
 
 def test_an_error_lists_the_values_that_would_do() -> None:
-    with pytest.raises(ValueError, match="give X a list of views, or fit with method='auto' or 'kmeans'"):
+    with pytest.raises(ValueError, match="give X a list of views, or fit with another method: auto, kmeans"):
         quick(method="completer").fit(A)
 
 
