@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 import types
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 from unittest import mock
@@ -21,7 +22,16 @@ from support import counts, quick
 VIEWS = [counts(0, 12), counts(1, 6)]
 
 
+@pytest.fixture
+def interruptible() -> Iterator[None]:
+    """A shell starts a background job with SIGINT ignored, and Python leaves it so."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
 @pytest.mark.skipif(os.name == "nt", reason="needs signals")
+@pytest.mark.usefixtures("interruptible")
 @pytest.mark.parametrize(
     ("target", "number", "raised"),
     [("parent", "SIGINT", KeyboardInterrupt), ("child", "SIGINT", KeyboardInterrupt), ("child", "SIGKILL", OSError)],
