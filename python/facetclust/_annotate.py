@@ -116,5 +116,5 @@ def _storable(value: object) -> object:
         # HDF5 takes a slash for a step into a group.
         return {str(key).replace("/", ":"): _storable(item) for key, item in value.items() if item is not None}
     if isinstance(value, list | tuple):
-        return np.array(value, dtype=str if None in value else None)
+        return np.array(value) if None not in value else _storable(dict(enumerate(value)))
     return value

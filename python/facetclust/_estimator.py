@@ -4,11 +4,12 @@ import json
 import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, Self, SupportsFloat, TypeVar
+from typing import Any, Self, SupportsFloat, TypeVar, cast
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from sklearn import get_config
 from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, ClusterMixin, TransformerMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
@@ -122,6 +123,7 @@ class Facet(ClassNamePrefixFeaturesOutMixin, ClusterMixin, TransformerMixin, Bas
         request = _request.request(self.get_params(), list(given))
         kinds = _request.by_view("kind", self.kind, list(given))
         samples = line_up([check_view(name, view, kinds.get(name), None) for name, view in given.items()])
+        samples = samples.ordered_as(X)
         samples.check_linked()
         if len(samples) == 1:
             raise ValueError("X has 1 sample, and clustering needs at least 2")
@@ -138,7 +140,8 @@ class Facet(ClassNamePrefixFeaturesOutMixin, ClusterMixin, TransformerMixin, Bas
 
     def fit_transform(self, X: Views, y: object = None, **facts: Table) -> NDArray[np.float32]:
         """Fits, and returns the embedding."""
-        return self.fit(X, y, **facts).embedding_.copy()
+        self.fit(X, y, **facts)
+        return self._indexed(self.embedding_.copy(), self.samples_.index)
 
     def predict(self, X: Views, *, batch: Column = None) -> NDArray[np.int64]:
         """Returns the cluster of each new sample."""
@@ -146,7 +149,8 @@ class Facet(ClassNamePrefixFeaturesOutMixin, ClusterMixin, TransformerMixin, Bas
 
     def transform(self, X: Views, *, batch: Column = None) -> NDArray[np.float32]:
         """Returns the embedding of each new sample."""
-        return self._apply(X, batch)[1]
+        table, embedding = self._apply(X, batch)
+        return self._indexed(embedding, table.index)
 
     def novelty(self, X: Views, *, batch: Column = None) -> NDArray[np.float64]:
         """Says how unlike the training data each new sample is. One in 100 ordinary samples is above 0.99."""
@@ -173,6 +177,13 @@ class Facet(ClassNamePrefixFeaturesOutMixin, ClusterMixin, TransformerMixin, Bas
         check_is_fitted(self, "labels_")
         unnamed = [view["name"] for view in self._outline["views"] if "features" not in view]
         return self._markers.table(unnamed) if self._markers else None
+
+    def _indexed(self, embedding: NDArray[np.float32], index: pd.Index) -> NDArray[np.float32]:
+        """Under `set_output`, scikit-learn keeps the index of a DataFrame, but finds none in several views."""
+        output = getattr(self, "_sklearn_output_config", {}).get("transform", get_config()["transform_output"])
+        if output != "pandas" or index.equals(pd.RangeIndex(len(index))):
+            return embedding
+        return cast("NDArray[np.float32]", pd.DataFrame(embedding, index))
 
     def _take_model(self, file: Path) -> None:
         model = file.read_bytes()
@@ -222,15 +233,20 @@ class Facet(ClassNamePrefixFeaturesOutMixin, ClusterMixin, TransformerMixin, Bas
     def _new_samples(self, X: Views) -> Samples:
         expected = {view["name"]: view for view in self._outline["views"]}
         checked = []
-        for name, view in named_views(X, list(expected)).items():
+        given = named_views(X, list(expected))
+        # The first view decides the order of the samples, so it must not depend on that of a dict's keys.
+        for name in dict.fromkeys([*filter(given.__contains__, expected), *given]):
             # The command also recognises a view under another name.
             known = Known.of([expected[name]] if name in expected else list(expected.values()))
-            checked.append(check_view(name, view, None, known))
+            checked.append(check_view(name, given[name], None, known))
+            alike = [view for view in expected.values() if view["columns"] == checked[-1].values.shape[1]]
+            if name not in expected and len(alike) > 1 and not (checked[-1].features and known.numbers):
+                raise ValueError(f"the model has no view {name!r}: name it as one of {list(expected)}")
         width = checked[0].values.shape[1]
         if len(expected) == len(checked) == 1 and checked[0].features is None and width != self.n_features_in_:
             # scikit-learn's own words.
             raise ValueError(f"X has {width} features, but Facet is expecting {self.n_features_in_} features as input")
-        return line_up(checked)
+        return line_up(checked).ordered_as(X)
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "_model")

@@ -18,9 +18,12 @@ def _aligned(argument: str, given: Table, samples: Samples) -> pd.DataFrame:
     """Returns a row for each sample, which is empty for one that is not listed."""
     if isinstance(given, str):
         raise ValueError(f"{argument} takes the values, as in table[{given!r}], and not their name")
-    table, names = pd.DataFrame(given), samples.names()
-    columns = given.values() if isinstance(given, Mapping) else [given]
-    has_index = any(isinstance(column, pd.Series | pd.DataFrame) for column in columns)
+    if isinstance(given, Mapping) and any(map(pd.api.types.is_list_like, given.values())):
+        # Each on its own, or an array would take the index of a Series beside it.
+        columns = {name: _aligned(argument, column, samples).iloc[:, 0] for name, column in given.items()}
+        return pd.DataFrame({name: column.reset_index(drop=True) for name, column in columns.items()})
+    given = pd.Series(given) if isinstance(given, Mapping) and given else given
+    table, names, has_index = pd.DataFrame(given), samples.names(), isinstance(given, pd.Series | pd.DataFrame)
     indexes = [view.index for view in samples.views if view.index is not None]
     if has_index and table.index.equals(names):
         return table

@@ -32,7 +32,7 @@ def request(params: dict[str, Any], views: list[str]) -> dict[str, Any]:
     return {
         **{name: params[name] for name in ("method", "preset", "partition", "precision", "resolution", "resamples")},
         "k": _k(params["n_clusters"]),
-        "settings": {key.replace("_", "-"): value for key, value in (params["settings"] or {}).items()},
+        "settings": {str(key).replace("_", "-"): value for key, value in (params["settings"] or {}).items()},
         "scale": [f"{view}={value}" for view, value in by_view("scale", params["scale"], views).items()],
         "weight": [f"{view}={value}" for view, value in by_view("weight", params["weight"], views).items()],
         "seed": _seed(params["random_state"]),

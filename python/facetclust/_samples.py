@@ -36,6 +36,14 @@ class Samples:
     def names(self) -> pd.Index:
         return pd.RangeIndex(len(self)) if self.index is None else self.index
 
+    def ordered_as(self, given: Views) -> "Samples":
+        """Puts the samples of a MuData in the order of its `obs`, which need not be that of its modalities."""
+        if not _cells.is_annotated(given) or self.index is None or not self.index.is_unique:
+            return self
+        places = self.index.get_indexer(given.obs_names)
+        places = pd.unique(np.concatenate([places[places != ABSENT], np.arange(len(self))]))
+        return Samples(self.views, self.index[places], self.rows[:, places])
+
     def check_linked(self) -> None:
         """Refuses views that no sample ties together, even through a third view."""
         present = self.rows != ABSENT

@@ -83,6 +83,11 @@ def check_view(name: str, given: Matrix, kind: str | None, known: Known | None) 
         values = values if features is None else values.set_axis(features, axis="columns")
         values, categories = _encode_words(name, values.infer_objects(), kind, known)
         features = None if counts_rows(values.columns) else values.columns
+        if known and not known.numbers and _is_shuffled_count(values.columns):
+            raise ValueError(
+                f"view {name!r} has its numbered columns out of order, and the model takes them by position: "
+                "use sort_index(axis=1), or to_numpy() if the fit had them in this order"
+            )
         values = _numbers(values)
     elif isinstance(values, np.ma.MaskedArray):
         values = np.ma.filled(values.astype(np.float32), np.nan)
@@ -114,6 +119,10 @@ def spell(name: object) -> str:
 def counts_rows(index: pd.Index) -> bool:
     """Says whether an index is the one that pandas gives to what has no names."""
     return index.name is None and index.dtype.kind in "iu" and index.equals(pd.RangeIndex(len(index)))
+
+
+def _is_shuffled_count(index: pd.Index) -> bool:
+    return set(index) == set(range(len(index))) and not index.is_monotonic_increasing
 
 
 def _numbers(frame: pd.DataFrame) -> Matrix:
