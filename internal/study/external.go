@@ -3,6 +3,8 @@ package study
 import (
 	"context"
 	"fmt"
+	"slices"
+	"strconv"
 
 	"github.com/facetclust/facet/dataset"
 	"github.com/facetclust/facet/fault"
@@ -42,6 +44,10 @@ func scoreClusters(data *dataset.Data, found dataset.Labels) (externalRun, error
 	if data.Classes() == 0 {
 		return record, fault.Input.Errorf("its data set has no known classes to score it against: name them with labels, in the [[data]]")
 	}
+	if data.IDs == nil && shuffledRowNumbers(found.IDs) {
+		return record, fault.Input.Errorf("its ids look like row numbers out of order, and the data has no ids to match them with: " +
+			"sort the file by them, or remove them if its rows are in the data's order")
+	}
 	clusters, err := found.For(data.IDs, data.Samples())
 	if err != nil {
 		return record, err
@@ -69,4 +75,17 @@ func scoreClusters(data *dataset.Data, found dataset.Labels) (externalRun, error
 	record.K = len(distinct)
 	record.Scores, _, err = metrics.ScoreKnown(data.Labels, clusters)
 	return record, err
+}
+
+// shuffledRowNumbers reports whether the ids count from 0 or 1, though not in order.
+func shuffledRowNumbers(ids []string) bool {
+	numbers := make([]int, len(ids))
+	for i, id := range ids {
+		number, err := strconv.Atoi(id)
+		if err != nil || number < 0 || number > len(ids) {
+			return false
+		}
+		numbers[i] = number
+	}
+	return !slices.IsSorted(numbers)
 }
