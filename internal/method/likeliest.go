@@ -1,11 +1,24 @@
 package method
 
 import (
+	"context"
 	"slices"
 
 	"github.com/facetclust/facet/internal/matrix"
+	"github.com/facetclust/facet/internal/nn"
 	"github.com/facetclust/facet/internal/partition"
 )
+
+// Assigning is the Predictor of a network whose two results are the clusters' probabilities and the embedding.
+func Assigning(evaluator *nn.Evaluator) Predictor {
+	return func(ctx context.Context, job Job) (Prediction, error) {
+		results, err := evaluator.Run(ctx, job.Sources())
+		if err != nil {
+			return Prediction{}, err
+		}
+		return Prediction{Placement: Likeliest(results[0]), Embedding: results[1]}, nil
+	}
+}
 
 // Likeliest places each row in the cluster to which it gives the highest
 // probability, the first among equals.

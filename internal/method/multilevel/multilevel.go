@@ -85,11 +85,5 @@ func (variant) Compile(_ context.Context, job method.Job, state method.State) (m
 		zs := c.encoders.Codes(xs)
 		return []*tensor.Tensor{autoencoder.Mean(c.assignments(zs)), tensor.Join(c.features(zs)...)}
 	})
-	return func(ctx context.Context, job method.Job) (method.Prediction, error) {
-		results, err := evaluator.Run(ctx, job.Sources())
-		if err != nil {
-			return method.Prediction{}, err
-		}
-		return method.Prediction{Placement: method.Likeliest(results[0]), Embedding: results[1]}, nil
-	}, nil
+	return method.Assigning(evaluator), nil
 }

@@ -138,11 +138,5 @@ func (variant) Compile(_ context.Context, job method.Job, state method.State) (m
 		p := n.forward(xs)
 		return []*tensor.Tensor{p.assignment, p.features}
 	})
-	return func(ctx context.Context, job method.Job) (method.Prediction, error) {
-		results, err := evaluator.Run(ctx, job.Sources())
-		if err != nil {
-			return method.Prediction{}, err
-		}
-		return method.Prediction{Placement: method.Likeliest(results[0]), Embedding: results[1]}, nil
-	}, nil
+	return method.Assigning(evaluator), nil
 }
