@@ -23,7 +23,8 @@ func (d *decider) decide(ctx context.Context, goal method.Goal) (winner proposal
 	if err != nil {
 		return proposal{}, nil, err
 	}
-	best, err := d.bestByK(ctx, slices.Concat(merged, cuts))
+	proposals := slices.Concat(merged, cuts)
+	best, err := d.bestByK(ctx, proposals)
 	if err != nil {
 		return proposal{}, nil, err
 	}
@@ -46,13 +47,7 @@ func (d *decider) decide(ctx context.Context, goal method.Goal) (winner proposal
 		return winner, candidates, nil
 	}
 	if winner.k != goal.K {
-		winner, err = d.contest(ctx, goal.K, merged)
-		// Communities can split a small cloud and leave a large pair whole, which a cut does not.
-		if at := slices.IndexFunc(cuts, func(p proposal) bool { return p.k == goal.K }); err == nil && at >= 0 {
-			if d.weigh(&cuts[at]); d.judge.surpasses(cuts[at], winner) {
-				winner = cuts[at]
-			}
-		}
+		winner, err = d.contest(ctx, goal.K, proposals)
 	}
 	return winner, nil, err
 }
@@ -63,7 +58,7 @@ func (d *decider) weigh(p *proposal) {
 	d.judge.weigh(m, p)
 }
 
-// bestByK returns the proposal with the highest score at each k, the earlier among equals.
+// bestByK weighs the proposals in place, and returns the one with the highest score at each k, the earlier among equals.
 func (d *decider) bestByK(ctx context.Context, proposals []proposal) (map[int]proposal, error) {
 	err := linear.NewTeam(d.job.Threads).Each(ctx, len(proposals), func(m *linear.Multiplier, i int) { d.judge.weigh(m, &proposals[i]) })
 	best := map[int]proposal{}
@@ -77,8 +72,8 @@ func (d *decider) bestByK(ctx context.Context, proposals []proposal) (map[int]pr
 	return best, err
 }
 
-// contest returns the k clusters of the highest merit.
-func (d *decider) contest(ctx context.Context, k int, merged []proposal) (proposal, error) {
+// contest returns the k clusters of the highest merit. It takes the mergings and the cuts, once they are weighed.
+func (d *decider) contest(ctx context.Context, k int, weighed []proposal) (proposal, error) {
 	winner, err := d.communitiesOf(ctx, d.plainGraph(k), k, false)
 	if err != nil {
 		return proposal{}, err
@@ -86,10 +81,10 @@ func (d *decider) contest(ctx context.Context, k int, merged []proposal) (propos
 	d.weigh(&winner)
 	highest := d.judge.merit(winner)
 	// Communities miss the smallest clusters, and join those that do not touch by their sizes alone.
-	for _, p := range merged {
-		if p.k == k && p.distinctness >= wellApart {
-			if d.weigh(&p); d.judge.merit(p) >= highest {
-				winner, highest = p, d.judge.merit(p)
+	for _, p := range weighed {
+		if !p.cut && p.k == k && p.distinctness >= wellApart {
+			if merit := d.judge.merit(p); merit >= highest {
+				winner, highest = p, merit
 			}
 		}
 	}
@@ -102,6 +97,10 @@ func (d *decider) contest(ctx context.Context, k int, merged []proposal) (propos
 	}
 	if d.weigh(&p); p.k == k && plainMargin*d.judge.merit(p) > highest {
 		winner = p
+	}
+	// Communities can split a small cloud and leave a large pair whole, which a cut does not.
+	if at := slices.IndexFunc(weighed, func(p proposal) bool { return p.cut && p.k == k }); at >= 0 && d.judge.surpasses(weighed[at], winner) {
+		winner = weighed[at]
 	}
 	return winner, nil
 }
