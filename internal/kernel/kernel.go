@@ -35,9 +35,10 @@ type Set struct {
 	round func(dst, a []float32)
 	// prune may be nil, since its twins would cost more than it saves.
 	prune *pruneKernels
-	// bands and rows may be nil, and the twins then serve.
+	// bands, rows and repel may be nil, and the twins then serve.
 	bands *bandKernels
 	rows  *rowKernel
+	repel func(mass, x, y []float32, atX, atY float32) (forceX, forceY, closeness float32)
 }
 
 // Available lists the sets that this CPU can run, the fastest first.

@@ -2310,6 +2310,113 @@ entry:
 	VZEROUPPER
 	RET
 
+// func addWideRowsAVX2(dst []float32, b []float32, stride int, rows []int32, factors []float32)
+// Requires: AVX, FMA3
+TEXT ·addWideRowsAVX2(SB), NOSPLIT, $0-104
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    b_base+24(FP), CX
+	MOVQ    stride+48(FP), DX
+	MOVQ    rows_base+56(FP), BX
+	MOVQ    rows_len+64(FP), SI
+	MOVQ    factors_base+80(FP), DI
+	SHLQ    $0x02, DX
+	VMOVUPS (AX), Y0
+	VMOVUPS 32(AX), Y1
+	VMOVUPS 64(AX), Y2
+	VMOVUPS 96(AX), Y3
+	VMOVUPS 128(AX), Y4
+	VMOVUPS 160(AX), Y5
+	VMOVUPS 192(AX), Y6
+	VMOVUPS 224(AX), Y7
+	VMOVUPS 256(AX), Y8
+	VMOVUPS 288(AX), Y9
+
+entry:
+	VBROADCASTSS (DI), Y10
+	MOVLQSX      (BX), R8
+	IMULQ        DX, R8
+	ADDQ         CX, R8
+	VFMADD231PS  (R8), Y10, Y0
+	VFMADD231PS  32(R8), Y10, Y1
+	VFMADD231PS  64(R8), Y10, Y2
+	VFMADD231PS  96(R8), Y10, Y3
+	VFMADD231PS  128(R8), Y10, Y4
+	VFMADD231PS  160(R8), Y10, Y5
+	VFMADD231PS  192(R8), Y10, Y6
+	VFMADD231PS  224(R8), Y10, Y7
+	VFMADD231PS  256(R8), Y10, Y8
+	VFMADD231PS  288(R8), Y10, Y9
+	ADDQ         $0x04, BX
+	ADDQ         $0x04, DI
+	DECQ         SI
+	JNZ          entry
+	VMOVUPS      Y0, (AX)
+	VMOVUPS      Y1, 32(AX)
+	VMOVUPS      Y2, 64(AX)
+	VMOVUPS      Y3, 96(AX)
+	VMOVUPS      Y4, 128(AX)
+	VMOVUPS      Y5, 160(AX)
+	VMOVUPS      Y6, 192(AX)
+	VMOVUPS      Y7, 224(AX)
+	VMOVUPS      Y8, 256(AX)
+	VMOVUPS      Y9, 288(AX)
+	VZEROUPPER
+	RET
+
+// func repelAVX2(mass []float32, x []float32, y []float32, atX float32, atY float32) (forceX float32, forceY float32, closeness float32)
+// Requires: AVX, FMA3
+TEXT ·repelAVX2(SB), NOSPLIT, $0-92
+	MOVQ         mass_base+0(FP), CX
+	MOVQ         x_base+24(FP), DX
+	MOVQ         y_base+48(FP), BX
+	MOVQ         mass_len+8(FP), SI
+	VBROADCASTSS atX+72(FP), Y0
+	VBROADCASTSS atY+76(FP), Y1
+	VBROADCASTSS splat_3f800000<>+0(SB), Y2
+	VBROADCASTSS splat_00000000<>+0(SB), Y3
+	VBROADCASTSS splat_00000000<>+0(SB), Y4
+	VBROADCASTSS splat_00000000<>+0(SB), Y5
+	XORQ         AX, AX
+
+block:
+	VSUBPS       (DX)(AX*4), Y0, Y6
+	VSUBPS       (BX)(AX*4), Y1, Y7
+	VMULPS       Y6, Y6, Y8
+	VFMADD231PS  Y7, Y7, Y8
+	VADDPS       Y2, Y8, Y8
+	VDIVPS       Y8, Y2, Y8
+	VMULPS       (CX)(AX*4), Y8, Y9
+	VADDPS       Y9, Y5, Y5
+	VMULPS       Y8, Y9, Y9
+	VFMADD231PS  Y6, Y9, Y3
+	VFMADD231PS  Y7, Y9, Y4
+	ADDQ         $0x08, AX
+	CMPQ         AX, SI
+	JL           block
+	VEXTRACTF128 $0x01, Y3, X0
+	VADDPS       X0, X3, X3
+	VPERMILPS    $0x4e, X3, X0
+	VADDPS       X0, X3, X3
+	VPERMILPS    $0xb1, X3, X0
+	VADDPS       X0, X3, X3
+	VMOVSS       X3, forceX+80(FP)
+	VEXTRACTF128 $0x01, Y4, X0
+	VADDPS       X0, X4, X4
+	VPERMILPS    $0x4e, X4, X0
+	VADDPS       X0, X4, X4
+	VPERMILPS    $0xb1, X4, X0
+	VADDPS       X0, X4, X4
+	VMOVSS       X4, forceY+84(FP)
+	VEXTRACTF128 $0x01, Y5, X0
+	VADDPS       X0, X5, X5
+	VPERMILPS    $0x4e, X5, X0
+	VADDPS       X0, X5, X5
+	VPERMILPS    $0xb1, X5, X0
+	VADDPS       X0, X5, X5
+	VMOVSS       X5, closeness+88(FP)
+	VZEROUPPER
+	RET
+
 // func packRows6AVX2(dst *float32, src *float32, srcStride int, dstStride int, count int)
 // Requires: AVX
 TEXT ·packRows6AVX2(SB), NOSPLIT, $0-40

@@ -1,9 +1,13 @@
 package kernel
 
+import "unsafe"
+
 // rowKernel does what addRowsGo does, for a dst of at most width elements and one row or more.
 type rowKernel struct {
 	width int
 	add   func(dst, b []float32, stride int, rows []int32, factors []float32)
+	// addTwice, if set, takes a dst of exactly twice that width.
+	addTwice func(dst, b []float32, stride int, rows []int32, factors []float32)
 }
 
 // AddRows adds to dst the given rows of b, each times its factor. That is one row of a sparse matrix times b.
@@ -18,9 +22,20 @@ func (s *Set) AddRows(dst, b []float32, rows []int32, factors []float32) {
 		addRowsGo(dst, b, len(dst), rows, factors)
 		return
 	}
-	for from := 0; from < len(dst); from += s.rows.width {
+	from := 0
+	for twice := 2 * s.rows.width; s.rows.addTwice != nil && from+twice <= len(dst); from += twice {
+		s.rows.addTwice(dst[from:from+twice], b[from:], len(dst), rows, factors)
+	}
+	for ; from < len(dst); from += s.rows.width {
 		s.rows.add(dst[from:min(from+s.rows.width, len(dst))], b[from:], len(dst), rows, factors)
 	}
+}
+
+// PrefetchEntries starts to bring into cache what AddRows reads besides b.
+func (s *Set) PrefetchEntries(dst []float32, rows []int32, factors []float32) {
+	s.Prefetch(dst)
+	s.Prefetch(unsafe.Slice((*float32)(unsafe.Pointer(unsafe.SliceData(rows))), len(rows)))
+	s.Prefetch(factors)
 }
 
 func addRowsGo(dst, b []float32, stride int, rows []int32, factors []float32) {

@@ -7,41 +7,95 @@ import (
 	"github.com/facetclust/facet/internal/matrix"
 )
 
-// EachEntries visits the given rows of a source one at a time and in order, in memory that it
-// reuses. Meanwhile the team's other threads read the rows that come next.
-func (t Team) EachEntries(ctx context.Context, source matrix.Source, rows []int, visit func(row int, entries *matrix.Entries)) error {
-	const blockValues, mostRows, taskRows = 1 << 21, 512, 16
-	_, cols := source.Dims()
-	size := max(min(blockValues/max(cols, 1), mostRows, len(rows)), 1)
-	ready, coming := make([]matrix.Entries, size), make([]matrix.Entries, size)
-	for visited := rows[:0]; len(visited)+len(rows) > 0; ready, coming = coming, ready {
-		read := rows[:min(size, len(rows))]
-		err := t.Each(ctx, 1+(len(read)+taskRows-1)/taskRows, func(_ *Multiplier, task int) {
-			if task == 0 {
-				for i, row := range visited {
-					visit(row, &ready[i])
-				}
-				return
-			}
-			for i := (task - 1) * taskRows; i < min(task*taskRows, len(read)); i++ {
-				coming[i].Read(source, read[i])
+// eachRun reads the given rows of a source on all threads, a run at a time, into memory that it reuses. The thread
+// that has read a row passes it to read, and visit then gets the run. Both are told the place in rows.
+func (t Team) eachRun(ctx context.Context, source matrix.Source, rows []int, read func(i int, row *matrix.Entries), visit func(first int, run []matrix.Entries) error) error {
+	const runValues, mostRows, taskRows = 1 << 21, 1024, 16
+	// Until some rows have shown how much memory they take, any may be full.
+	_, largest := source.Dims()
+	memory := make([]matrix.Entries, min(mostRows, len(rows)))
+	for first := 0; first < len(rows); {
+		run := memory[:min(max(runValues/max(largest, 1), 1), len(memory), len(rows)-first)]
+		err := t.EachBlock(ctx, len(run), taskRows, func(_ *Multiplier, from, to int) {
+			for i := from; i < to; i++ {
+				run[i].Read(source, rows[first+i])
+				read(first+i, &run[i])
 			}
 		})
 		if err != nil {
 			return err
 		}
-		visited, rows = read, rows[len(read):]
+		if err := visit(first, run); err != nil {
+			return err
+		}
+		first, largest = first+len(run), 0
+		for i := range run {
+			largest = max(largest, run[i].Size())
+		}
 	}
 	return nil
 }
 
+// EachEntries visits the given rows of a source on any of the team's threads, by their place in that list.
+func (t Team) EachEntries(ctx context.Context, source matrix.Source, rows []int, visit func(i int, row *matrix.Entries)) error {
+	const taskRows = 256
+	return t.EachBlock(ctx, len(rows), taskRows, func(_ *Multiplier, from, to int) {
+		var row matrix.Entries
+		for i := from; i < to; i++ {
+			row.Read(source, rows[i])
+			visit(i, &row)
+		}
+	})
+}
+
+// Tally is EachEntries for sums over each column. It visits a row whole, and later passes it to add in parts.
+// One thread at a time meets a column there, in the order of the rows.
+func (t Team) Tally(ctx context.Context, source matrix.Source, rows []int, visit func(i int, row *matrix.Entries), add func(i int, columns []int32, values []float32)) error {
+	_, cols := source.Dims()
+	return t.eachRun(ctx, source, rows, visit, func(first int, run []matrix.Entries) error {
+		entries := 0
+		for i := range run {
+			entries += len(run[i].Values)
+		}
+		return t.EachBlock(ctx, cols, t.panelWidth(len(run), cols, entries), func(_ *Multiplier, from, to int) {
+			for i := range run {
+				start, end := within(run[i].Columns, from, to)
+				add(first+i, run[i].Columns[start:end], run[i].Values[start:end])
+			}
+		})
+	})
+}
+
+// panelWidth gives a task so few columns that what it keeps for each stays in cache, unless it would find hardly any entries in a row.
+func (t Team) panelWidth(rows, cols, entries int) int {
+	const cachedColumns, fewestEntries = 2048, 64
+	return max(min(cachedColumns, cols/len(t)+1), fewestEntries*rows*cols/max(entries, 1))
+}
+
+// within returns the places of those rising columns that lie from one number up to another.
+func within(columns []int32, from, to int) (start, end int) {
+	start, _ = slices.BinarySearch(columns, int32(from))
+	return start, start + countBelow(columns[start:], to)
+}
+
 // Compress copies the entries of the given rows, of which there are about so many.
 func (t Team) Compress(ctx context.Context, source matrix.Source, rows []int, entries int) (matrix.Sparse, error) {
+	const taskRows = 64
 	_, cols := source.Dims()
-	m := matrix.Sparse{Rows: len(rows), Cols: cols, Starts: []int{0}, Columns: make([]int32, 0, entries), Values: make([]float32, 0, entries)}
-	err := t.EachEntries(ctx, source, rows, func(_ int, row *matrix.Entries) {
-		m.Columns, m.Values = append(m.Columns, row.Columns...), append(m.Values, row.Values...)
-		m.Starts = append(m.Starts, len(m.Values))
+	m := matrix.Sparse{Rows: len(rows), Cols: cols, Starts: make([]int, len(rows)+1), Columns: make([]int32, 0, entries), Values: make([]float32, 0, entries)}
+	err := t.eachRun(ctx, source, rows, func(int, *matrix.Entries) {}, func(first int, run []matrix.Entries) error {
+		starts := m.Starts[first:]
+		for i := range run {
+			starts[i+1] = starts[i] + len(run[i].Values)
+		}
+		end := starts[len(run)]
+		m.Columns, m.Values = slices.Grow(m.Columns, end-starts[0])[:end], slices.Grow(m.Values, end-starts[0])[:end]
+		return t.EachBlock(ctx, len(run), taskRows, func(_ *Multiplier, from, to int) {
+			for i := from; i < to; i++ {
+				copy(m.Columns[starts[i]:], run[i].Columns)
+				copy(m.Values[starts[i]:], run[i].Values)
+			}
+		})
 	})
 	return m, err
 }
@@ -55,13 +109,11 @@ func (t Team) Transpose(ctx context.Context, m matrix.Sparse) (matrix.Sparse, er
 	for j := range m.Cols {
 		out.Starts[j+1] += out.Starts[j]
 	}
-	// A task writes to so few rows that their ends stay in cache, unless it would find hardly any entries in a row of m.
-	const cachedRows, fewestEntries = 2048, 64
 	next := slices.Clone(out.Starts)
-	err := t.EachBlock(ctx, m.Cols, max(cachedRows, fewestEntries*m.Rows*m.Cols/max(len(m.Values), 1)), func(_ *Multiplier, from, to int) {
+	err := t.EachBlock(ctx, m.Cols, t.panelWidth(m.Rows, m.Cols, len(m.Values)), func(_ *Multiplier, from, to int) {
 		for i := range m.Rows {
-			skipped, _ := slices.BinarySearch(m.Columns[m.Starts[i]:m.Starts[i+1]], int32(from))
-			for p := m.Starts[i] + skipped; p < m.Starts[i+1] && int(m.Columns[p]) < to; p++ {
+			start, end := within(m.Columns[m.Starts[i]:m.Starts[i+1]], from, to)
+			for p := m.Starts[i] + start; p < m.Starts[i]+end; p++ {
 				j := m.Columns[p]
 				out.Columns[next[j]], out.Values[next[j]] = int32(i), m.Values[p]
 				next[j]++

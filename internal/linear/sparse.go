@@ -20,18 +20,20 @@ func AddRows(dst []float32, row *matrix.Entries, b matrix.Dense) {
 func (t Team) SparseProduct(ctx context.Context, a matrix.Sparse, b matrix.Dense) (matrix.Dense, error) {
 	// A task goes through b a panel at a time, which stays in cache for all of its rows. That pays
 	// only while a row has some entries in each.
-	const mostTaskRows, panelValues, fewestEntries = 4096, 1 << 17, 16
+	const mostTaskRows, panelValues, fewestEntries, mostPrefetched = 4096, 1 << 17, 32, 256
 	taskRows := min(a.Rows/(4*len(t))+1, mostTaskRows)
 	panelRows := max(panelValues/b.Cols, fewestEntries*a.Rows*a.Cols/max(len(a.Values), 1))
+	usualEntries := min(len(a.Values)/max(a.Rows, 1)*panelRows/a.Cols+8, mostPrefetched)
 	product := matrix.New(a.Rows, b.Cols)
 	return product, t.EachBlock(ctx, a.Rows, taskRows, func(_ *Multiplier, from, to int) {
 		next := slices.Clone(a.Starts[from:to])
 		for top := 0; top < b.Rows; top += panelRows {
 			for i, start := range next {
-				end := start
-				for end < a.Starts[from+i+1] && int(a.Columns[end]) < top+panelRows {
-					end++
+				if i+1 < len(next) {
+					coming, past := next[i+1], min(next[i+1]+usualEntries, len(a.Values))
+					kernels.PrefetchEntries(product.Row(from+i+1), a.Columns[coming:past], a.Values[coming:past])
 				}
+				end := start + countBelow(a.Columns[start:a.Starts[from+i+1]], top+panelRows)
 				kernels.AddRows(product.Row(from+i), b.Data, a.Columns[start:end], a.Values[start:end])
 				next[i] = end
 			}
@@ -39,13 +41,21 @@ func (t Team) SparseProduct(ctx context.Context, a matrix.Sparse, b matrix.Dense
 	})
 }
 
-// SparseAxes is Leading for the covariance of sparse rows. It folds their centring into the products, and
-// searches among the rows' scores if those are shorter than the axes. So its time follows the entries.
-func (m *Multiplier) SparseAxes(ctx context.Context, team Team, rows matrix.Sparse, count int, random *rand.Rand) ([]float64, matrix.Dense, error) {
-	columns, err := team.Transpose(ctx, rows)
-	if err != nil {
-		return nil, matrix.Dense{}, err
+// countBelow counts the first of some rising columns that lie below a bound. They are few, and the later ones are not in cache.
+func countBelow(columns []int32, bound int) (count int) {
+	const stride = 8
+	for count+stride <= len(columns) && int(columns[count+stride-1]) < bound {
+		count += stride
 	}
+	for count < len(columns) && int(columns[count]) < bound {
+		count++
+	}
+	return count
+}
+
+// SparseAxes is Leading for the covariance of sparse rows, whose transpose is columns. It folds their centring into the
+// products, and searches among the rows' scores if those are shorter than the axes. So its time follows the entries.
+func (m *Multiplier) SparseAxes(ctx context.Context, team Team, rows, columns matrix.Sparse, count int, random *rand.Rand) ([]float64, matrix.Dense, error) {
 	// Both take and give a column for each vector.
 	toScores := func(axes matrix.Dense) (matrix.Dense, error) {
 		scores, err := team.SparseProduct(ctx, rows, axes)

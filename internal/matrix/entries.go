@@ -53,6 +53,9 @@ func (e *Entries) Gaps() (count int) {
 	return count
 }
 
+// Size returns about how many values' worth of memory the row takes.
+func (e *Entries) Size() int { return len(e.whole) + 2*len(e.Values) }
+
 // Clear leaves no entries.
 func (e *Entries) Clear() { e.Columns, e.Values = e.Columns[:0], e.Values[:0] }
 
@@ -96,12 +99,23 @@ func (p picked) List(dst *Entries, i int) { dst.Read(p.source, p.rows[i]) }
 // Transposed returns a copy with rows and columns exchanged.
 func (m Dense) Transposed() Dense {
 	t := New(m.Cols, m.Rows)
-	for i := range m.Rows {
-		for j, x := range m.Row(i) {
-			t.Data[j*t.Cols+i] = x
+	m.TransposeInto(t)
+	return t
+}
+
+// TransposeInto writes each column of m to that row of t.
+func (m Dense) TransposeInto(t Dense) {
+	// A square at a time, so that neither side leaves the cache half read or half written.
+	const side = 32
+	for top := 0; top < m.Rows; top += side {
+		for left := 0; left < m.Cols; left += side {
+			for i := top; i < min(top+side, m.Rows); i++ {
+				for j, x := range m.Row(i)[left:min(left+side, m.Cols)] {
+					t.Data[(left+j)*t.Cols+i] = x
+				}
+			}
 		}
 	}
-	return t
 }
 
 // Left returns a copy of the first columns, or of all if there are fewer.

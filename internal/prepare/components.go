@@ -60,18 +60,31 @@ func columnVariances(centred matrix.Dense) []float64 {
 }
 
 func (l *learner) sparseComponents(multiplier *linear.Multiplier, count int) (c components, err error) {
-	p := l.profile()
-	c = components{means: make([]float32, len(p.columns)), spreads: make([]float64, len(p.columns)), rows: p.rows, sparse: true}
-	for j := range c.means {
-		mean, variance, _ := p.moments(j)
-		c.means[j], c.spreads[j] = float32(mean), variance
-	}
 	team := linear.NewTeam(l.threads)
-	rows, err := team.Compress(l.ctx, l.view.Values, l.rows, p.entries)
+	rows, err := team.Compress(l.ctx, l.view.Values, l.rows, l.entries)
 	if err != nil {
 		return components{}, err
 	}
-	c.variances, c.axes, err = multiplier.SparseAxes(l.ctx, team, rows, count, l.random)
+	columns, err := team.Transpose(l.ctx, rows)
+	if err != nil {
+		return components{}, err
+	}
+	c = components{means: make([]float32, rows.Cols), spreads: make([]float64, rows.Cols), rows: rows.Rows, sparse: true}
+	const taskColumns = 1024
+	p := profile{rows: rows.Rows, columns: make([]column, rows.Cols)}
+	err = team.EachBlock(l.ctx, rows.Cols, taskColumns, func(_ *linear.Multiplier, from, to int) {
+		for j := from; j < to; j++ {
+			for _, x := range columns.Values[columns.Starts[j]:columns.Starts[j+1]] {
+				p.columns[j].add(x)
+			}
+			mean, variance, _ := p.moments(j)
+			c.means[j], c.spreads[j] = float32(mean), variance
+		}
+	})
+	if err != nil {
+		return components{}, err
+	}
+	c.variances, c.axes, err = multiplier.SparseAxes(l.ctx, team, rows, columns, count, l.random)
 	return c, err
 }
 
@@ -167,11 +180,11 @@ func (c components) ofSteps(levels []level) matrix.Dense {
 
 // step returns the projection. It stores a row for each column, and then one to add for the centring.
 func (c components) step() Step {
-	stored := c.axes.Transposed()
+	stored := matrix.New(c.axes.Cols+1, c.axes.Rows)
+	c.axes.TransposeInto(stored)
 	for a := range c.axes.Rows {
-		stored.Data = append(stored.Data, float32(-linear.Dot(c.axes.Row(a), c.means)))
+		stored.Row(c.axes.Cols)[a] = float32(-linear.Dot(c.axes.Row(a), c.means))
 	}
-	stored.Rows++
 	if c.sparse {
 		return Step{SparsePCA, stored}
 	}

@@ -3,6 +3,7 @@ package prepare
 import (
 	"math"
 
+	"github.com/facetclust/facet/internal/linear"
 	"github.com/facetclust/facet/internal/matrix"
 )
 
@@ -51,22 +52,24 @@ var counts = kind{
 // typicalTotal returns the median total of a row, in units of one count. For values
 // that are not whole, such as shares, one of the smallest stands for one count.
 func (l *learner) typicalTotal() float32 {
-	var totals, smallest []float64
-	var entries, fractions int
-	l.eachEntries(l.view.Values, func(_ int, row *matrix.Entries) {
-		totals, entries = append(totals, totalOf(row.Values)), entries+len(row.Values)
-		for _, x := range row.Values {
-			if x != float32(math.Trunc(float64(x))) {
-				// A million of them are plenty for a quantile.
-				if fractions++; len(smallest) < 1<<20 {
-					smallest = append(smallest, math.Abs(float64(x)))
+	if l.err != nil {
+		return 1
+	}
+	totals := make([]float64, len(l.rows))
+	l.err = linear.NewTeam(l.threads).EachEntries(l.ctx, l.view.Values, l.rows, func(i int, row *matrix.Entries) { totals[i] = totalOf(row.Values) })
+	total := quantile(totals, 0.5)
+	if p := l.profile(); 2*p.fractions > p.entries {
+		const plenty = 1 << 20
+		var sizes []float64
+		l.eachEntries(l.view.Values, func(row *matrix.Entries) bool {
+			for _, x := range row.Values {
+				if isFraction(x) && len(sizes) < plenty {
+					sizes = append(sizes, math.Abs(float64(x)))
 				}
 			}
-		}
-	})
-	total := quantile(totals, 0.5)
-	if 2*fractions > entries {
-		total /= quantile(smallest, 0.05)
+			return len(sizes) < plenty
+		})
+		total /= quantile(sizes, 0.05)
 	}
 	return float32(min(max(total, 1), math.MaxFloat32))
 }

@@ -53,10 +53,12 @@ func findKind(name Kind) (kind, error) {
 
 // refuse fails at the first observed value that is not valid. Zeros always are.
 func (l *learner) refuse(valid func(x float32) bool, rule string) {
-	l.eachEntries(l.view.WithGaps(), func(_ int, row *matrix.Entries) {
-		if place := slices.IndexFunc(row.Values, func(x float32) bool { return !isGap(x) && !valid(x) }); place >= 0 {
+	l.eachEntries(l.view.WithGaps(), func(row *matrix.Entries) bool {
+		place := slices.IndexFunc(row.Values, func(x float32) bool { return !isGap(x) && !valid(x) })
+		if place >= 0 {
 			l.misdeclared(fmt.Sprintf("%s, and column %d holds %v", rule, row.Columns[place]+1, row.Values[place]))
 		}
+		return place < 0
 	})
 }
 

@@ -24,10 +24,11 @@ type learner struct {
 	// emptyColumns counts those that a Balancing has dropped.
 	emptyColumns int
 
-	// The rest serves a Reduction. With sparse, the steps leave most values at 0.
+	// The rest serves a Reduction. With sparse, the steps leave most values at 0, and about so many entries.
 	random  *rand.Rand
 	threads int
 	sparse  bool
+	entries int
 	levels  []level
 }
 

@@ -33,42 +33,60 @@ func (l *learner) profile() *profile {
 		return l.profiled
 	}
 	p := &profile{rows: len(l.rows), columns: make([]column, l.view.Columns())}
-	l.eachEntries(l.view.WithGaps(), func(i int, row *matrix.Entries) {
-		before := p.entries
-		for place, x := range row.Values {
-			c := &p.columns[row.Columns[place]]
-			if isGap(x) {
-				c.gaps++
-				p.gaps++
-				continue
+	if l.err != nil {
+		return p
+	}
+	observed, fractions := make([]int, p.rows), make([]int, p.rows)
+	l.err = linear.NewTeam(l.threads).Tally(l.ctx, l.view.WithGaps(), l.rows,
+		func(i int, row *matrix.Entries) {
+			observed[i], fractions[i] = len(row.Values)-row.Gaps(), countFractions(row.Values)
+		},
+		func(_ int, columns []int32, values []float32) {
+			for place, x := range values {
+				p.columns[columns[place]].add(x)
 			}
-			c.add(x)
-			if p.entries++; x != float32(math.Trunc(float64(x))) {
-				p.fractions++
-			}
+		})
+	for i, row := range l.rows {
+		if p.entries, p.fractions = p.entries+observed[i], p.fractions+fractions[i]; observed[i] == 0 {
+			p.blank = append(p.blank, row)
 		}
-		if p.entries == before {
-			p.blank = append(p.blank, i)
-		}
-	})
+	}
+	for j := range p.columns {
+		p.gaps += p.columns[j].gaps
+	}
 	l.profiled = p
 	return p
 }
 
-// eachEntries visits the learner's rows of a source, in memory that it reuses.
-func (l *learner) eachEntries(source matrix.Source, visit func(i int, row *matrix.Entries)) {
-	if l.err != nil {
-		return
-	}
-	err := linear.NewTeam(l.threads).EachEntries(l.ctx, source, l.rows, func(i int, row *matrix.Entries) {
-		if l.err == nil {
-			visit(i, row)
+func isFraction(x float32) bool { return math.Abs(float64(x)) > math.Abs(math.Trunc(float64(x))) }
+
+func countFractions(values []float32) (count int) {
+	for _, x := range values {
+		if isFraction(x) {
+			count++
 		}
-	})
-	l.err = cmp.Or(l.err, err)
+	}
+	return count
+}
+
+// eachEntries visits the learner's rows of a source in their order, in memory that it reuses, for as long as visit returns true.
+func (l *learner) eachEntries(source matrix.Source, visit func(row *matrix.Entries) bool) {
+	var row matrix.Entries
+	for _, i := range l.rows {
+		if l.err = cmp.Or(l.err, l.ctx.Err()); l.err != nil {
+			return
+		}
+		if row.Read(source, i); !visit(&row) {
+			return
+		}
+	}
 }
 
 func (c *column) add(x float32) {
+	if isGap(x) {
+		c.gaps++
+		return
+	}
 	if c.entries++; c.entries == 1 {
 		c.first, c.low, c.high = x, x, x
 	}

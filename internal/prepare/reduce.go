@@ -155,7 +155,7 @@ func (l *learner) temper() {
 	}
 	divisors := shifting(len(variances), func(j int) (float64, float64) { return 0, math.Pow(variances[j]+typical/10, 0.25) })
 	l.add(Temper, divisors.Slice(1, 2))
-	l.sparse = p.zeros() > sparseZeros
+	l.sparse, l.entries = p.zeros() > sparseZeros, p.entries
 }
 
 // weighSparse prepares values that are mostly zeros, such as words or pixels, where a row's length depends on little but its number of entries.

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/facetclust/facet/internal/linear"
 	"github.com/facetclust/facet/internal/report/marker"
 )
 
@@ -25,14 +26,16 @@ func (a *analysis) findFeatures(ctx context.Context) error {
 			return err
 		}
 		a.markers = append(a.markers, table)
-		for c := range best {
-			for _, j := range table.Active {
+		err = linear.NewTeam(a.threads).Each(ctx, len(best), func(_ *linear.Multiplier, c int) {
+			for _, m := range table.Markers(c, table.Active) {
 				// Less two standard errors, so that a view which few of the cluster have cannot win by chance.
-				m := table.Feature(j).In(c)
 				if size := math.Abs(m.Difference()); size > 1e-6 {
 					best[c].offer(m, 2/math.Sqrt(float64(m.Observed))-size, maxMarkers)
 				}
 			}
+		})
+		if err != nil {
+			return err
 		}
 	}
 	for c := range best {

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"bufio"
 	"bytes"
 	"cmp"
 	"encoding/csv"
@@ -14,6 +15,7 @@ import (
 
 	"github.com/facetclust/facet/internal/format"
 	"github.com/facetclust/facet/internal/output"
+	"github.com/facetclust/facet/internal/report/marker"
 )
 
 const (
@@ -58,61 +60,99 @@ func (a *analysis) AllMarkers() string {
 }
 
 func (a *analysis) allMarkersIn(dir string) output.File {
-	file := output.File{Path: filepath.Join(dir, TablesFolder, a.AllMarkers()), Write: a.writeAllMarkers}
-	if a.AllMarkers() != allMarkersFile {
-		file.Write = func(w io.Writer) error { return compress(w, gzip.BestSpeed, a.writeAllMarkers) }
-	}
-	return file
+	return output.File{Path: filepath.Join(dir, TablesFolder, a.AllMarkers()), Write: a.writeAllMarkers}
 }
 
-// writeAllMarkers ranks the features of each view within each cluster, as enrichment tools take them.
+const allMarkersHeader = "cluster,view,feature,z,difference,log2_fold_change,cluster_mean,rest_mean,cluster_nonzero,rest_nonzero,observed\n"
+
+// writeAllMarkers ranks the features of each view within each cluster, as enrichment tools take them. The table can have
+// millions of lines, so each thread makes those of one cluster, and compresses them too: a gzip file may have several parts.
 func (a *analysis) writeAllMarkers(w io.Writer) error {
-	_, err := io.WriteString(w, "cluster,view,feature,z,difference,log2_fold_change,cluster_mean,rest_mean,cluster_nonzero,rest_nonzero,observed\n")
-	for clusters := range slices.Chunk(upTo(a.MarkedClusters()), max(a.threads, 1)) {
-		if err = cmp.Or(err, a.stopped()); err != nil {
-			return err
-		}
-		// The table can have millions of lines, so each thread makes those of one cluster.
-		texts := make([][]byte, len(clusters))
+	rankers, names, plain := make([]ranker, max(a.threads, 1)), a.markedNames(), a.AllMarkers() == allMarkersFile
+	for clusters := range slices.Chunk(upTo(a.MarkedClusters()), len(rankers)) {
+		failures := make([]error, len(clusters))
 		var writers sync.WaitGroup
 		for i, c := range clusters {
-			writers.Go(func() { texts[i] = a.markerLines(c) })
+			r := &rankers[i]
+			r.text.Reset()
+			write := func(w io.Writer) error { return r.write(w, a, c, names) }
+			writers.Go(func() {
+				if plain {
+					failures[i] = write(&r.text)
+				} else {
+					failures[i] = compress(&r.text, gzip.BestSpeed, write)
+				}
+			})
 		}
 		writers.Wait()
-		for _, text := range texts {
-			if err == nil {
-				_, err = w.Write(text)
+		for i, err := range failures {
+			if err = cmp.Or(err, a.stopped()); err == nil {
+				_, err = rankers[i].text.WriteTo(w)
+			}
+			if err != nil {
+				return err
 			}
 		}
 	}
-	return err
+	return nil
 }
 
-func (a *analysis) markerLines(cluster int) []byte {
-	type ranked struct {
-		z      float64
-		column int
-	}
+// markedNames returns the cells that name a view and a feature, for each view and marked column.
+func (a *analysis) markedNames() [][]string {
 	var text bytes.Buffer
-	out, record := csv.NewWriter(&text), make([]string, 11)
+	names, out := make([][]string, len(a.markers)), csv.NewWriter(&text)
 	for v, table := range a.markers {
-		var order []ranked
+		view := cell(a.Data.Views[v].Name)
 		for _, j := range a.marked(v) {
-			order = append(order, ranked{table.Feature(j).In(cluster).Z(), j})
-		}
-		slices.SortFunc(order, func(a, b ranked) int { return cmp.Or(descending(a.z, b.z), a.column-b.column) })
-		record[0], record[1] = cell(cluster), cell(a.Data.Views[v].Name)
-		for _, r := range order {
-			m := table.Feature(r.column).In(cluster)
-			record[2], record[10] = format.EscapeFormula(m.Name()), strconv.Itoa(m.Observed)
-			for i, x := range [...]float64{r.z, m.Difference(), m.Log2FoldChange(), m.ClusterMean, m.RestMean, m.ClusterNonZero, m.RestNonZero} {
-				record[3+i] = numberCell(x)
-			}
-			_ = out.Write(record) // A buffer never fails.
+			text.Reset()
+			_ = out.Write([]string{view, format.EscapeFormula(table.Feature(j).Name())}) // A buffer never fails.
+			out.Flush()
+			names[v] = append(names[v], string(text.Bytes()[:text.Len()-1]))
 		}
 	}
-	out.Flush()
-	return text.Bytes()
+	return names
+}
+
+// ranker is one thread's memory.
+type ranker struct {
+	// lines are those of one view, in the order of its columns.
+	lines []byte
+	order []rankedLine
+	text  bytes.Buffer
+}
+
+type rankedLine struct {
+	z          float64
+	start, end int
+}
+
+func (r *ranker) write(w io.Writer, a *analysis, cluster int, names [][]string) error {
+	// The buffer keeps its first error for Flush.
+	out := bufio.NewWriter(w)
+	if cluster == 0 {
+		_, _ = out.WriteString(allMarkersHeader)
+	}
+	for v, table := range a.markers {
+		r.lines, r.order = r.lines[:0], r.order[:0]
+		for i, m := range table.Markers(cluster, a.marked(v)) {
+			start := len(r.lines)
+			r.lines = appendMarker(r.lines, m, names[v][i])
+			r.order = append(r.order, rankedLine{m.Z(), start, len(r.lines)})
+		}
+		slices.SortFunc(r.order, func(a, b rankedLine) int { return cmp.Or(descending(a.z, b.z), a.start-b.start) })
+		for _, line := range r.order {
+			_, _ = out.Write(r.lines[line.start:line.end])
+		}
+	}
+	return out.Flush()
+}
+
+func appendMarker(text []byte, m marker.Marker, name string) []byte {
+	text = append(append(strconv.AppendInt(text, int64(m.Cluster), 10), ','), name...)
+	for _, x := range [...]float64{m.Z(), m.Difference(), m.Log2FoldChange(), m.ClusterMean, m.RestMean, m.ClusterNonZero, m.RestNonZero} {
+		text = appendNumber(append(text, ','), x)
+	}
+	return append(strconv.AppendInt(append(text, ','), int64(m.Observed), 10), '\n')
 }
 
 func compress(w io.Writer, level int, write func(io.Writer) error) error {

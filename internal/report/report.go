@@ -74,16 +74,30 @@ func Files(ctx context.Context, dir string, fit Fit, options Options) (files []o
 		return nil, err
 	}
 	for _, file := range a.files(dir, options.Figures) {
-		var content bytes.Buffer
+		var content recording
 		if err := cmp.Or(file.Write(&content), ctx.Err()); err != nil {
 			return nil, err
 		}
-		files = append(files, output.File{Path: file.Path, Write: func(w io.Writer) error {
-			_, err := w.Write(content.Bytes())
-			return err
-		}})
+		files = append(files, output.File{Path: file.Path, Write: content.replay})
 	}
 	return files, nil
+}
+
+// recording keeps what is written to it. Unlike a buffer, it never copies all of that in order to grow.
+type recording [][]byte
+
+func (r *recording) Write(text []byte) (int, error) {
+	*r = append(*r, bytes.Clone(text))
+	return len(text), nil
+}
+
+func (r *recording) replay(w io.Writer) error {
+	for _, text := range *r {
+		if _, err := w.Write(text); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // files lists the page, the tables and, if they have a format, the figures.

@@ -80,11 +80,13 @@ func cell(value any) string {
 	return fmt.Sprint(value)
 }
 
-func numberCell(x float64) string {
+func numberCell(x float64) string { return string(appendNumber(nil, x)) }
+
+func appendNumber(text []byte, x float64) []byte {
 	if math.IsNaN(x) {
-		return ""
+		return text
 	}
-	return strconv.FormatFloat(x, 'g', 7, 64)
+	return strconv.AppendFloat(text, x, 'g', 7, 64)
 }
 
 // inInputOrder returns the places of a map's points, in the order of their samples.

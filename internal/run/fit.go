@@ -3,6 +3,7 @@ package run
 import (
 	"context"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/facetclust/facet"
@@ -33,12 +34,23 @@ func Fit(ctx context.Context, r Request, listener Listener) (output.Run, error) 
 	if err := r.checkFolder(); err != nil {
 		return output.Run{}, err
 	}
+	var (
+		inputs      []output.Digest
+		annotations []output.Annotation
+	)
+	identify := sync.OnceValue(func() (err error) {
+		inputs, annotations, err = r.identify(r.Inputs)
+		return err
+	})
+	// Most readers leave a core idle.
+	if r.Threads != 1 {
+		go identify() //nolint:errcheck // The call below returns the same error.
+	}
 	data, config, err := r.read(ctx, listener)
 	if err != nil {
 		return output.Run{}, err
 	}
-	inputs, annotations, err := r.identify(r.Inputs)
-	if err != nil {
+	if err := identify(); err != nil {
 		return output.Run{}, err
 	}
 	reading := time.Since(started)

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/facetclust/facet/internal/graph"
+	"github.com/facetclust/facet/internal/kernel"
 	"github.com/facetclust/facet/internal/matrix"
 )
 
@@ -18,8 +19,10 @@ func placeAmong(ctx context.Context, points, anchors matrix.Dense, places []Poin
 	if err != nil {
 		return nil, err
 	}
-	placed, squares := make([]Point, points.Rows), make([]float64, neighbours)
-	for i, nearest := range found.Rows {
+	placed, pool := make([]Point, points.Rows), kernel.NewPool(threads)
+	defer pool.Close()
+	pool.Run(points.Rows, func(i, _ int) {
+		nearest, squares := found.Rows[i], make([]float64, neighbours)
 		for rank, distance := range found.Distances[i] {
 			squares[rank] = float64(distance) * float64(distance)
 		}
@@ -35,6 +38,6 @@ func placeAmong(ctx context.Context, points, anchors matrix.Dense, places []Poin
 			at = Point{at.X + sum.X/total, at.Y + sum.Y/total}
 		}
 		placed[i] = at
-	}
+	})
 	return placed, nil
 }

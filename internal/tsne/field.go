@@ -30,14 +30,19 @@ func newField(places []Point, links [][]link, pool *kernel.Pool) *field {
 // gradient returns a quarter of the divergence's gradient, with attraction multiplied
 // by pull. It is valid until the next call.
 func (f *field) gradient(pull float32) []Point {
-	f.tree.build(f.places)
+	// Attraction needs no tree, so the other threads get on with it while one builds that.
+	f.pool.Run(1+(len(f.places)+pointsPerTask-1)/pointsPerTask, func(task, _ int) {
+		if task == 0 {
+			f.tree.build(f.places)
+			return
+		}
+		for i := (task - 1) * pointsPerTask; i < min(task*pointsPerTask, len(f.places)); i++ {
+			f.attraction[i] = attract(f.places[i], f.links[i], f.places)
+		}
+	})
 	leaves := f.tree.leaves
 	tasks := (len(leaves) + leavesPerTask - 1) / leavesPerTask
 	f.pool.Run(tasks, func(task, thread int) {
-		// Attraction goes by number and not by leaf, so that the links are read in their order in memory.
-		for i := len(f.places) * task / tasks; i < len(f.places)*(task+1)/tasks; i++ {
-			f.attraction[i] = attract(f.places[i], f.links[i], f.places)
-		}
 		for _, leaf := range leaves[len(leaves)*task/tasks : len(leaves)*(task+1)/tasks] {
 			f.tree.gather(f.sources[thread], leaf)
 			for _, b := range f.tree.bodiesOf(leaf) {

@@ -23,8 +23,8 @@ const (
 	// startSpread is the deviation of the first positions, and startJitter that of the noise which parts equal points.
 	startSpread = 1e-4
 	startJitter = 1e-6
-	// leavesPerTask makes a task long enough to be worth handing to a thread.
-	leavesPerTask = 8
+	// These make a task long enough to be worth handing to a thread.
+	leavesPerTask, pointsPerTask = 8, 128
 )
 
 // Point is a place in the plane.

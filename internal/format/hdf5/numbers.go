@@ -29,6 +29,12 @@ func Numbers[T Number](a *Array) ([]T, error) {
 }
 
 func convertIntegers[T Number](dst []T, src []byte, stride int, t *datatype) error {
+	if same, ok := any(dst).([]int32); ok && t.signed && t.isWord() {
+		for i := range same {
+			same[i] = int32(binary.LittleEndian.Uint32(src[i*stride:]))
+		}
+		return nil
+	}
 	exact, unused := !isFloat[T](), 64-8*t.size
 	for i := range dst {
 		word := t.load(src[i*stride:])
@@ -45,6 +51,12 @@ func convertIntegers[T Number](dst []T, src []byte, stride int, t *datatype) err
 }
 
 func convertFloats[T Number](dst []T, src []byte, stride int, t *datatype) error {
+	if same, ok := any(dst).([]float32); ok && t.isWord() {
+		for i := range same {
+			same[i] = math.Float32frombits(binary.LittleEndian.Uint32(src[i*stride:]))
+		}
+		return nil
+	}
 	exact := !isFloat[T]()
 	for i := range dst {
 		var value float64
@@ -63,6 +75,9 @@ func convertFloats[T Number](dst []T, src []byte, stride int, t *datatype) error
 	}
 	return nil
 }
+
+// isWord says that a number has four bytes, the lowest first. Most large arrays are so, and need no checks.
+func (t *datatype) isWord() bool { return t.size == 4 && !t.bigEndian }
 
 // load returns the bits of the number at the start of src.
 func (t *datatype) load(src []byte) uint64 {

@@ -18,6 +18,8 @@ func main() {
 		set.adam()
 		set.addRows()
 	}
+	avx2.addWideRows()
+	avx2.repel()
 	avx2.packRows(tileRows)
 	packColumns(tileRows)
 	packColumns(8)

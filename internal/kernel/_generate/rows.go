@@ -43,3 +43,32 @@ func (s isa) addRows() {
 	}
 	finish()
 }
+
+// addWideRows is addRows for a dst of exactly twice addedVectors, which needs no registers for masks.
+func (s isa) addWideRows() {
+	s.function("addWideRows", "func(dst, b []float32, stride int, rows []int32, factors []float32)")
+	dst, b, stride := Load(Param("dst").Base(), GP64()), Load(Param("b").Base(), GP64()), Load(Param("stride"), GP64())
+	rows, count, factors := Load(Param("rows").Base(), GP64()), Load(Param("rows").Len(), GP64()), Load(Param("factors").Base(), GP64())
+	SHLQ(U8(2), stride)
+	var sums [2 * addedVectors]vector
+	for i := range sums {
+		sums[i] = s.vector()
+		VMOVUPS(Mem{Base: dst, Disp: 4 * s.lanes * i}, sums[i])
+	}
+	Label("entry")
+	row, factor := GP64(), s.broadcast(Mem{Base: factors})
+	MOVLQSX(Mem{Base: rows}, row)
+	IMULQ(stride, row)
+	ADDQ(b, row)
+	for i, sum := range sums {
+		VFMADD231PS(Mem{Base: row, Disp: 4 * s.lanes * i}, factor, sum)
+	}
+	ADDQ(U8(4), rows)
+	ADDQ(U8(4), factors)
+	DECQ(count)
+	JNZ(LabelRef("entry"))
+	for i, sum := range sums {
+		VMOVUPS(sum, Mem{Base: dst, Disp: 4 * s.lanes * i})
+	}
+	finish()
+}

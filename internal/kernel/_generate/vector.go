@@ -120,20 +120,25 @@ func (s isa) reductions() {
 		s.function(op.name, "func(a []float32) float32")
 		total := s.broadcast(number(op.start))
 		s.loop([]string{"a"}, func(l lanes) { l.assign(total, s.apply(op.instruction, l.load("a"), total)) })
-		half := YMM()
-		if s == avx512 {
-			VEXTRACTF64X4(U8(1), total, half)
-			op.instruction(half, total.AsY(), total.AsY())
-		}
-		VEXTRACTF128(U8(1), total.AsY(), half.AsX())
-		op.instruction(half.AsX(), total.AsX(), total.AsX())
-		for _, swap := range []U8{0b01001110, 0b10110001} {
-			VPERMILPS(swap, total.AsX(), half.AsX())
-			op.instruction(half.AsX(), total.AsX(), total.AsX())
-		}
+		s.fold(op.instruction, total)
 		VZEROUPPER()
 		Store(total.AsX(), ReturnIndex(0))
 		RET()
+	}
+}
+
+// fold combines all lanes in the first.
+func (s isa) fold(instruction func(...Op), total vector) {
+	half := YMM()
+	if s == avx512 {
+		VEXTRACTF64X4(U8(1), total, half)
+		instruction(half, total.AsY(), total.AsY())
+	}
+	VEXTRACTF128(U8(1), total.AsY(), half.AsX())
+	instruction(half.AsX(), total.AsX(), total.AsX())
+	for _, swap := range []U8{0b01001110, 0b10110001} {
+		VPERMILPS(swap, total.AsX(), half.AsX())
+		instruction(half.AsX(), total.AsX(), total.AsX())
 	}
 }
 

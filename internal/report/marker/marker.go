@@ -5,6 +5,7 @@ package marker
 import (
 	"context"
 	"fmt"
+	"iter"
 	"math"
 	"slices"
 
@@ -41,7 +42,7 @@ func Summarise(ctx context.Context, view dataset.View, kind dataset.Kind, cluste
 			members[c] = append(members[c], i)
 		}
 	}
-	r := &reader{team: linear.NewTeam(threads), source: view.Observed(), sums: make([]sum, view.Columns())}
+	r := &reader{team: linear.NewTeam(threads), source: view.Observed(), sums: make([]sum, view.Columns()), met: make([]int32, view.Columns())}
 	if t.Corrected {
 		if err := r.learnDepth(ctx, slices.Concat(members...)); err != nil {
 			return nil, err
@@ -99,12 +100,35 @@ type Marker struct {
 
 // In returns the feature as a cluster has it.
 func (f Feature) In(cluster int) Marker {
-	p, all := f.table.clusters[cluster], f.table.all[f.column]
-	var own tally
+	p := f.table.clusters[cluster]
 	if i, ok := slices.BinarySearch(p.columns, int32(f.column)); ok {
-		own = p.tallies[i]
+		return f.marker(cluster, p.tallies[i])
 	}
-	whole, inside := all.withZeros(f.table.samples), own.withZeros(p.samples)
+	return f.marker(cluster, tally{})
+}
+
+// Markers yields some rising columns as a cluster has them, each with its place among them. It is quicker than In.
+func (t *Table) Markers(cluster int, columns []int) iter.Seq2[int, Marker] {
+	return func(yield func(int, Marker) bool) {
+		p, next := t.clusters[cluster], 0
+		for i, j := range columns {
+			for next < len(p.columns) && int(p.columns[next]) < j {
+				next++
+			}
+			var own tally
+			if next < len(p.columns) && int(p.columns[next]) == j {
+				own = p.tallies[next]
+			}
+			if !yield(i, t.Feature(j).marker(cluster, own)) {
+				return
+			}
+		}
+	}
+}
+
+func (f Feature) marker(cluster int, own tally) Marker {
+	all := f.table.all[f.column]
+	whole, inside := all.withZeros(f.table.samples), own.withZeros(f.table.clusters[cluster].samples)
 	m := Marker{Feature: f, Cluster: cluster, Observed: inside.count, observedRest: whole.count - inside.count}
 	ratio := func(x float64, count int) float64 {
 		if count == 0 {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"slices"
+	"sync/atomic"
 
 	"github.com/facetclust/facet/internal/linear"
 	"github.com/facetclust/facet/internal/matrix"
@@ -58,6 +59,8 @@ type reader struct {
 	team   linear.Team
 	source matrix.Source
 	sums   []sum
+	// met has room to list the columns whose sums are in use.
+	met []int32
 	// means holds each column's mean, and depth their sum, if the rows are to be scaled to that total.
 	means []float64
 	depth float64
@@ -90,21 +93,27 @@ func (r *reader) scale(row *matrix.Entries) float64 {
 }
 
 func (r *reader) read(ctx context.Context, rows []int) (p part, _ error) {
-	err := r.team.EachEntries(ctx, r.source, rows, func(_ int, row *matrix.Entries) {
-		scale := r.scale(row)
-		// A sample without a single count says nothing of any feature's share.
-		if math.IsInf(scale, 0) || math.IsNaN(scale) {
-			return
-		}
-		p.samples++
-		for at, j := range row.Columns {
-			s := &r.sums[j]
-			if s.count+s.gaps == 0 {
-				p.columns = append(p.columns, j)
+	var samples, columns atomic.Int64
+	scales := make([]float64, len(rows))
+	err := r.team.Tally(ctx, r.source, rows,
+		func(i int, row *matrix.Entries) {
+			// A sample without a single count says nothing of any feature's share.
+			if scales[i] = r.scale(row); math.IsInf(scales[i], 0) || math.IsNaN(scales[i]) {
+				row.Clear()
+			} else {
+				samples.Add(1)
 			}
-			s.add(scale * float64(row.Values[at]))
-		}
-	})
+		},
+		func(i int, some []int32, values []float32) {
+			for at, j := range some {
+				s := &r.sums[j]
+				if s.count+s.gaps == 0 {
+					r.met[columns.Add(1)-1] = j
+				}
+				s.add(scales[i] * float64(values[at]))
+			}
+		})
+	p.samples, p.columns = int(samples.Load()), slices.Clone(r.met[:columns.Load()])
 	slices.Sort(p.columns)
 	p.tallies = make([]tally, len(p.columns))
 	for at, j := range p.columns {
