@@ -139,8 +139,9 @@ func bounded(bound float32) func(matrix.Dense, []float32) {
 }
 
 func divideEntries(divisors matrix.Dense, row *matrix.Entries) {
+	values := row.Values[:len(row.Columns)]
 	for place, j := range row.Columns {
-		row.Values[place] /= divisors.Data[j]
+		values[place] /= divisors.Data[j]
 	}
 }
 

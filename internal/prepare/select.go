@@ -67,12 +67,12 @@ func (s selected) CopyRow(dst []float32, i int) {
 
 func (s selected) List(dst *matrix.Entries, i int) {
 	dst.Read(s.source, i)
-	kept := 0
-	for place, j := range dst.Columns {
-		if s.places[j] >= 0 {
-			dst.Columns[kept], dst.Values[kept] = s.places[j], dst.Values[place]
+	kept, places, columns, values := 0, s.places, dst.Columns, dst.Values[:len(dst.Columns)]
+	for at, j := range columns {
+		if place := places[j]; place >= 0 {
+			columns[kept], values[kept] = place, values[at]
 			kept++
 		}
 	}
-	dst.Columns, dst.Values = dst.Columns[:kept], dst.Values[:kept]
+	dst.Columns, dst.Values = columns[:kept], values[:kept]
 }

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"gonum.org/v1/gonum/stat"
+
 	"github.com/facetclust/facet/internal/linear"
 	"github.com/facetclust/facet/internal/matrix"
 )
@@ -61,14 +63,28 @@ type reader struct {
 	sums   []sum
 	// met has room to list the columns whose sums are in use.
 	met []int32
-	// means holds each column's mean, and depth their sum, if the rows are to be scaled to that total.
-	means []float64
-	depth float64
+	// If the rows are to be scaled, depth is their mean total. It is the sum of means, which is nil without NA cells.
+	scaled bool
+	depth  float64
+	means  []float64
 }
 
 func (r *reader) learnDepth(ctx context.Context, rows []int) error {
+	totals := make([]float64, len(rows))
+	err := r.team.EachEntries(ctx, r.source, rows, func(i int, row *matrix.Entries) {
+		var total float64
+		for _, x := range row.Values {
+			total += float64(x)
+		}
+		totals[i] = total
+	})
+	// Only an NA cell calls for its column's mean.
+	if depth := stat.Mean(totals, nil); err != nil || !math.IsNaN(depth) {
+		r.scaled, r.depth = true, depth
+		return err
+	}
 	raw, err := r.read(ctx, rows)
-	r.means = make([]float64, len(r.sums))
+	r.scaled, r.means = true, make([]float64, len(r.sums))
 	for i, j := range raw.columns {
 		r.means[j] = raw.tallies[i].withZeros(raw.samples).mean
 		r.depth += r.means[j]
@@ -78,7 +94,7 @@ func (r *reader) learnDepth(ctx context.Context, rows []int) error {
 
 // scale returns the factor that gives a row the total which a mean sample has in the same cells.
 func (r *reader) scale(row *matrix.Entries) float64 {
-	if r.means == nil {
+	if !r.scaled {
 		return 1
 	}
 	total, usual := 0.0, r.depth
