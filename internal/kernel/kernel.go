@@ -37,7 +37,7 @@ type Set struct {
 	prune *pruneKernels
 	// bands, rows and repel may be nil, and the twins then serve.
 	bands *bandKernels
-	rows  *rowKernel
+	rows  func(dst, b []float32, stride int, rows []int32, factors []float32)
 	repel func(mass, x, y []float32, atX, atY float32) (forceX, forceY, closeness float32)
 }
 

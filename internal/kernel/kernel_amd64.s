@@ -1133,6 +1133,25 @@ done:
 // func addRowsAVX2(dst []float32, b []float32, stride int, rows []int32, factors []float32)
 // Requires: AVX, AVX2, FMA3
 TEXT ·addRowsAVX2(SB), NOSPLIT, $0-104
+	MOVQ         dst_len+8(FP), AX
+	CMPQ         AX, $0x48
+	JG           whole9
+	CMPQ         AX, $0x40
+	JG           whole8
+	CMPQ         AX, $0x38
+	JG           whole7
+	CMPQ         AX, $0x30
+	JG           whole6
+	CMPQ         AX, $0x28
+	JG           whole5
+	CMPQ         AX, $0x20
+	JG           whole4
+	CMPQ         AX, $0x18
+	JG           whole3
+	CMPQ         AX, $0x10
+	JG           whole2
+	CMPQ         AX, $0x08
+	JG           whole1
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         b_base+24(FP), DX
 	MOVQ         stride+48(FP), BX
@@ -1143,59 +1162,446 @@ TEXT ·addRowsAVX2(SB), NOSPLIT, $0-104
 	MOVQ         $0x00000000, SI
 	SUBQ         $0x08, CX
 	VMASKMOVPS   (AX)(SI*4), Y0, Y1
+	MOVQ         rows_base+56(FP), DI
+	MOVQ         rows_len+64(FP), R8
+	MOVQ         factors_base+80(FP), R9
+	SHLQ         $0x02, BX
+
+entry0:
+	MOVLQSX      (DI), CX
+	IMULQ        BX, CX
+	ADDQ         DX, CX
+	VBROADCASTSS (R9), Y2
+	VMASKMOVPS   (CX)(SI*4), Y0, Y3
+	VFMADD231PS  Y3, Y2, Y1
+	ADDQ         $0x04, DI
+	ADDQ         $0x04, R9
+	DECQ         R8
+	JNZ          entry0
+	VMASKMOVPS   Y1, Y0, (AX)(SI*4)
+	VZEROUPPER
+	RET
+
+whole1:
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         b_base+24(FP), DX
+	MOVQ         stride+48(FP), BX
+	MOVQ         dst_len+8(FP), CX
+	VMOVUPS      (AX), Y0
+	SUBQ         $0x08, CX
+	VMOVQ        CX, X1
+	VBROADCASTSS X1, Y1
+	VPCMPGTD     lane_numbers<>+0(SB), Y1, Y1
+	MOVQ         $0x00000008, SI
+	SUBQ         $0x08, CX
+	VMASKMOVPS   (AX)(SI*4), Y1, Y2
+	MOVQ         rows_base+56(FP), DI
+	MOVQ         rows_len+64(FP), R8
+	MOVQ         factors_base+80(FP), R9
+	SHLQ         $0x02, BX
+
+entry1:
+	MOVLQSX      (DI), CX
+	IMULQ        BX, CX
+	ADDQ         DX, CX
+	VBROADCASTSS (R9), Y3
+	VFMADD231PS  (CX), Y3, Y0
+	VMASKMOVPS   (CX)(SI*4), Y1, Y4
+	VFMADD231PS  Y4, Y3, Y2
+	ADDQ         $0x04, DI
+	ADDQ         $0x04, R9
+	DECQ         R8
+	JNZ          entry1
+	VMOVUPS      Y0, (AX)
+	VMASKMOVPS   Y2, Y1, (AX)(SI*4)
+	VZEROUPPER
+	RET
+
+whole2:
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         b_base+24(FP), DX
+	MOVQ         stride+48(FP), BX
+	MOVQ         dst_len+8(FP), CX
+	VMOVUPS      (AX), Y0
+	VMOVUPS      32(AX), Y1
+	SUBQ         $0x10, CX
 	VMOVQ        CX, X2
 	VBROADCASTSS X2, Y2
 	VPCMPGTD     lane_numbers<>+0(SB), Y2, Y2
-	MOVQ         $0x00000008, DI
+	MOVQ         $0x00000010, SI
 	SUBQ         $0x08, CX
-	VMASKMOVPS   (AX)(DI*4), Y2, Y3
+	VMASKMOVPS   (AX)(SI*4), Y2, Y3
+	MOVQ         rows_base+56(FP), DI
+	MOVQ         rows_len+64(FP), R8
+	MOVQ         factors_base+80(FP), R9
+	SHLQ         $0x02, BX
+
+entry2:
+	MOVLQSX      (DI), CX
+	IMULQ        BX, CX
+	ADDQ         DX, CX
+	VBROADCASTSS (R9), Y4
+	VFMADD231PS  (CX), Y4, Y0
+	VFMADD231PS  32(CX), Y4, Y1
+	VMASKMOVPS   (CX)(SI*4), Y2, Y5
+	VFMADD231PS  Y5, Y4, Y3
+	ADDQ         $0x04, DI
+	ADDQ         $0x04, R9
+	DECQ         R8
+	JNZ          entry2
+	VMOVUPS      Y0, (AX)
+	VMOVUPS      Y1, 32(AX)
+	VMASKMOVPS   Y3, Y2, (AX)(SI*4)
+	VZEROUPPER
+	RET
+
+whole3:
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         b_base+24(FP), DX
+	MOVQ         stride+48(FP), BX
+	MOVQ         dst_len+8(FP), CX
+	VMOVUPS      (AX), Y0
+	VMOVUPS      32(AX), Y1
+	VMOVUPS      64(AX), Y2
+	SUBQ         $0x18, CX
+	VMOVQ        CX, X3
+	VBROADCASTSS X3, Y3
+	VPCMPGTD     lane_numbers<>+0(SB), Y3, Y3
+	MOVQ         $0x00000018, SI
+	SUBQ         $0x08, CX
+	VMASKMOVPS   (AX)(SI*4), Y3, Y4
+	MOVQ         rows_base+56(FP), DI
+	MOVQ         rows_len+64(FP), R8
+	MOVQ         factors_base+80(FP), R9
+	SHLQ         $0x02, BX
+
+entry3:
+	MOVLQSX      (DI), CX
+	IMULQ        BX, CX
+	ADDQ         DX, CX
+	VBROADCASTSS (R9), Y5
+	VFMADD231PS  (CX), Y5, Y0
+	VFMADD231PS  32(CX), Y5, Y1
+	VFMADD231PS  64(CX), Y5, Y2
+	VMASKMOVPS   (CX)(SI*4), Y3, Y6
+	VFMADD231PS  Y6, Y5, Y4
+	ADDQ         $0x04, DI
+	ADDQ         $0x04, R9
+	DECQ         R8
+	JNZ          entry3
+	VMOVUPS      Y0, (AX)
+	VMOVUPS      Y1, 32(AX)
+	VMOVUPS      Y2, 64(AX)
+	VMASKMOVPS   Y4, Y3, (AX)(SI*4)
+	VZEROUPPER
+	RET
+
+whole4:
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         b_base+24(FP), DX
+	MOVQ         stride+48(FP), BX
+	MOVQ         dst_len+8(FP), CX
+	VMOVUPS      (AX), Y0
+	VMOVUPS      32(AX), Y1
+	VMOVUPS      64(AX), Y2
+	VMOVUPS      96(AX), Y3
+	SUBQ         $0x20, CX
 	VMOVQ        CX, X4
 	VBROADCASTSS X4, Y4
 	VPCMPGTD     lane_numbers<>+0(SB), Y4, Y4
-	MOVQ         $0x00000010, R8
+	MOVQ         $0x00000020, SI
 	SUBQ         $0x08, CX
-	VMASKMOVPS   (AX)(R8*4), Y4, Y5
+	VMASKMOVPS   (AX)(SI*4), Y4, Y5
+	MOVQ         rows_base+56(FP), DI
+	MOVQ         rows_len+64(FP), R8
+	MOVQ         factors_base+80(FP), R9
+	SHLQ         $0x02, BX
+
+entry4:
+	MOVLQSX      (DI), CX
+	IMULQ        BX, CX
+	ADDQ         DX, CX
+	VBROADCASTSS (R9), Y6
+	VFMADD231PS  (CX), Y6, Y0
+	VFMADD231PS  32(CX), Y6, Y1
+	VFMADD231PS  64(CX), Y6, Y2
+	VFMADD231PS  96(CX), Y6, Y3
+	VMASKMOVPS   (CX)(SI*4), Y4, Y7
+	VFMADD231PS  Y7, Y6, Y5
+	ADDQ         $0x04, DI
+	ADDQ         $0x04, R9
+	DECQ         R8
+	JNZ          entry4
+	VMOVUPS      Y0, (AX)
+	VMOVUPS      Y1, 32(AX)
+	VMOVUPS      Y2, 64(AX)
+	VMOVUPS      Y3, 96(AX)
+	VMASKMOVPS   Y5, Y4, (AX)(SI*4)
+	VZEROUPPER
+	RET
+
+whole5:
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         b_base+24(FP), DX
+	MOVQ         stride+48(FP), BX
+	MOVQ         dst_len+8(FP), CX
+	VMOVUPS      (AX), Y0
+	VMOVUPS      32(AX), Y1
+	VMOVUPS      64(AX), Y2
+	VMOVUPS      96(AX), Y3
+	VMOVUPS      128(AX), Y4
+	SUBQ         $0x28, CX
+	VMOVQ        CX, X5
+	VBROADCASTSS X5, Y5
+	VPCMPGTD     lane_numbers<>+0(SB), Y5, Y5
+	MOVQ         $0x00000028, SI
+	SUBQ         $0x08, CX
+	VMASKMOVPS   (AX)(SI*4), Y5, Y6
+	MOVQ         rows_base+56(FP), DI
+	MOVQ         rows_len+64(FP), R8
+	MOVQ         factors_base+80(FP), R9
+	SHLQ         $0x02, BX
+
+entry5:
+	MOVLQSX      (DI), CX
+	IMULQ        BX, CX
+	ADDQ         DX, CX
+	VBROADCASTSS (R9), Y7
+	VFMADD231PS  (CX), Y7, Y0
+	VFMADD231PS  32(CX), Y7, Y1
+	VFMADD231PS  64(CX), Y7, Y2
+	VFMADD231PS  96(CX), Y7, Y3
+	VFMADD231PS  128(CX), Y7, Y4
+	VMASKMOVPS   (CX)(SI*4), Y5, Y8
+	VFMADD231PS  Y8, Y7, Y6
+	ADDQ         $0x04, DI
+	ADDQ         $0x04, R9
+	DECQ         R8
+	JNZ          entry5
+	VMOVUPS      Y0, (AX)
+	VMOVUPS      Y1, 32(AX)
+	VMOVUPS      Y2, 64(AX)
+	VMOVUPS      Y3, 96(AX)
+	VMOVUPS      Y4, 128(AX)
+	VMASKMOVPS   Y6, Y5, (AX)(SI*4)
+	VZEROUPPER
+	RET
+
+whole6:
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         b_base+24(FP), DX
+	MOVQ         stride+48(FP), BX
+	MOVQ         dst_len+8(FP), CX
+	VMOVUPS      (AX), Y0
+	VMOVUPS      32(AX), Y1
+	VMOVUPS      64(AX), Y2
+	VMOVUPS      96(AX), Y3
+	VMOVUPS      128(AX), Y4
+	VMOVUPS      160(AX), Y5
+	SUBQ         $0x30, CX
 	VMOVQ        CX, X6
 	VBROADCASTSS X6, Y6
 	VPCMPGTD     lane_numbers<>+0(SB), Y6, Y6
-	MOVQ         $0x00000018, R9
+	MOVQ         $0x00000030, SI
 	SUBQ         $0x08, CX
-	VMASKMOVPS   (AX)(R9*4), Y6, Y7
+	VMASKMOVPS   (AX)(SI*4), Y6, Y7
+	MOVQ         rows_base+56(FP), DI
+	MOVQ         rows_len+64(FP), R8
+	MOVQ         factors_base+80(FP), R9
+	SHLQ         $0x02, BX
+
+entry6:
+	MOVLQSX      (DI), CX
+	IMULQ        BX, CX
+	ADDQ         DX, CX
+	VBROADCASTSS (R9), Y8
+	VFMADD231PS  (CX), Y8, Y0
+	VFMADD231PS  32(CX), Y8, Y1
+	VFMADD231PS  64(CX), Y8, Y2
+	VFMADD231PS  96(CX), Y8, Y3
+	VFMADD231PS  128(CX), Y8, Y4
+	VFMADD231PS  160(CX), Y8, Y5
+	VMASKMOVPS   (CX)(SI*4), Y6, Y9
+	VFMADD231PS  Y9, Y8, Y7
+	ADDQ         $0x04, DI
+	ADDQ         $0x04, R9
+	DECQ         R8
+	JNZ          entry6
+	VMOVUPS      Y0, (AX)
+	VMOVUPS      Y1, 32(AX)
+	VMOVUPS      Y2, 64(AX)
+	VMOVUPS      Y3, 96(AX)
+	VMOVUPS      Y4, 128(AX)
+	VMOVUPS      Y5, 160(AX)
+	VMASKMOVPS   Y7, Y6, (AX)(SI*4)
+	VZEROUPPER
+	RET
+
+whole7:
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         b_base+24(FP), DX
+	MOVQ         stride+48(FP), BX
+	MOVQ         dst_len+8(FP), CX
+	VMOVUPS      (AX), Y0
+	VMOVUPS      32(AX), Y1
+	VMOVUPS      64(AX), Y2
+	VMOVUPS      96(AX), Y3
+	VMOVUPS      128(AX), Y4
+	VMOVUPS      160(AX), Y5
+	VMOVUPS      192(AX), Y6
+	SUBQ         $0x38, CX
+	VMOVQ        CX, X7
+	VBROADCASTSS X7, Y7
+	VPCMPGTD     lane_numbers<>+0(SB), Y7, Y7
+	MOVQ         $0x00000038, SI
+	SUBQ         $0x08, CX
+	VMASKMOVPS   (AX)(SI*4), Y7, Y8
+	MOVQ         rows_base+56(FP), DI
+	MOVQ         rows_len+64(FP), R8
+	MOVQ         factors_base+80(FP), R9
+	SHLQ         $0x02, BX
+
+entry7:
+	MOVLQSX      (DI), CX
+	IMULQ        BX, CX
+	ADDQ         DX, CX
+	VBROADCASTSS (R9), Y9
+	VFMADD231PS  (CX), Y9, Y0
+	VFMADD231PS  32(CX), Y9, Y1
+	VFMADD231PS  64(CX), Y9, Y2
+	VFMADD231PS  96(CX), Y9, Y3
+	VFMADD231PS  128(CX), Y9, Y4
+	VFMADD231PS  160(CX), Y9, Y5
+	VFMADD231PS  192(CX), Y9, Y6
+	VMASKMOVPS   (CX)(SI*4), Y7, Y10
+	VFMADD231PS  Y10, Y9, Y8
+	ADDQ         $0x04, DI
+	ADDQ         $0x04, R9
+	DECQ         R8
+	JNZ          entry7
+	VMOVUPS      Y0, (AX)
+	VMOVUPS      Y1, 32(AX)
+	VMOVUPS      Y2, 64(AX)
+	VMOVUPS      Y3, 96(AX)
+	VMOVUPS      Y4, 128(AX)
+	VMOVUPS      Y5, 160(AX)
+	VMOVUPS      Y6, 192(AX)
+	VMASKMOVPS   Y8, Y7, (AX)(SI*4)
+	VZEROUPPER
+	RET
+
+whole8:
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         b_base+24(FP), DX
+	MOVQ         stride+48(FP), BX
+	MOVQ         dst_len+8(FP), CX
+	VMOVUPS      (AX), Y0
+	VMOVUPS      32(AX), Y1
+	VMOVUPS      64(AX), Y2
+	VMOVUPS      96(AX), Y3
+	VMOVUPS      128(AX), Y4
+	VMOVUPS      160(AX), Y5
+	VMOVUPS      192(AX), Y6
+	VMOVUPS      224(AX), Y7
+	SUBQ         $0x40, CX
 	VMOVQ        CX, X8
 	VBROADCASTSS X8, Y8
 	VPCMPGTD     lane_numbers<>+0(SB), Y8, Y8
-	MOVQ         $0x00000020, R10
+	MOVQ         $0x00000040, SI
 	SUBQ         $0x08, CX
-	VMASKMOVPS   (AX)(R10*4), Y8, Y9
-	MOVQ         rows_base+56(FP), R11
-	MOVQ         rows_len+64(FP), R12
-	MOVQ         factors_base+80(FP), R13
+	VMASKMOVPS   (AX)(SI*4), Y8, Y9
+	MOVQ         rows_base+56(FP), DI
+	MOVQ         rows_len+64(FP), R8
+	MOVQ         factors_base+80(FP), R9
 	SHLQ         $0x02, BX
 
-entry:
-	MOVLQSX      (R11), CX
+entry8:
+	MOVLQSX      (DI), CX
 	IMULQ        BX, CX
 	ADDQ         DX, CX
-	VBROADCASTSS (R13), Y10
-	VMASKMOVPS   (CX)(SI*4), Y0, Y11
-	VFMADD231PS  Y11, Y10, Y1
-	VMASKMOVPS   (CX)(DI*4), Y2, Y11
-	VFMADD231PS  Y11, Y10, Y3
-	VMASKMOVPS   (CX)(R8*4), Y4, Y11
-	VFMADD231PS  Y11, Y10, Y5
-	VMASKMOVPS   (CX)(R9*4), Y6, Y11
-	VFMADD231PS  Y11, Y10, Y7
-	VMASKMOVPS   (CX)(R10*4), Y8, Y11
+	VBROADCASTSS (R9), Y10
+	VFMADD231PS  (CX), Y10, Y0
+	VFMADD231PS  32(CX), Y10, Y1
+	VFMADD231PS  64(CX), Y10, Y2
+	VFMADD231PS  96(CX), Y10, Y3
+	VFMADD231PS  128(CX), Y10, Y4
+	VFMADD231PS  160(CX), Y10, Y5
+	VFMADD231PS  192(CX), Y10, Y6
+	VFMADD231PS  224(CX), Y10, Y7
+	VMASKMOVPS   (CX)(SI*4), Y8, Y11
 	VFMADD231PS  Y11, Y10, Y9
-	ADDQ         $0x04, R11
-	ADDQ         $0x04, R13
-	DECQ         R12
-	JNZ          entry
-	VMASKMOVPS   Y1, Y0, (AX)(SI*4)
-	VMASKMOVPS   Y3, Y2, (AX)(DI*4)
-	VMASKMOVPS   Y5, Y4, (AX)(R8*4)
-	VMASKMOVPS   Y7, Y6, (AX)(R9*4)
-	VMASKMOVPS   Y9, Y8, (AX)(R10*4)
+	ADDQ         $0x04, DI
+	ADDQ         $0x04, R9
+	DECQ         R8
+	JNZ          entry8
+	VMOVUPS      Y0, (AX)
+	VMOVUPS      Y1, 32(AX)
+	VMOVUPS      Y2, 64(AX)
+	VMOVUPS      Y3, 96(AX)
+	VMOVUPS      Y4, 128(AX)
+	VMOVUPS      Y5, 160(AX)
+	VMOVUPS      Y6, 192(AX)
+	VMOVUPS      Y7, 224(AX)
+	VMASKMOVPS   Y9, Y8, (AX)(SI*4)
+	VZEROUPPER
+	RET
+
+whole9:
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         b_base+24(FP), DX
+	MOVQ         stride+48(FP), BX
+	MOVQ         dst_len+8(FP), CX
+	VMOVUPS      (AX), Y0
+	VMOVUPS      32(AX), Y1
+	VMOVUPS      64(AX), Y2
+	VMOVUPS      96(AX), Y3
+	VMOVUPS      128(AX), Y4
+	VMOVUPS      160(AX), Y5
+	VMOVUPS      192(AX), Y6
+	VMOVUPS      224(AX), Y7
+	VMOVUPS      256(AX), Y8
+	SUBQ         $0x48, CX
+	VMOVQ        CX, X9
+	VBROADCASTSS X9, Y9
+	VPCMPGTD     lane_numbers<>+0(SB), Y9, Y9
+	MOVQ         $0x00000048, SI
+	SUBQ         $0x08, CX
+	VMASKMOVPS   (AX)(SI*4), Y9, Y10
+	MOVQ         rows_base+56(FP), DI
+	MOVQ         rows_len+64(FP), R8
+	MOVQ         factors_base+80(FP), R9
+	SHLQ         $0x02, BX
+
+entry9:
+	MOVLQSX      (DI), CX
+	IMULQ        BX, CX
+	ADDQ         DX, CX
+	VBROADCASTSS (R9), Y11
+	VFMADD231PS  (CX), Y11, Y0
+	VFMADD231PS  32(CX), Y11, Y1
+	VFMADD231PS  64(CX), Y11, Y2
+	VFMADD231PS  96(CX), Y11, Y3
+	VFMADD231PS  128(CX), Y11, Y4
+	VFMADD231PS  160(CX), Y11, Y5
+	VFMADD231PS  192(CX), Y11, Y6
+	VFMADD231PS  224(CX), Y11, Y7
+	VFMADD231PS  256(CX), Y11, Y8
+	VMASKMOVPS   (CX)(SI*4), Y9, Y12
+	VFMADD231PS  Y12, Y11, Y10
+	ADDQ         $0x04, DI
+	ADDQ         $0x04, R9
+	DECQ         R8
+	JNZ          entry9
+	VMOVUPS      Y0, (AX)
+	VMOVUPS      Y1, 32(AX)
+	VMOVUPS      Y2, 64(AX)
+	VMOVUPS      Y3, 96(AX)
+	VMOVUPS      Y4, 128(AX)
+	VMOVUPS      Y5, 160(AX)
+	VMOVUPS      Y6, 192(AX)
+	VMOVUPS      Y7, 224(AX)
+	VMOVUPS      Y8, 256(AX)
+	VMASKMOVPS   Y10, Y9, (AX)(SI*4)
 	VZEROUPPER
 	RET
 
@@ -2307,59 +2713,6 @@ entry:
 	VMOVUPS      Z2, K3, (AX)(R8*4)
 	VMOVUPS      Z3, K4, (AX)(R9*4)
 	VMOVUPS      Z4, K5, (AX)(R10*4)
-	VZEROUPPER
-	RET
-
-// func addWideRowsAVX2(dst []float32, b []float32, stride int, rows []int32, factors []float32)
-// Requires: AVX, FMA3
-TEXT ·addWideRowsAVX2(SB), NOSPLIT, $0-104
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    b_base+24(FP), CX
-	MOVQ    stride+48(FP), DX
-	MOVQ    rows_base+56(FP), BX
-	MOVQ    rows_len+64(FP), SI
-	MOVQ    factors_base+80(FP), DI
-	SHLQ    $0x02, DX
-	VMOVUPS (AX), Y0
-	VMOVUPS 32(AX), Y1
-	VMOVUPS 64(AX), Y2
-	VMOVUPS 96(AX), Y3
-	VMOVUPS 128(AX), Y4
-	VMOVUPS 160(AX), Y5
-	VMOVUPS 192(AX), Y6
-	VMOVUPS 224(AX), Y7
-	VMOVUPS 256(AX), Y8
-	VMOVUPS 288(AX), Y9
-
-entry:
-	VBROADCASTSS (DI), Y10
-	MOVLQSX      (BX), R8
-	IMULQ        DX, R8
-	ADDQ         CX, R8
-	VFMADD231PS  (R8), Y10, Y0
-	VFMADD231PS  32(R8), Y10, Y1
-	VFMADD231PS  64(R8), Y10, Y2
-	VFMADD231PS  96(R8), Y10, Y3
-	VFMADD231PS  128(R8), Y10, Y4
-	VFMADD231PS  160(R8), Y10, Y5
-	VFMADD231PS  192(R8), Y10, Y6
-	VFMADD231PS  224(R8), Y10, Y7
-	VFMADD231PS  256(R8), Y10, Y8
-	VFMADD231PS  288(R8), Y10, Y9
-	ADDQ         $0x04, BX
-	ADDQ         $0x04, DI
-	DECQ         SI
-	JNZ          entry
-	VMOVUPS      Y0, (AX)
-	VMOVUPS      Y1, 32(AX)
-	VMOVUPS      Y2, 64(AX)
-	VMOVUPS      Y3, 96(AX)
-	VMOVUPS      Y4, 128(AX)
-	VMOVUPS      Y5, 160(AX)
-	VMOVUPS      Y6, 192(AX)
-	VMOVUPS      Y7, 224(AX)
-	VMOVUPS      Y8, 256(AX)
-	VMOVUPS      Y9, 288(AX)
 	VZEROUPPER
 	RET
 

@@ -15,7 +15,7 @@ var avx512 = &Set{
 	Add:  addAVX512, Sub: subAVX512, Mul: mulAVX512, Div: divAVX512, Max: maxAVX512,
 	Exp: expAVX512, Log: logAVX512, Sqrt: sqrtAVX512,
 	MulAdd: mulAddAVX512, Affine: affineAVX512, Gate: gateAVX512,
-	Sum: sumAVX512, Largest: largestAVX512, Adam: adamAVX512, rows: &rowKernel{80, addRowsAVX512, nil},
+	Sum: sumAVX512, Largest: largestAVX512, Adam: adamAVX512, rows: addRowsAVX512,
 	tile: tileAVX512, Prefetch: prefetch, bands: bandsAVX2, prune: pruneAVX2, round: roundAVX2, repel: repelAVX2,
 	left: packLeft, right: packer{width: 64, rows: packRows64AVX512, columns: packColumns8, group: 8},
 }
@@ -46,7 +46,7 @@ var avx2 = &Set{
 	Add:  addAVX2, Sub: subAVX2, Mul: mulAVX2, Div: divAVX2, Max: maxAVX2,
 	Exp: expAVX2, Log: logAVX2, Sqrt: sqrtAVX2,
 	MulAdd: mulAddAVX2, Affine: affineAVX2, Gate: gateAVX2,
-	Sum: sumAVX2, Largest: largestAVX2, Adam: adamAVX2, rows: &rowKernel{40, addRowsAVX2, addWideRowsAVX2},
+	Sum: sumAVX2, Largest: largestAVX2, Adam: adamAVX2, rows: addRowsAVX2,
 	tile: tileAVX2, Prefetch: prefetch, bands: bandsAVX2, prune: pruneAVX2, round: roundAVX2, repel: repelAVX2,
 	left: packLeft, right: packer{width: 16, rows: packRows16AVX2, columns: packColumns8, group: 8},
 	sparse: &sparseKernels{compressAVX2, sparseRowsAVX2, packer{width: sparseSide, rows: packRows64AVX2, columns: packColumns8, group: 8}},

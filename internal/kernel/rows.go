@@ -2,13 +2,8 @@ package kernel
 
 import "unsafe"
 
-// rowKernel does what addRowsGo does, for a dst of at most width elements and one row or more.
-type rowKernel struct {
-	width int
-	add   func(dst, b []float32, stride int, rows []int32, factors []float32)
-	// addTwice, if set, takes a dst of exactly twice that width.
-	addTwice func(dst, b []float32, stride int, rows []int32, factors []float32)
-}
+// addedWidth is the longest dst that the native twins of addRowsGo take. They also need one row or more.
+const addedWidth = 80
 
 // AddRows adds to dst the given rows of b, each times its factor. That is one row of a sparse matrix times b.
 // The rows of b are as long as dst, and their numbers must rise.
@@ -22,12 +17,8 @@ func (s *Set) AddRows(dst, b []float32, rows []int32, factors []float32) {
 		addRowsGo(dst, b, len(dst), rows, factors)
 		return
 	}
-	from := 0
-	for twice := 2 * s.rows.width; s.rows.addTwice != nil && from+twice <= len(dst); from += twice {
-		s.rows.addTwice(dst[from:from+twice], b[from:], len(dst), rows, factors)
-	}
-	for ; from < len(dst); from += s.rows.width {
-		s.rows.add(dst[from:min(from+s.rows.width, len(dst))], b[from:], len(dst), rows, factors)
+	for from := 0; from < len(dst); from += addedWidth {
+		s.rows(dst[from:min(from+addedWidth, len(dst))], b[from:], len(dst), rows, factors)
 	}
 }
 

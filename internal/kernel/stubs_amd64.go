@@ -105,9 +105,6 @@ func adamAVX512(w []float32, g []float32, m []float32, v []float32, rate float32
 func addRowsAVX512(dst []float32, b []float32, stride int, rows []int32, factors []float32)
 
 //go:noescape
-func addWideRowsAVX2(dst []float32, b []float32, stride int, rows []int32, factors []float32)
-
-//go:noescape
 func repelAVX2(mass []float32, x []float32, y []float32, atX float32, atY float32) (forceX float32, forceY float32, closeness float32)
 
 //go:noescape

@@ -13,6 +13,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"syscall"
 
 	"github.com/facetclust/facet/fault"
@@ -30,12 +31,27 @@ type File struct {
 // only then moves them all into place. So no reader sees half a file, and a
 // failure such as a full disk leaves an earlier result whole.
 func WriteAll(files ...File) error {
-	drafts := make([]string, len(files))
+	drafts, flushed := make([]string, len(files)), make([]error, len(files))
+	// The next file is written while the disk takes the last.
+	var flushing sync.WaitGroup
+	defer func() {
+		flushing.Wait()
+		for _, draft := range drafts {
+			_ = os.Remove(draft) // It is gone already, unless something failed.
+		}
+	}()
 	for i, file := range files {
 		drafts[i] = draftIn(filepath.Dir(file.Path), file.Path)
-		defer os.Remove(drafts[i])
-		if err := writeDraft(drafts[i], file.Write); err != nil {
+		draft, err := writeDraft(drafts[i], file.Write)
+		if err != nil {
 			return cannotWrite(file.Path, err, optionOutput)
+		}
+		flushing.Go(func() { flushed[i] = cmp.Or(draft.Sync(), draft.Close()) })
+	}
+	flushing.Wait()
+	for i, err := range flushed {
+		if err != nil {
+			return cannotWrite(files[i].Path, err, optionOutput)
 		}
 	}
 	for i, file := range files {
@@ -105,17 +121,21 @@ func draftPrefix(path string) string {
 	return fmt.Sprintf(".facet-%08x-", crc32.ChecksumIEEE([]byte(filepath.Base(path))))
 }
 
-func writeDraft(path string, write func(io.Writer) error) error {
+// writeDraft returns the file still open.
+func writeDraft(path string, write func(io.Writer) error) (*os.File, error) {
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-		return err
+		return nil, err
 	}
 	// Unlike os.CreateTemp, this leaves the permissions to the user's umask.
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	buffer := bufio.NewWriter(file)
-	return cmp.Or(write(buffer), buffer.Flush(), file.Sync(), file.Close())
+	if err := cmp.Or(write(buffer), buffer.Flush()); err != nil {
+		return nil, cmp.Or(err, file.Close())
+	}
+	return file, nil
 }
 
 // cannotWrite names the user's path, and not the draft's.

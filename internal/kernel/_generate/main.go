@@ -18,7 +18,6 @@ func main() {
 		set.adam()
 		set.addRows()
 	}
-	avx2.addWideRows()
 	avx2.repel()
 	avx2.packRows(tileRows)
 	packColumns(tileRows)
