@@ -82,16 +82,18 @@ func sparseRows() {
 		sums[j] = YMM()
 		VMOVUPS(Mem{Base: c, Disp: 32 * j}, sums[j])
 	}
-	entry := func(ahead int, value vector) {
+	// entry takes its step from the second byte of word, since a row of b is 256 bytes.
+	word := GP64()
+	entry := func(value vector) {
 		row := GP64()
-		MOVBQZX(Mem{Base: steps, Index: at, Scale: 1, Disp: ahead}, row)
-		SHLQ(U8(8), row) // A row of b is 256 bytes.
+		MOVQ(word, row)
+		ANDQ(U32(0xff00), row)
 		ADDQ(b, row)
 		for j, sum := range sums {
 			VFMADD231PS(Mem{Base: row, Disp: 32 * j}, value, sum)
 		}
 	}
-	// Loads set the pace, so four entries share the load of their values.
+	// Loads set the pace, so four entries share the load of their values, and that of their steps.
 	lastFour := GP64()
 	LEAQ(Mem{Base: end, Disp: -4}, lastFour)
 	CMPQ(at, lastFour)
@@ -99,8 +101,11 @@ func sparseRows() {
 	Label("four")
 	four := YMM()
 	VBROADCASTF128(Mem{Base: values, Index: at, Scale: 4}, four)
+	MOVL(Mem{Base: steps, Index: at, Scale: 1}, word.As32())
+	SHLQ(U8(8), word)
 	for i := range 4 {
-		entry(i, avx2.apply(VPERMILPS, four, U8(i*0b01010101)))
+		entry(avx2.apply(VPERMILPS, four, U8(i*0b01010101)))
+		SHRQ(U8(8), word)
 	}
 	ADDQ(U8(4), at)
 	CMPQ(at, lastFour)
@@ -108,7 +113,9 @@ func sparseRows() {
 	CMPQ(at, end)
 	JE(LabelRef("store"))
 	Label("single")
-	entry(0, avx2.broadcast(Mem{Base: values, Index: at, Scale: 4}))
+	MOVBQZX(Mem{Base: steps, Index: at, Scale: 1}, word)
+	SHLQ(U8(8), word)
+	entry(avx2.broadcast(Mem{Base: values, Index: at, Scale: 4}))
 	INCQ(at)
 	CMPQ(at, end)
 	JNE(LabelRef("single"))
