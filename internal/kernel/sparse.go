@@ -8,10 +8,10 @@ const (
 	// sparseSide is the depth and the width of a panel of B.
 	sparseSide = 64
 	// sparseRun is how many rows one call of the kernel takes, between prefetches.
-	sparseRun = 16
+	sparseRun = 32
 	// handedRows bounds a task's rows if Then takes them as they are, so that what it touches stays in cache.
 	handedRows = 256
-	// sparseSlack is how far compress may write past the last entry.
+	// sparseSlack is how far past the last entry compress may write, and multiply read.
 	sparseSlack = 8
 )
 

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"fmt"
+
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 )
@@ -82,44 +84,44 @@ func sparseRows() {
 		sums[j] = YMM()
 		VMOVUPS(Mem{Base: c, Disp: 32 * j}, sums[j])
 	}
-	// entry takes its step from the second byte of word, since a row of b is 256 bytes.
-	word := GP64()
-	entry := func(value vector) {
-		row := GP64()
-		MOVQ(word, row)
-		ANDQ(U32(0xff00), row)
-		ADDQ(b, row)
-		for j, sum := range sums {
-			VFMADD231PS(Mem{Base: row, Disp: 32 * j}, value, sum)
+	// Loads set the pace, so eight entries share that of their steps, and four that of their values.
+	word, last := GP64(), GP64()
+	entries := func(count int) {
+		MOVQ(Mem{Base: steps, Index: at, Scale: 1}, word)
+		var four vector
+		for i := range count {
+			if i%4 == 0 {
+				four = YMM()
+				VBROADCASTF128(Mem{Base: values, Index: at, Scale: 4, Disp: 4 * i}, four)
+			}
+			// A row of b is 256 bytes, so its step belongs in the second byte.
+			row, value := GP64(), avx2.apply(VPERMILPS, four, U8(i%4*0b01010101))
+			MOVQ(word, row)
+			RORQ(U8((8*i+56)%64), row)
+			ANDQ(U32(0xff00), row)
+			ADDQ(b, row)
+			for j, sum := range sums {
+				VFMADD231PS(Mem{Base: row, Disp: 32 * j}, value, sum)
+			}
 		}
+		ADDQ(U8(count), at)
 	}
-	// Loads set the pace, so four entries share the load of their values, and that of their steps.
-	lastFour := GP64()
-	LEAQ(Mem{Base: end, Disp: -4}, lastFour)
-	CMPQ(at, lastFour)
-	JG(LabelRef("single"))
-	Label("four")
-	four := YMM()
-	VBROADCASTF128(Mem{Base: values, Index: at, Scale: 4}, four)
-	MOVL(Mem{Base: steps, Index: at, Scale: 1}, word.As32())
-	SHLQ(U8(8), word)
-	for i := range 4 {
-		entry(avx2.apply(VPERMILPS, four, U8(i*0b01010101)))
-		SHRQ(U8(8), word)
+	LEAQ(Mem{Base: end, Disp: -8}, last)
+	CMPQ(at, last)
+	JG(LabelRef("rest"))
+	Label("eight")
+	entries(8)
+	CMPQ(at, last)
+	JLE(LabelRef("eight"))
+	Label("rest")
+	SUBQ(at, end)
+	for _, count := range []int{4, 2, 1} {
+		skip := fmt.Sprint("past", count)
+		TESTQ(U32(count), end)
+		JZ(LabelRef(skip))
+		entries(count)
+		Label(skip)
 	}
-	ADDQ(U8(4), at)
-	CMPQ(at, lastFour)
-	JLE(LabelRef("four"))
-	CMPQ(at, end)
-	JE(LabelRef("store"))
-	Label("single")
-	MOVBQZX(Mem{Base: steps, Index: at, Scale: 1}, word)
-	SHLQ(U8(8), word)
-	entry(avx2.broadcast(Mem{Base: values, Index: at, Scale: 4}))
-	INCQ(at)
-	CMPQ(at, end)
-	JNE(LabelRef("single"))
-	Label("store")
 	for j, sum := range sums {
 		VMOVUPS(sum, Mem{Base: c, Disp: 32 * j})
 	}
