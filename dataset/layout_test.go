@@ -95,27 +95,37 @@ func TestTablesOfGenes(t *testing.T) {
 		{"a database in the heading", files("a.csv: ensembl_gene_id,p,q / g,1,2 / h,3,4"), Options{}, outcome{data: "ids[p q] a(g,h)[1 3][2 4]"}},
 		{"genes as samples", files("a.csv: " + ensembl), Options{SamplesIn: Rows}, outcome{data: "ids[ENSG00000141510.5 ENSG00000012048.1] a(p,q)[1 2][3 4]"}},
 		{"tables that share only genes", files("a.csv: gene,p / g,1 / h,3", "b.csv: gene,r / g,2 / h,4"), Options{},
-			outcome{data: "ids[g h] a(p)[1][3] b(r)[2][4]", warning: "--samples-in columns"}},
+			outcome{err: "--samples-in rows or --samples-in columns"}},
+		{"and whose samples they are", files("a.csv: gene,p / g,1 / h,3", "b.csv: gene,r / g,2 / h,4"), Options{SamplesIn: Rows},
+			outcome{data: "ids[g h] a(p)[1][3] b(r)[2][4]"}},
 	})
 
 	symbol := func(i int) string { return fmt.Sprintf("%c%c%s1", 'A'+i/26, 'A'+i%26, "XYZ"[:i%4]) }
+	word := func(i int) string { return strings.TrimSuffix(symbol(i), "1") }
+	const asks = "could be genes"
 	for name, c := range map[string]struct {
 		corner, cells string
 		id            func(int) string
 		options       Options
-		warning       string
+		err           string
 	}{
-		"symbols":          {"", "0,250", symbol, Options{}, "often has a row for each gene"},
+		"symbols":          {"", "0,250", symbol, Options{}, asks},
+		"logarithms":       {"", "-0.5,2.5", symbol, Options{}, asks},
+		"counts of words":  {"", "0,250", word, Options{}, asks},
 		"the answer":       {"", "0,250", symbol, Options{SamplesIn: Rows}, ""},
 		"a heading":        {"town", "0,250", symbol, Options{}, ""},
-		"measurements":     {"", "0.5,250", symbol, Options{}, ""},
-		"ratings":          {"", "1,5", symbol, Options{}, ""},
+		"measurements":     {"", "0.5,250", word, Options{}, ""},
+		"ratings":          {"", "1,5", word, Options{}, ""},
 		"numbered samples": {"", "0,250", func(i int) string { return fmt.Sprint("S", 4*i) }, Options{}, ""},
 		"barcodes":         {"", "0,250", func(i int) string { return symbol(i)[:2] + "-1" }, Options{}, ""},
 	} {
 		t.Run(name, func(t *testing.T) {
 			d, err := Load(t.Context(), writeFiles(t, tall("a.csv: "+c.corner+",p,q", 300, func(i int) string { return c.id(i) + "," + c.cells })), c.options)
-			outcome{data: "300", warning: c.warning}.check(t, d, err, func(d *Data) string { return fmt.Sprint(d.Samples()) })
+			want := outcome{err: c.err}
+			if c.err == "" {
+				want.data = "300"
+			}
+			want.check(t, d, err, func(d *Data) string { return fmt.Sprint(d.Samples()) })
 		})
 	}
 }

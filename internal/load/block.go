@@ -49,6 +49,8 @@ type block struct {
 	// problem and warnings matter only if the block is used.
 	problem  error
 	warnings []string
+	// doubt asks which axis has the samples. It waits for the join, whose errors say more.
+	doubt error
 }
 
 func (b *block) answersTo(key string) bool {

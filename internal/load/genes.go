@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/facetclust/facet/fault"
 	"github.com/facetclust/facet/internal/format"
 	"github.com/facetclust/facet/internal/load/arrange"
 )
@@ -31,31 +32,38 @@ func namesFeatures(corner string, names []string) bool {
 	return heading == format.FeatureIDs || heading != format.SampleIDs && areAccessions(names)
 }
 
-// doubtRows warns of a table that looks like one with a row a gene, and whose samples are its rows for want of evidence.
-func (l *loader) doubtRows(b *block) {
+// doubtRows asks about a table that looks like one with a row a gene, and whose samples would be its rows for want of evidence.
+func doubtRows(b *block) error {
 	var why string
 	switch {
 	case b.rowNames == nil || b.columnNames == nil || b.numbered:
-		return
+		return nil
 	case namesFeatures(b.corner, b.rowNames):
-		why = "they are named as features are"
-	case b.looksLikeGeneCounts():
-		why = fmt.Sprintf("a table of counts with only %d columns often has a row for each gene", b.length(Columns))
+		why = "are named as features are"
+	case b.looksLikeGenes():
+		why = fmt.Sprintf("could be genes, beside only %d columns", b.length(Columns))
 	default:
-		return
+		return nil
 	}
-	l.warn("%s: the %d rows (%s) are taken as the samples, but %s; say which are the samples, with --samples-in rows or --samples-in columns",
-		b.origin, b.length(Rows), examples(b.rowNames), why)
+	return fault.Input.Errorf("%s: its %d rows (%s) %s: say which are the samples, with %v or %v",
+		b.origin, b.length(Rows), examples(b.rowNames), why, samplesInOption.Is("rows"), samplesInOption.Is("columns"))
 }
 
-// looksLikeGeneCounts reports whether a table holds counts, is far taller than wide, and has row names that no heading explains and no pattern fits.
-func (b *block) looksLikeGeneCounts() bool {
+// symbol is the shape of most genes' symbols, such as TP53, Cd8a and HLA-DRB1, and of few names of towns or people.
+var symbol = regexp.MustCompile(`^[A-Za-z][A-Za-z-]*\d[\w.-]*$`)
+
+// looksLikeGenes reports whether a table is far taller than wide, has row names that no heading explains and
+// no pattern fits, and either holds counts or names its rows by symbols.
+func (b *block) looksLikeGenes() bool {
 	const fewGenes, taller, highestRating = 200, 10, 10
 	rows, cols := b.values.Dims()
 	heading := format.HeadingOf(b.corner)
 	unexplained := isGeneric(b.corner) || heading == format.RowIDs || heading == format.RowNumbers
 	if !unexplained || rows < max(fewGenes, taller*cols) || cols < 2 || followPattern(b.rowNames) {
 		return false
+	}
+	if 2*len(filter(b.rowNames, symbol.MatchString)) > rows {
+		return true
 	}
 	var highest float32
 	for _, row := range arrange.Rows(b.values, nil) {

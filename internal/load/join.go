@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
 
 	"github.com/facetclust/facet/fault"
 	"github.com/facetclust/facet/internal/format"
@@ -63,10 +62,9 @@ func (l *loader) haveIDs() (bool, error) {
 	}
 	for _, b := range filter(l.blocks, (*block).countsRows) {
 		for _, other := range named {
-			fromOne := append(slices.Clone(b.ids()[1:]), strconv.Itoa(b.samples()))
 			switch shared := overlap(b.ids(), other.ids()); {
 			case shared == 1:
-			case shared < 0.5, b.ids()[0] == "0" && likeness(fromOne, other.ids()) == 1:
+			case shared < 0.5, b.ids()[0] == "0" && oneOff(b.ids(), other.ids()):
 				// Joined to ids that count from 1, the numbers of pandas would be one off.
 				return false, nil
 			case other.corner != "" && format.HeadingOf(other.corner) != format.RowNumbers:
@@ -147,9 +145,11 @@ func (l *loader) joinByID() (*layout, error) {
 			return nil, noIDInCommon(l.blocks[0], l.blocks[stray])
 		}
 		if respelled != nil {
-			l.decide("ids that differ only in case, outer spaces or a final .0 are the same sample: %s", examples(respelled))
+			l.decide("ids that differ only in case, outer spaces, leading zeros or a final .0 are the same sample: %s", examples(respelled))
 		}
-		l.warnOfNearMisses(found.ids, found.rows)
+		if err := checkNearMisses(found); err != nil {
+			return nil, err
+		}
 	}
 	found.samples = len(found.ids)
 	line := "joined on ids: " + counted(found.samples, "sample")
@@ -247,23 +247,29 @@ func (l *loader) findIDVariable(b *block) {
 	}
 }
 
-// warnOfNearMisses finds ids that are never in the same table and differ only
-// in punctuation or leading zeros, as happens when a spreadsheet or R rewrites them.
-func (l *loader) warnOfNearMisses(ids []string, rows [][]int) {
+// checkNearMisses refuses ids that are never in the same table and differ only in punctuation or padding. R
+// may have rewritten one of them, and yet CD4+ is not CD4-.
+func checkNearMisses(found *layout) error {
 	first := make(map[string]int)
-	var pairs []string
-	for i, id := range ids {
-		if every(rows, func(view []int) bool { return view[i] != absent }) {
+	var pairs, origins []string
+	for i, id := range found.ids {
+		if every(found.rows, func(view []int) bool { return view[i] != absent }) {
 			continue
 		}
 		key := bare(id)
 		if j, ok := first[key]; !ok {
 			first[key] = i
-		} else if every(rows, func(view []int) bool { return view[i] == absent || view[j] == absent }) {
-			pairs = append(pairs, fmt.Sprintf("%q and %q", ids[j], id))
+		} else if every(found.rows, func(view []int) bool { return view[i] == absent || view[j] == absent }) {
+			if pairs = append(pairs, fmt.Sprintf("%q and %q", found.ids[j], id)); origins == nil {
+				origins = collect([]int{j, i}, func(sample int) string {
+					return found.views[slices.IndexFunc(found.rows, func(view []int) bool { return view[sample] != absent })].origin
+				})
+			}
 		}
 	}
-	if pairs != nil {
-		l.warn("ids that look alike count as different samples: %s", firstFew(pairs, 3))
+	if pairs == nil {
+		return nil
 	}
+	return fault.Input.Errorf("%s and %s have ids that look alike (%s): spell them the same if they are one sample, and make a letter or a digit differ if they are two",
+		origins[0], origins[1], firstFew(pairs, 3))
 }

@@ -53,6 +53,9 @@ func (l Labels) lineUp(ids []string, n int, noun string) ([]string, error) {
 		}
 		return nil, fault.Input.Errorf("there are %d %ss for %d samples: %s", len(l.Classes), one, n, way)
 	}
+	if oneOff(ids, l.IDs) || oneOff(l.IDs, ids) {
+		return nil, fault.Input.Errorf("the %s and the samples are numbered differently, one from 0 and one from 1: give both the same ids", noun)
+	}
 	l.IDs = unescaped(l.IDs, ids)
 	ids = unescaped(ids, l.IDs)
 	if overlap(ids, l.IDs) == 0 {
@@ -90,7 +93,8 @@ func (l Labels) matchesByID(ids []string) bool {
 	if len(l.IDs) != len(ids) || !mine && !theirs {
 		return true
 	}
-	return mine != theirs && overlap(ids, l.IDs) > 0
+	// With zeros in front, the other side's ids count the rows all the same.
+	return mine != theirs && overlap(ids, l.IDs) > 0 && isCounter(collect(l.IDs, folded)) != isCounter(collect(ids, folded))
 }
 
 // labelRequest is Options.Labels, taken apart.

@@ -1,6 +1,7 @@
 package load
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -27,6 +28,9 @@ func (l *loader) infer(ctx context.Context) (*layout, error) {
 	}
 	found, err := l.join()
 	if err != nil {
+		return nil, err
+	}
+	if err := cmp.Or(collect(l.blocks, func(b *block) error { return b.doubt })...); err != nil {
 		return nil, err
 	}
 	if found.labels, err = l.findLabels(found); err != nil {

@@ -74,6 +74,17 @@ func isCounter(ids []string) bool {
 	return len(ids) > 0
 }
 
+// oneOff reports whether some ids count from 0 and the others, in any order, as far from 1, or the other way round.
+func oneOff(counter, others []string) bool {
+	if len(counter) != len(others) || !isCounter(counter) {
+		return false
+	}
+	if counter[0] == "0" {
+		return likeness(append(slices.Clone(counter[1:]), strconv.Itoa(len(counter))), others) == 1
+	}
+	return likeness(append([]string{"0"}, counter[:len(counter)-1]...), others) == 1
+}
+
 // canonical is the form in which names are compared: é may be stored as one character or as two.
 func canonical(name string) string { return norm.NFC.String(name) }
 
@@ -95,24 +106,40 @@ func setOf(names []string) map[string]bool {
 	return set
 }
 
-// folded is the form in which names are the same but for their case and outer spaces.
-// pandas writes the integer 7 as 7.0 once its column has had a gap.
+// folded is the form in which names are the same but for their case and outer spaces. A spreadsheet
+// saves the integer 007 as 7, and pandas writes it as 7.0 once its column has had a gap.
 func folded(name string) string {
 	name = strings.ToLower(strings.TrimSpace(canonical(name)))
-	if whole, ok := strings.CutSuffix(name, ".0"); ok && isInteger(whole) {
-		return whole
+	whole := strings.TrimSuffix(name, ".0")
+	if !isInteger(whole) {
+		return name
 	}
-	return name
+	for len(whole) > 1 && whole[0] == '0' {
+		whole = whole[1:]
+	}
+	return whole
 }
 
-// bare is the form in which ids are the same but for their case, punctuation and leading zeros.
+// bare is the form in which ids are the same but for their case, their punctuation, the zeros that pad a number at the
+// start or after a letter, and the X that R puts before a first digit. Punctuation between digits tells 1-12 from 11-2.
 func bare(id string) string {
-	return strings.TrimLeft(strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) {
-			return unicode.ToLower(r)
+	var kept []rune
+	parted := false
+	for _, r := range folded(id) {
+		last := len(kept) - 1
+		switch {
+		case !unicode.IsLetter(r) && !unicode.IsDigit(r):
+			parted = true
+			continue
+		case !unicode.IsDigit(r) || last < 0:
+		case parted && unicode.IsDigit(kept[last]):
+			kept = append(kept, '-')
+		case last == 0 && kept[0] == 'x', kept[last] == '0' && (last == 0 || unicode.IsLetter(kept[last-1])):
+			kept = kept[:last]
 		}
-		return -1
-	}, id), "0")
+		kept, parted = append(kept, r), false
+	}
+	return string(kept)
 }
 
 // loosely is the form in which a keyword is the same however it was typed.
