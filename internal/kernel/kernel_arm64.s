@@ -2388,6 +2388,81 @@ loop2:
 done1:
 	RET
 
+// func repelNEON(mass, x, y []float32, atX, atY float32) (forceX, forceY, closeness float32)
+TEXT ·repelNEON(SB), NOSPLIT, $0-92
+	FMOVS atX+72(FP), F0
+	VDUP V0.S[0], V0.S4
+	FMOVS atY+76(FP), F1
+	VDUP V1.S[0], V1.S4
+	MOVW $0x3f800000, R0 // 1
+	VDUP R0, V2.S4
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	MOVD mass_len+8(FP), R0
+	MOVD mass+0(FP), R1
+	MOVD x+24(FP), R2
+	MOVD y+48(FP), R3
+	SUBS $8, R0
+	BLT done1
+
+loop2:
+	FLDPQ 0(R2), (F9, F10)
+	FLDPQ 0(R3), (F11, F12)
+	FLDPQ 0(R1), (F13, F14)
+	WORD $0x4ea9d409 // fsub v9.4s, v0.4s, v9.4s
+	WORD $0x4eaad40a // fsub v10.4s, v0.4s, v10.4s
+	WORD $0x4eabd42b // fsub v11.4s, v1.4s, v11.4s
+	WORD $0x4eacd42c // fsub v12.4s, v1.4s, v12.4s
+	VMOV V2.B16, V15.B16
+	VMOV V2.B16, V16.B16
+	VFMLA V9.S4, V9.S4, V15.S4
+	VFMLA V10.S4, V10.S4, V16.S4
+	VFMLA V11.S4, V11.S4, V15.S4
+	VFMLA V12.S4, V12.S4, V16.S4
+	WORD $0x6e2ffc4f // fdiv v15.4s, v2.4s, v15.4s
+	WORD $0x6e30fc50 // fdiv v16.4s, v2.4s, v16.4s
+	WORD $0x6e2fddad // fmul v13.4s, v13.4s, v15.4s
+	WORD $0x6e30ddce // fmul v14.4s, v14.4s, v16.4s
+	WORD $0x4e2dd4e7 // fadd v7.4s, v7.4s, v13.4s
+	WORD $0x4e2ed508 // fadd v8.4s, v8.4s, v14.4s
+	WORD $0x6e2fddad // fmul v13.4s, v13.4s, v15.4s
+	WORD $0x6e30ddce // fmul v14.4s, v14.4s, v16.4s
+	VFMLA V13.S4, V9.S4, V3.S4
+	VFMLA V14.S4, V10.S4, V4.S4
+	VFMLA V13.S4, V11.S4, V5.S4
+	VFMLA V14.S4, V12.S4, V6.S4
+	ADD $32, R1
+	ADD $32, R2
+	ADD $32, R3
+	SUBS $8, R0
+	BGE loop2
+
+done1:
+	ADD $8, R0
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	VEXT $8, V3.B16, V3.B16, V4.B16
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	VEXT $4, V3.B16, V3.B16, V4.B16
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	FMOVS F3, forceX+80(FP)
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	VEXT $8, V5.B16, V5.B16, V6.B16
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	VEXT $4, V5.B16, V5.B16, V6.B16
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	FMOVS F5, forceY+84(FP)
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	VEXT $8, V7.B16, V7.B16, V8.B16
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	VEXT $4, V7.B16, V7.B16, V8.B16
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	FMOVS F7, closeness+88(FP)
+	RET
+
 // func prefetchNEON(x []float32)
 TEXT ·prefetchNEON(SB), NOSPLIT, $0-24
 	MOVD x+0(FP), R0

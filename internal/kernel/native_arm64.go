@@ -6,7 +6,7 @@ var neon = &Set{
 	Exp: expNEON, Log: logNEON, Sqrt: sqrtNEON,
 	MulAdd: mulAddNEON, Affine: affineNEON, Gate: gateNEON,
 	Sum: sumNEON, Largest: largestNEON, Adam: adamNEON,
-	tile: tileNEON, Prefetch: prefetchNEON,
+	tile: tileNEON, Prefetch: prefetchNEON, repel: repelNEON,
 	left:   packer{width: tileRows, rows: packRows6NEON, columns: packColumns6NEON, group: tileRows},
 	right:  packer{width: 16, rows: packRows16NEON, columns: packColumns8NEON, group: 8},
 	sparse: &sparseKernels{compressNEON, sparseRowsNEON, packer{width: sparseSide, rows: packRows64NEON, columns: packColumns8NEON, group: 8}},

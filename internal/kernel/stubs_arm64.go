@@ -87,6 +87,9 @@ func bandActivateGradNEON(out, a, b *float32, outStride, aStride, bStride, rows,
 func bandNormGradNEON(out, a, b *float32, outStride, aStride, bStride, rows, cols int, t *[8][16]float32)
 
 //go:noescape
+func repelNEON(mass, x, y []float32, atX, atY float32) (forceX, forceY, closeness float32)
+
+//go:noescape
 func prefetchNEON(x []float32)
 
 //go:noescape

@@ -11,12 +11,12 @@ import (
 // that has read a row passes it to read, and visit then gets the run. Both are told the place in rows.
 func (t Team) eachRun(ctx context.Context, source matrix.Source, rows []int, read func(i int, row *matrix.Entries), visit func(first int, run []matrix.Entries) error) error {
 	const runValues, mostRows, taskRows = 1 << 21, 1024, 16
-	// Until some rows have shown how much memory they take, any may be full.
-	_, largest := source.Dims()
-	memory := make([]matrix.Entries, min(mostRows, len(rows)))
+	// At first any row may be full. The runs then grow by steps, as far as the largest row so far allows.
+	_, cols := source.Dims()
+	memory, size, largest := make([]matrix.Entries, min(mostRows, len(rows))), runValues/max(cols, 1), 1
 	for first := 0; first < len(rows); {
-		run := memory[:min(max(runValues/max(largest, 1), 1), len(memory), len(rows)-first)]
-		err := t.EachBlock(ctx, len(run), taskRows, func(_ *Multiplier, from, to int) {
+		run := memory[:min(max(size, len(t)), len(memory), len(rows)-first)]
+		err := t.EachBlock(ctx, len(run), min(taskRows, len(run)/(4*len(t))+1), func(_ *Multiplier, from, to int) {
 			for i := from; i < to; i++ {
 				run[i].Read(source, rows[first+i])
 				read(first+i, &run[i])
@@ -28,10 +28,10 @@ func (t Team) eachRun(ctx context.Context, source matrix.Source, rows []int, rea
 		if err := visit(first, run); err != nil {
 			return err
 		}
-		first, largest = first+len(run), 0
 		for i := range run {
 			largest = max(largest, run[i].Size())
 		}
+		first, size = first+len(run), min(2*len(run), runValues/largest)
 	}
 	return nil
 }

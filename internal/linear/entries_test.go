@@ -36,6 +36,38 @@ func TestSparseOperationsMatchDenseOnes(t *testing.T) {
 	}
 }
 
+func TestATallyMeetsEachColumnsEntriesInOrder(t *testing.T) {
+	random := NewRandom(1)
+	for _, shape := range [][2]int{{1, 1}, {2500, 200}, {30, 300_000}} {
+		dense := matrix.New(shape[0], shape[1])
+		for i := range dense.Data {
+			dense.Data[i] = float32(max(random.IntN(12)-8, 0))
+		}
+		// The result of mix depends on the order, and on the row's place.
+		mix := func(hash uint32, i int, x float32) uint32 { return 31*hash + uint32(i) + uint32(x) }
+		rows, want := random.Perm(dense.Rows), make([]uint32, dense.Cols)
+		for i, row := range rows {
+			for j, x := range dense.Row(row) {
+				if x != 0 {
+					want[j] = mix(want[j], i, 2*x)
+				}
+			}
+		}
+		for _, team := range []Team{NewTeam(1), NewTeam(3)} {
+			got := make([]uint32, dense.Cols)
+			err := team.Tally(t.Context(), dense, rows, func(_ int, row *matrix.Entries) { Scale(row.Values, 2) },
+				func(i int, columns []int32, values []float32) {
+					for p, j := range columns {
+						got[j] = mix(got[j], i, values[p])
+					}
+				})
+			if err != nil || !slices.Equal(got, want) {
+				t.Errorf("%v on %d threads: the tallies differ, with the error %v", shape, len(team), err)
+			}
+		}
+	}
+}
+
 func TestOrthonormalisingSurvivesNearlyEqualRows(t *testing.T) {
 	random, rows := NewRandom(1), matrix.New(30, 3000)
 	for j := range rows.Cols {

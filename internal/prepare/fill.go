@@ -66,9 +66,7 @@ func standardiseObserved(m matrix.Dense) matrix.Dense {
 	p := &profile{rows: m.Rows, columns: make([]column, m.Cols)}
 	for i := range m.Rows {
 		for j, x := range m.Row(i) {
-			if isGap(x) {
-				p.columns[j].gaps++
-			} else if x != 0 {
+			if x != 0 {
 				p.columns[j].add(x)
 			}
 		}

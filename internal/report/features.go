@@ -29,7 +29,7 @@ func (a *analysis) findFeatures(ctx context.Context) error {
 		err = linear.NewTeam(a.threads).Each(ctx, len(best), func(_ *linear.Multiplier, c int) {
 			for _, m := range table.Markers(c, table.Active) {
 				// Less two standard errors, so that a view which few of the cluster have cannot win by chance.
-				if size := math.Abs(m.Difference()); size > 1e-6 {
+				if size := strength(m); size > 1e-6 {
 					best[c].offer(m, 2/math.Sqrt(float64(m.Observed))-size, maxMarkers)
 				}
 			}
@@ -40,10 +40,13 @@ func (a *analysis) findFeatures(ctx context.Context) error {
 	}
 	for c := range best {
 		a.Clusters[c].Markers = best[c].items
-		slices.SortStableFunc(best[c].items, func(m, n marker.Marker) int { return descending(math.Abs(m.Difference()), math.Abs(n.Difference())) })
+		slices.SortStableFunc(best[c].items, func(m, n marker.Marker) int { return descending(strength(m), strength(n)) })
 	}
 	return nil
 }
+
+// strength is rounded, so that the order of the columns settles ties, and not the last bits of a sum.
+func strength(m marker.Marker) float64 { return math.Abs(float64(float32(m.Difference()))) }
 
 // DepthCorrected reports whether some view's values are counts that were scaled to one total.
 func (a *analysis) DepthCorrected() bool {

@@ -122,7 +122,8 @@ type ranker struct {
 }
 
 type rankedLine struct {
-	z          float64
+	// z is rounded, so that the order of the columns settles ties, and not the last bits of a sum.
+	z          float32
 	start, end int
 }
 
@@ -137,7 +138,7 @@ func (r *ranker) write(w io.Writer, a *analysis, cluster int, names [][]string) 
 		for i, m := range table.Markers(cluster, a.marked(v)) {
 			start := len(r.lines)
 			r.lines = appendMarker(r.lines, m, names[v][i])
-			r.order = append(r.order, rankedLine{m.Z(), start, len(r.lines)})
+			r.order = append(r.order, rankedLine{float32(m.Z()), start, len(r.lines)})
 		}
 		slices.SortFunc(r.order, func(a, b rankedLine) int { return cmp.Or(descending(a.z, b.z), a.start-b.start) })
 		for _, line := range r.order {

@@ -1,10 +1,13 @@
 package report
 
 import (
+	"bytes"
+	"compress/gzip"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -255,7 +258,18 @@ func TestAHugeTableOfMarkersLeavesOutZerosAndIsCompressed(t *testing.T) {
 		a := newAnalysis(t.Context(), madeUp(t, data, k, 1), 1)
 		a.Clusters = make([]profile, k)
 		if err := a.findFeatures(t.Context()); err != nil || a.features() != active || a.AllMarkers() != want {
-			t.Errorf("of %d active features, %s has %d: %v", active, a.AllMarkers(), a.features(), err)
+			t.Fatalf("of %d active features, %s has %d: %v", active, a.AllMarkers(), a.features(), err)
+		}
+		var file bytes.Buffer
+		err := a.writeAllMarkers(&file)
+		text := file.Bytes()
+		if packed, errGzip := gzip.NewReader(&file); err == nil && errGzip == nil {
+			text, err = io.ReadAll(packed)
+		} else if want != allMarkersFile {
+			t.Errorf("%s is not compressed: %v", want, errGzip)
+		}
+		if lines := bytes.Count(text, []byte("\n")); err != nil || lines != 1+k*active || bytes.LastIndex(text, []byte(allMarkersHeader)) != 0 {
+			t.Errorf("%s has %d lines, with the error %v, and starts %.200q", want, lines, err, text)
 		}
 	}
 }

@@ -100,3 +100,17 @@ func TestASparseViewStaysSparse(t *testing.T) {
 		t.Errorf("got %v and %v", table.clusters, err)
 	}
 }
+
+func TestMarkersAreWhatInGives(t *testing.T) {
+	values := matrix.Dense{Rows: 4, Cols: 5, Data: []float32{1, 0, 2, 0, 0, 3, 0, 0, 0, 1, 0, 4, 5, 0, 0, 0, 6, 0, 0, 2}}
+	table, columns := summarise(t, values, nil, dataset.Counts, []int{0, 0, 1, 1}), []int{0, 1, 3, 4}
+	for cluster := range 2 {
+		var got, want []Marker
+		for i, m := range table.Markers(cluster, columns) {
+			got, want = append(got, m), append(want, table.Feature(columns[i]).In(cluster))
+		}
+		if len(got) != len(columns) || !slices.Equal(got, want) {
+			t.Errorf("cluster %d: got %v, want %v", cluster, got, want)
+		}
+	}
+}

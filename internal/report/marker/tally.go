@@ -63,7 +63,7 @@ type reader struct {
 	sums   []sum
 	// met has room to list the columns whose sums are in use.
 	met []int32
-	// If the rows are to be scaled, depth is their mean total. It is the sum of means, which is nil without NA cells.
+	// If the rows are to be scaled, depth is their mean total. means holds each column's mean, and is nil unless a cell is NA.
 	scaled bool
 	depth  float64
 	means  []float64

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"go/token"
 	"go/types"
@@ -44,8 +45,11 @@ func function(name, signature string, body func()) {
 	for v := range parsed.Type.(*types.Signature).Params().Variables() {
 		place(v.Name(), v, sizes.Alignof(v.Type()))
 	}
+	// The results start on a word.
+	alignment := int64(8)
 	for v := range parsed.Type.(*types.Signature).Results().Variables() {
-		place("ret", v, 8)
+		place(cmp.Or(v.Name(), "ret"), v, max(alignment, sizes.Alignof(v.Type())))
+		alignment = 1
 	}
 
 	declaration := "func " + name + signature[len("func"):]

@@ -31,6 +31,7 @@ func main() {
 	reduction("largest", -infinity, raise)
 	adam()
 	bands()
+	repel()
 	prefetch()
 	controlRegister()
 
