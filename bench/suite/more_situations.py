@@ -116,6 +116,32 @@ def rare_subtype_in_the_narrow_view(rng: Generator) -> Case:
     return [measured(rng, np.array([0, 1, 1])[y], 1000, 0.7, 0.3), measured(rng, np.array([0, 0, 1])[y], 8, 4)], y
 
 
+def many_rare_flags(rng: Generator) -> Case:
+    y = classes(rng, 120, 100, 80)
+    return [np.c_[measured(rng, y, 8, 2.5), rng.random((len(y), 40)) < 0.02]], y
+
+
+def one_rare_flag(rng: Generator) -> Case:
+    y = classes(rng, 180, 120)
+    return [np.c_[4 * y[:, None] + rng.normal(size=(len(y), 3)), rng.random(len(y)) < 0.04]], y
+
+
+def rare_grades(rng: Generator) -> Case:
+    y = classes(rng, 200, 150, 100, 100)
+    return [np.c_[measured(rng, y, 12, 2), rng.choice(3, (len(y), 5), p=[0.99, 0.007, 0.003])]], y
+
+
+def scores_at_their_floor(rng: Generator) -> Case:
+    y = classes(rng, 450, 240)
+    low, high = 1 + rng.poisson(0.4, (len(y), 9)), rng.integers(1, 11, (len(y), 9))
+    return [np.where(y[:, None] == 1, high, low).astype(float)], y
+
+
+def answers_of_yes_and_no(rng: Generator) -> Case:
+    y = classes(rng, 150, 100, 50)
+    return [(rng.random((len(y), 30)) < rng.choice([0.1, 0.9], (3, 30))[y]).astype(float)], y
+
+
 MORE: list[Situation] = [
     narrow_view_has_the_clusters,
     one_column_beside_wide_noise,
@@ -135,4 +161,9 @@ MORE: list[Situation] = [
     six_samples,
     rings,
     rare_subtype_in_the_narrow_view,
+    many_rare_flags,
+    one_rare_flag,
+    rare_grades,
+    scores_at_their_floor,
+    answers_of_yes_and_no,
 ]

@@ -170,9 +170,9 @@ func (c components) denoise(r *Reduced, keepGeometry bool) {
 // ofSteps returns what Reduced.Steps holds.
 func (c components) ofSteps(levels []level) matrix.Dense {
 	steps := matrix.New(len(levels), c.axes.Rows)
-	for i, level := range levels {
+	for i, width := range blurWidths(levels) {
 		for a := range c.axes.Rows {
-			steps.Row(i)[a] = level.step * c.axes.Row(a)[level.column]
+			steps.Row(i)[a] = float32(width) * c.axes.Row(a)[levels[i].column]
 		}
 	}
 	return steps

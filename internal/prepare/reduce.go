@@ -30,7 +30,7 @@ type Reduced struct {
 	// Narrow says that the view has few columns, Sparse that it is mostly zeros, and FewEntries that a row has only a handful of other values.
 	Narrow, Sparse, FewEntries bool
 	// Steps has a row for each column with only a few different values. It holds
-	// how far the components move when that column goes from one value to the next.
+	// how far the components move across the width over which that column is blurred.
 	Steps matrix.Dense
 }
 
@@ -132,11 +132,12 @@ func (l *learner) hardlyHasZeros() bool {
 // It then fills in the others.
 func (l *learner) standardise(spread func(c column, variance float64) float64) {
 	p := l.profile()
-	l.add(ClippedScores, shifting(len(p.columns), func(j int) (float64, float64) {
+	scores := shifting(len(p.columns), func(j int) (float64, float64) {
 		mean, variance, _ := p.moments(j)
 		return mean, spread(p.columns[j], variance)
-	}))
-	l.findLevels()
+	})
+	l.levels = scoreLevels(l.findLevels(), scores.Row(1))
+	l.add(ClippedScores, scores)
 	if p.gaps > 0 {
 		l.learnFilling(Fill, l.view.WithGaps())
 	}
@@ -167,37 +168,4 @@ func (l *learner) weighSparse() {
 	l.add(Sqrt, matrix.Dense{})
 	l.temper()
 	l.add(UnitRows, matrix.Dense{})
-}
-
-// level is a column with only a few different values, and the least distance between them.
-type level struct {
-	column int
-	step   float32
-}
-
-// findLevels notes the columns that are discrete.
-func (l *learner) findLevels() {
-	const mostLevels = 8
-	// With few samples, any column has few values.
-	most, seen := min(mostLevels, len(l.rows)/3), make([][]float32, l.view.Columns())
-	sample := *l
-	sample.rows = matrix.Sample(slices.Clone(l.rows), guessedRows, l.random)
-	sample.eachRow(l.view.WithGaps(), func(row []float32) {
-		for j, x := range row {
-			if len(seen[j]) <= most && !isGap(x) && !slices.Contains(seen[j], x) {
-				seen[j] = append(seen[j], x)
-			}
-		}
-	})
-	for j, values := range seen {
-		if len(values) < 2 || len(values) > most {
-			continue
-		}
-		slices.Sort(values)
-		step := values[1] - values[0]
-		for i := range values[1:] {
-			step = min(step, values[i+1]-values[i])
-		}
-		l.levels = append(l.levels, level{j, step})
-	}
 }

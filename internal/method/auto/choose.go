@@ -30,6 +30,7 @@ func (d *decider) decide(ctx context.Context, goal method.Goal) (winner proposal
 	}
 	least := cmp.Or(goal.Least, 2)
 	most := max(min(cmp.Or(goal.Most, slices.Max(append(slices.Collect(maps.Keys(best)), 2))), d.landmarks-1), least)
+	var standing []proposal
 	for k := least; k <= most; k++ {
 		if _, proposed := best[k]; !proposed {
 			p, err := d.communitiesOf(ctx, d.plainGraph(k), k, false)
@@ -39,9 +40,16 @@ func (d *decider) decide(ctx context.Context, goal method.Goal) (winner proposal
 			d.weigh(&p)
 			best[k] = p
 		}
-		if candidates = append(candidates, best[k].evidence); k == least || best[k].evidence.Score > winner.evidence.Score {
-			winner = best[k]
-		}
+		standing = append(standing, best[k])
+	}
+	// The review may cost the leader its lead, so that the evidence always describes the winner.
+	leader := highestScore(standing)
+	if standing[leader], err = d.review(ctx, standing[leader]); err != nil {
+		return proposal{}, nil, err
+	}
+	winner = standing[highestScore(standing)]
+	for _, p := range standing {
+		candidates = append(candidates, p.evidence)
 	}
 	if goal.K == 0 {
 		return winner, candidates, nil
@@ -50,6 +58,16 @@ func (d *decider) decide(ctx context.Context, goal method.Goal) (winner proposal
 		winner, err = d.contest(ctx, goal.K, proposals)
 	}
 	return winner, nil, err
+}
+
+// highestScore returns a place, the earlier among equals.
+func highestScore(proposals []proposal) (at int) {
+	for i, p := range proposals {
+		if p.evidence.Score > proposals[at].evidence.Score {
+			at = i
+		}
+	}
+	return at
 }
 
 func (d *decider) weigh(p *proposal) {
@@ -70,37 +88,4 @@ func (d *decider) bestByK(ctx context.Context, proposals []proposal) (map[int]pr
 		}
 	}
 	return best, err
-}
-
-// contest returns the k clusters of the highest merit. It takes the mergings and the cuts, once they are weighed.
-func (d *decider) contest(ctx context.Context, k int, weighed []proposal) (proposal, error) {
-	winner, err := d.communitiesOf(ctx, d.plainGraph(k), k, false)
-	if err != nil {
-		return proposal{}, err
-	}
-	d.weigh(&winner)
-	highest := d.judge.merit(winner)
-	// Communities miss the smallest clusters, and join those that do not touch by their sizes alone.
-	for _, p := range weighed {
-		if !p.cut && p.k == k && p.distinctness >= wellApart {
-			if merit := d.judge.merit(p); merit >= highest {
-				winner, highest = p, merit
-			}
-		}
-	}
-	if d.learned.kept.Rows == 0 {
-		return winner, nil
-	}
-	p, err := d.consensus(ctx, k)
-	if err != nil {
-		return proposal{}, err
-	}
-	if d.weigh(&p); p.k == k && plainMargin*d.judge.merit(p) > highest {
-		winner = p
-	}
-	// Communities can split a small cloud and leave a large pair whole, which a cut does not.
-	if at := slices.IndexFunc(weighed, func(p proposal) bool { return p.cut && p.k == k }); at >= 0 && d.judge.surpasses(weighed[at], winner) {
-		winner = weighed[at]
-	}
-	return winner, nil
 }

@@ -100,6 +100,8 @@ func (d *decider) settle(ctx context.Context, state method.State, goal method.Go
 	}
 	if winner.cut {
 		decision.Partitioner = partition.Spectral
+	} else if winner.centred {
+		decision.Partitioner = partition.KMeans
 	}
 	for i := range state[conflictsName].Rows {
 		pair := state[conflictsName].Row(i)

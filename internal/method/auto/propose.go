@@ -16,13 +16,18 @@ import (
 type proposal struct {
 	clusters []int
 	k        int
-	// learned says that the learned embedding had a say in them, and so places the samples. cut says that they are a spectral cut.
-	learned, cut bool
+	// learned says that the learned embedding had a say in them, and so places the samples.
+	learned bool
+	// cut says that they are a spectral cut, and centred that they are those of k-means.
+	cut, centred bool
 	// distinctness is that of the two least distinct clusters, once it is measured.
 	distinctness float64
 	measured     bool
 	evidence     method.Candidate
 }
+
+// isDistinct says that a gap parts all clusters that touch. The proposal must have been measured.
+func (p proposal) isDistinct() bool { return p.distinctness >= 1 }
 
 // newProposal numbers the clusters as they first appear, and so counts only those with members.
 func newProposal(clusters []int, learned bool) proposal {
@@ -110,6 +115,19 @@ func (d *decider) plainGraph(k int) graph.Graph {
 func (d *decider) communitiesOf(ctx context.Context, g graph.Graph, k int, learned bool) (proposal, error) {
 	found, err := partition.NewCommunitySearch(g, d.job.Seed).Exactly(ctx, k)
 	return newProposal(found.Of, learned), err
+}
+
+// aroundCentres proposes the k-means clusters of the plain embedding.
+func (d *decider) aroundCentres(ctx context.Context, k int) (proposal, error) {
+	const restarts = 5
+	centres, err := cluster.KMeans(ctx, d.plain.blurred, k, cluster.KMeansOptions{Restarts: restarts, Seed: d.job.Seed, Threads: d.job.Threads})
+	if err != nil {
+		return proposal{}, err
+	}
+	clusters, _ := cluster.Assign(d.plain.blurred, centres)
+	p := newProposal(clusters, false)
+	p.centred = true
+	return p, nil
 }
 
 // consensus proposes the communities of both embeddings' graphs together, which keep the sizes of the plain clusters
