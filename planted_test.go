@@ -166,6 +166,15 @@ func TestTheDefaultSolvesPlantedSituations(t *testing.T) {
 		"missing antibodies": {even, func(p planter) views {
 			return views{p.counted(300, 90, 0.4, 0.3), overwrite(p.counted(20, 20, 30, 0.3), 75, 10, nan)}
 		}, nil},
+		"rare grades": {[]int{120, 100, 80}, func(p planter) views {
+			grades := p.table(8, func(int, int) float64 { return float64(max(p.IntN(300)-297, 0)) })
+			return views{matrix.Join(views{p.measured(12, 12, 1.5), grades})}
+		}, nil},
+		"scores at their floor": {[]int{300, 150}, func(p planter) views {
+			return views{p.table(9, func(i, _ int) float64 {
+				return 1 + []float64{distuv.Poisson{Lambda: 0.4, Src: p.Rand}.Rand(), float64(p.IntN(10))}[p.classes[i]]
+			})}
+		}, nil},
 		"an absent assay as zeros": {even, func(p planter) views {
 			return views{p.counted(300, 90, 0.4, 0.3), overwrite(p.counted(20, 20, 30, 0.3), 60, 20, 0)}
 		}, nil},
@@ -195,6 +204,21 @@ func TestTwoMoonsAreFollowed(t *testing.T) {
 		return []float64{class + (1-2*class)*math.Cos(angle), class/2 + (1-2*class)*math.Sin(angle)}[j] + 0.05*p.NormFloat64()
 	})
 	if ari := p.ari(t, fit(t, plantedData(t, moons), quick(0)).Clusters); ari < 0.9 {
+		t.Errorf("got an ARI of %.2f", ari)
+	}
+}
+
+func TestAGivenKIsNotSpentOnASplinter(t *testing.T) {
+	p := newPlanter(300, 300)
+	view := p.table(40, func(i, j int) float64 { return float64(p.classes[i]*(j%2)) + p.NormFloat64() })
+	// Fifteen samples are much alike, and so make an island in the graph.
+	for i := 1; i < 15; i++ {
+		for j, x := range view.Row(0) {
+			view.Row(i)[j] = x + 0.5*float32(p.NormFloat64())
+		}
+		p.classes[i] = p.classes[0]
+	}
+	if ari := p.ari(t, fit(t, plantedData(t, view), quick(2)).Clusters); ari < 0.85 {
 		t.Errorf("got an ARI of %.2f", ari)
 	}
 }

@@ -53,7 +53,10 @@ func (d *decider) contest(ctx context.Context, k int, weighed []proposal) (propo
 	if at := slices.IndexFunc(weighed, func(p proposal) bool { return p.cut && p.k == k }); at >= 0 && d.judge.surpasses(weighed[at], winner) {
 		winner = weighed[at]
 	}
-	// A few communities may be only splinters beside the rest, which k-means never leaves whole.
+	// A few communities may be only splinters beside the rest. Where k is too low for every gap, that which parts more samples goes first.
+	if r.centred.k == k && r.centred.isDistinct() && r.centred.evidence.Modularity > 2*winner.evidence.Modularity {
+		return r.centred, nil
+	}
 	return d.overrule(winner, r.centred), nil
 }
 
