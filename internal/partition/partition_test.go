@@ -121,6 +121,20 @@ func TestAVoteKeepsALoneLandmarkAndDoubtsTheBorder(t *testing.T) {
 	}
 }
 
+func TestASmallClusterIsNotOutvotedByNumbersAlone(t *testing.T) {
+	// All landmarks lie at about 1 from the origin. Four of the small cluster's 12 are among the voters, and six of the 60 others.
+	landmarks, clusters := matrix.New(72, 72), make([]int, 72)
+	for i := range clusters {
+		landmarks.Row(i)[i] = 1 + float32(i)/1000
+		if i < 4 || i >= 64 {
+			clusters[i] = 1
+		}
+	}
+	if placed := must(Place(t.Context(), NewVote(landmarks, clusters), matrix.New(1, 72), 1))(t); placed.Clusters[0] != 1 {
+		t.Errorf("got %v", placed)
+	}
+}
+
 func TestFallsApartWantsExactlyKParts(t *testing.T) {
 	for _, test := range []struct {
 		values []float64

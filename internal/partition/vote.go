@@ -10,6 +10,10 @@ import (
 
 const defaultVoters = 10
 
+// In many dimensions the voters are about equally far, so a small cluster would be outvoted by numbers alone. So a vote
+// is divided by its cluster's size, within these bounds. Smaller clusters would draw in all that lies around them.
+const smallCluster, largeCluster = 10, 50
+
 // Vote is the rule that lets a point's nearest landmarks vote for their clusters, each by the
 // inverse square of its distance. So a landmark keeps its own cluster, however small that is.
 //
@@ -51,7 +55,7 @@ func (v Vote) Placer(ctx context.Context, threads int) (Placer, error) {
 		placed := newPlacement(points.Rows)
 		return placed, search(ctx, points, func(from int, nearest [][]int) {
 			for i, voters := range nearest {
-				winner := v.elect(points.Row(from+i), voters, votes)
+				winner := v.elect(points.Row(from+i), voters, sizes, votes)
 				placed.Clusters[from+i], placed.Confidence[from+i] = winner, v.support(winner, voters[:min(len(voters), sizes[winner])])
 			}
 		})
@@ -59,11 +63,12 @@ func (v Vote) Placer(ctx context.Context, threads int) (Placer, error) {
 }
 
 // elect counts in votes, which it finds and leaves at zero. The nearest voter wins a tie.
-func (v Vote) elect(point []float32, voters []int, votes []float64) int {
+func (v Vote) elect(point []float32, voters, sizes []int, votes []float64) int {
 	// It stands in for a squared distance of 0, and leaves the sum of the votes finite.
 	const coincident = 1e-100
 	for _, voter := range voters {
-		votes[v.Clusters[voter]] += 1 / max(cluster.SquaredDistance(point, v.Landmarks.Row(voter)), coincident)
+		c := v.Clusters[voter]
+		votes[c] += 1 / max(cluster.SquaredDistance(point, v.Landmarks.Row(voter)), coincident) / float64(min(max(sizes[c], smallCluster), largeCluster))
 	}
 	winner, most := v.Clusters[voters[0]], 0.0
 	for _, voter := range voters {
