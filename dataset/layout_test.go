@@ -109,15 +109,17 @@ func TestTablesOfGenes(t *testing.T) {
 		options       Options
 		err           string
 	}{
-		"symbols":          {"", "0,250", symbol, Options{}, asks},
-		"logarithms":       {"", "-0.5,2.5", symbol, Options{}, asks},
-		"counts of words":  {"", "0,250", word, Options{}, asks},
-		"the answer":       {"", "0,250", symbol, Options{SamplesIn: Rows}, ""},
-		"a heading":        {"town", "0,250", symbol, Options{}, ""},
-		"measurements":     {"", "0.5,250", word, Options{}, ""},
-		"ratings":          {"", "1,5", word, Options{}, ""},
-		"numbered samples": {"", "0,250", func(i int) string { return fmt.Sprint("S", 4*i) }, Options{}, ""},
-		"barcodes":         {"", "0,250", func(i int) string { return symbol(i)[:2] + "-1" }, Options{}, ""},
+		"symbols":                  {"", "0,250", symbol, Options{}, asks},
+		"logarithms":               {"", "-0.5,2.5", symbol, Options{}, asks},
+		"counts of words":          {"", "0,250", word, Options{}, asks},
+		"the answer":               {"", "0,250", symbol, Options{SamplesIn: Rows}, ""},
+		"a heading":                {"town", "0,250", symbol, Options{}, ""},
+		"measurements":             {"", "0.5,250", word, Options{}, ""},
+		"ratings":                  {"", "1,5", word, Options{}, ""},
+		"cells of several samples": {"", "0,250", func(i int) string { return symbol(i) + "_ACGTACGTACGTACGT-1" }, Options{}, ""},
+		"a named column of ids":    {"id", "0,250", symbol, Options{IDColumn: "id"}, ""},
+		"numbered samples":         {"", "0,250", func(i int) string { return fmt.Sprint("S", 4*i) }, Options{}, ""},
+		"barcodes":                 {"", "0,250", func(i int) string { return symbol(i)[:2] + "-1" }, Options{}, ""},
 	} {
 		t.Run(name, func(t *testing.T) {
 			d, err := Load(t.Context(), writeFiles(t, tall("a.csv: "+c.corner+",p,q", 300, func(i int) string { return c.id(i) + "," + c.cells })), c.options)

@@ -33,10 +33,10 @@ func namesFeatures(corner string, names []string) bool {
 }
 
 // doubtRows asks about a table that looks like one with a row a gene, and whose samples would be its rows for want of evidence.
-func doubtRows(b *block) error {
+func (l *loader) doubtRows(b *block) error {
 	var why string
 	switch {
-	case b.rowNames == nil || b.columnNames == nil || b.numbered:
+	case b.rowNames == nil || b.columnNames == nil || b.numbered || l.IDColumn != "" && l.IDColumn == b.corner:
 		return nil
 	case namesFeatures(b.corner, b.rowNames):
 		why = "are named as features are"
@@ -50,7 +50,10 @@ func doubtRows(b *block) error {
 }
 
 // symbol is the shape of most genes' symbols, such as TP53, Cd8a and HLA-DRB1, and of few names of towns or people.
-var symbol = regexp.MustCompile(`^[A-Za-z][A-Za-z-]*\d[\w.-]*$`)
+var symbol = regexp.MustCompile(`^[A-Za-z][A-Za-z-]{0,7}\d[\w.-]{0,6}$`)
+
+// barcode finds that of a cell within its name, whatever a program has put around it.
+var barcode = regexp.MustCompile(`(^|[^A-Z])[ACGT]{12,24}($|[^A-Z])`)
 
 // looksLikeGenes reports whether a table is far taller than wide, has row names that no heading explains and
 // no pattern fits, and either holds counts or names its rows by symbols.
@@ -60,6 +63,9 @@ func (b *block) looksLikeGenes() bool {
 	heading := format.HeadingOf(b.corner)
 	unexplained := isGeneric(b.corner) || heading == format.RowIDs || heading == format.RowNumbers
 	if !unexplained || rows < max(fewGenes, taller*cols) || cols < 2 || followPattern(b.rowNames) {
+		return false
+	}
+	if 2*len(filter(b.rowNames, barcode.MatchString)) > rows {
 		return false
 	}
 	if 2*len(filter(b.rowNames, symbol.MatchString)) > rows {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/facetclust/facet/fault"
 	"github.com/facetclust/facet/internal/format"
@@ -63,6 +64,8 @@ func (l *loader) haveIDs() (bool, error) {
 	for _, b := range filter(l.blocks, (*block).countsRows) {
 		for _, other := range named {
 			switch shared := overlap(b.ids(), other.ids()); {
+			case arePaddedApart(other.ids(), b.ids()):
+				return false, nil
 			case shared == 1:
 			case shared < 0.5, b.ids()[0] == "0" && oneOff(b.ids(), other.ids()):
 				// Joined to ids that count from 1, the numbers of pandas would be one off.
@@ -250,16 +253,23 @@ func (l *loader) findIDVariable(b *block) {
 // checkNearMisses refuses ids that are never in the same table and differ only in punctuation or padding. R
 // may have rewritten one of them, and yet CD4+ is not CD4-.
 func checkNearMisses(found *layout) error {
-	first := make(map[string]int)
+	// A bare form is also listed without its breaks, where only an id that has none looks for it.
+	whole, unbroken := make(map[string]int), make(map[string]int)
 	var pairs, origins []string
 	for i, id := range found.ids {
 		if every(found.rows, func(view []int) bool { return view[i] != absent }) {
 			continue
 		}
-		key := bare(id)
-		if j, ok := first[key]; !ok {
-			first[key] = i
-		} else if every(found.rows, func(view []int) bool { return view[i] == absent || view[j] == absent }) {
+		form := bare(id)
+		joined := strings.ReplaceAll(form, string(numberBreak), "")
+		j, seen := whole[form]
+		if !seen && joined == form {
+			j, seen = unbroken[form]
+		} else if !seen {
+			j, seen = whole[joined]
+		}
+		whole[form], unbroken[joined] = i, i
+		if seen && every(found.rows, func(view []int) bool { return view[i] == absent || view[j] == absent }) {
 			if pairs = append(pairs, fmt.Sprintf("%q and %q", found.ids[j], id)); origins == nil {
 				origins = collect([]int{j, i}, func(sample int) string {
 					return found.views[slices.IndexFunc(found.rows, func(view []int) bool { return view[sample] != absent })].origin

@@ -90,11 +90,13 @@ func (l Labels) matchesByID(ids []string) bool {
 		return false
 	}
 	mine, theirs := isCounter(l.IDs), isCounter(ids)
+	if mine && arePaddedApart(ids, l.IDs) || theirs && arePaddedApart(l.IDs, ids) {
+		return false
+	}
 	if len(l.IDs) != len(ids) || !mine && !theirs {
 		return true
 	}
-	// With zeros in front, the other side's ids count the rows all the same.
-	return mine != theirs && overlap(ids, l.IDs) > 0 && isCounter(collect(l.IDs, folded)) != isCounter(collect(ids, folded))
+	return mine != theirs && overlap(ids, l.IDs) > 0
 }
 
 // labelRequest is Options.Labels, taken apart.

@@ -83,7 +83,7 @@ func (l *loader) widen(b *block, s *sheet, at longColumns, rows []int) error {
 
 	// Names are typed once for each row, so those that differ only in case are one, unless that gives a cell two values.
 	var repeated []string
-	for _, form := range []func(string) string{folded, canonical} {
+	for _, form := range []func(string) string{caseless, canonical} {
 		var sample, feature []int
 		b.rowNames, sample = enumerate(samples, form)
 		b.columnNames, feature = enumerate(features, form)

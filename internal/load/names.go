@@ -1,6 +1,7 @@
 package load
 
 import (
+	"cmp"
 	"fmt"
 	"hash/maphash"
 	"regexp"
@@ -106,35 +107,52 @@ func setOf(names []string) map[string]bool {
 	return set
 }
 
-// folded is the form in which names are the same but for their case and outer spaces. A spreadsheet
-// saves the integer 007 as 7, and pandas writes it as 7.0 once its column has had a gap.
-func folded(name string) string {
+// caseless is the form in which names are the same but for their case and outer spaces.
+// pandas writes the integer 7 as 7.0 once its column has had a gap.
+func caseless(name string) string {
 	name = strings.ToLower(strings.TrimSpace(canonical(name)))
-	whole := strings.TrimSuffix(name, ".0")
-	if !isInteger(whole) {
-		return name
+	if whole, ok := strings.CutSuffix(name, ".0"); ok && isInteger(whole) {
+		return whole
 	}
-	for len(whole) > 1 && whole[0] == '0' {
-		whole = whole[1:]
-	}
-	return whole
+	return name
 }
 
-// bare is the form in which ids are the same but for their case, their punctuation, the zeros that pad a number at the
-// start or after a letter, and the X that R puts before a first digit. Punctuation between digits tells 1-12 from 11-2.
+// folded is caseless, for names from different tables. A spreadsheet saves the integer 007 as 7.
+func folded(name string) string {
+	if name = caseless(name); isPadded(name) {
+		return cmp.Or(strings.TrimLeft(name, "0"), "0")
+	}
+	return name
+}
+
+func isPadded(id string) bool { return len(id) > 1 && id[0] == '0' && isInteger(id) }
+
+// arePaddedApart reports whether ids have leading zeros, which row numbers never do, and are not just the counter's numbers.
+func arePaddedApart(ids, counter []string) bool {
+	return slices.ContainsFunc(ids, isPadded) && likeness(ids, counter) < 1
+}
+
+// numberBreak stands in the bare form for punctuation between digits, which tells 1-12 from 11-2.
+const numberBreak = '-'
+
+// bare is the form in which ids are the same but for their case, their punctuation, the zeros
+// that pad their numbers, and the X that R puts before a first digit.
 func bare(id string) string {
+	if id = folded(id); isInteger(id) {
+		return strings.Replace(id, "-", "−", 1) // The sign is no punctuation.
+	}
 	var kept []rune
 	parted := false
-	for _, r := range folded(id) {
+	for _, r := range id {
 		last := len(kept) - 1
 		switch {
-		case !unicode.IsLetter(r) && !unicode.IsDigit(r):
+		case !unicode.In(r, unicode.Letter, unicode.Mark, unicode.Digit):
 			parted = true
 			continue
 		case !unicode.IsDigit(r) || last < 0:
 		case parted && unicode.IsDigit(kept[last]):
-			kept = append(kept, '-')
-		case last == 0 && kept[0] == 'x', kept[last] == '0' && (last == 0 || unicode.IsLetter(kept[last-1])):
+			kept = append(kept, numberBreak)
+		case last == 0 && kept[0] == 'x', kept[last] == '0' && (last == 0 || !unicode.IsDigit(kept[last-1])):
 			kept = kept[:last]
 		}
 		kept, parted = append(kept, r), false

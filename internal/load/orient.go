@@ -117,7 +117,7 @@ func (l *loader) bySharedNames(b *block) (Axis, string) {
 	case b.columnNames != nil && namesFeatures(b.corner, b.rowNames) && (sharesColumns || len(others) == 0):
 		return Columns, fmt.Sprintf("since the rows have the names of features, such as %q", b.rowNames[len(b.rowNames)/2])
 	case !sharesColumns || b.numbered || every(b.columnNames, isGeneric):
-		b.doubt = doubtRows(b)
+		b.doubt = l.doubtRows(b)
 		return Rows, byIDs
 	}
 	return byFullerShare(b, others)

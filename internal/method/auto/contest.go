@@ -54,7 +54,7 @@ func (d *decider) contest(ctx context.Context, k int, weighed []proposal) (propo
 		winner = weighed[at]
 	}
 	// A few communities may be only splinters beside the rest. Where k is too low for every gap, that which parts more samples goes first.
-	if r.centred.k == k && r.centred.isDistinct() && r.centred.evidence.Modularity > 2*winner.evidence.Modularity {
+	if r.centred.k == k && r.centred.isDistinct() && r.centred.evidence.Modularity > 2*max(winner.evidence.Modularity, 0) {
 		return r.centred, nil
 	}
 	return d.overrule(winner, r.centred), nil
