@@ -33,12 +33,12 @@ func (n *Network) Aggregator(name string, width, feedForward int, dropout float6
 
 // Structure returns S: how much each row of z attends to each of the keys.
 func (a Aggregator) Structure(z, keys *tensor.Tensor) *tensor.Tensor {
-	return a.query.Apply(z).DotT(keys).Scale(1 / math.Sqrt(float64(z.Cols()))).Softmax().Dropout(a.dropout)
+	return a.query.Apply(z).Mix(keys, true).Scale(1 / math.Sqrt(float64(z.Cols()))).Softmax().Dropout(a.dropout)
 }
 
 // Fuse returns F: each row of z, mixed with the values that it attends to.
 func (a Aggregator) Fuse(z, structure, values *tensor.Tensor) *tensor.Tensor {
-	y := a.norm1.Apply(z.Add(a.out.Apply(structure.Dot(values)).Dropout(a.dropout)))
+	y := a.norm1.Apply(z.Add(a.out.Apply(structure.Mix(values, false)).Dropout(a.dropout)))
 	inner := a.expand.apply(y, true).Dropout(a.dropout)
 	return a.norm2.Apply(y.Add(a.reduce.Apply(inner).Dropout(a.dropout)))
 }

@@ -14,6 +14,12 @@ func (t *Tensor) TDot(u *Tensor) *Tensor { return product(t, u, true, false, tru
 // narrowestRounded is the least width of a layer that may be rounded to bfloat16. Less would save little.
 const narrowestRounded = 128
 
+// Mix returns t·u, or t·uᵀ if transposed is set, in the device's precision if all three of its
+// dimensions are wide. It is for products inside a network, where Dot is for those of a loss.
+func (t *Tensor) Mix(u *Tensor, transposed bool) *Tensor {
+	return product(t, u, false, transposed, t.graph.Exact || min(t.Rows(), u.Rows(), u.Cols()) < narrowestRounded)
+}
+
 // Linear returns t·weightᵀ + bias, through a ReLU if asked, in the device's precision if the layer is wide.
 func (t *Tensor) Linear(weight, bias *Tensor, relu bool) *Tensor {
 	g := t.graph

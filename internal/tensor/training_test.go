@@ -55,6 +55,28 @@ func TestIdleUnitsChangeNoGradient(t *testing.T) {
 	})
 }
 
+func TestBF16RoundsOnlyWideMixes(t *testing.T) {
+	exact, rounded := cpu.New(1, backend.F32), cpu.New(1, backend.BF16)
+	defer func() { enginetest.Must(t, errors.Join(exact.Close(), rounded.Close())) }()
+	for _, c := range []struct {
+		rows         int
+		exact, round bool
+	}{{rows: 128, round: true}, {rows: 127}, {rows: 128, exact: true}} {
+		run := func(device backend.Device) []float32 {
+			engine := tensor.NewEngine(device)
+			g, out := engine.NewGraph(tensor.Inference), engine.NewVariable(c.rows, c.rows)
+			x := g.Constant(awayFromZero(rand.New(rand.NewPCG(1, 2)), c.rows, 200))
+			g.Exact = c.exact
+			g.Store(out, x.Mix(x, true))
+			enginetest.Must(t, g.Compile().Run())
+			return out.Dense().Data
+		}
+		if same := slices.Equal(run(rounded), run(exact)); same == c.round {
+			t.Errorf("%+v gives float32's result: %v", c, same)
+		}
+	}
+}
+
 func TestBF16RoundsOnlyTheInnerWideLayers(t *testing.T) {
 	for _, set := range kernel.Available() {
 		t.Run(set.Name, func(t *testing.T) {
