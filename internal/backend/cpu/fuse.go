@@ -25,12 +25,16 @@ func (g group) update() (backend.Adam, bool) {
 }
 
 // operands lists what the group needs memory for.
-func (g group) operands() (all []backend.Matrix) {
-	for _, op := range g.ops {
+func (g group) operands() []backend.Matrix {
+	update, updates := g.update()
+	return slices.DeleteFunc(operandsOf(g.ops), func(m backend.Matrix) bool { return m.Buffer == nil || updates && m == update.Grad })
+}
+
+func operandsOf(ops []backend.Op) (all []backend.Matrix) {
+	for _, op := range ops {
 		all = append(all, slices.Concat(op.Operands())...)
 	}
-	update, updates := g.update()
-	return slices.DeleteFunc(all, func(m backend.Matrix) bool { return m.Buffer == nil || updates && m == update.Grad })
+	return all
 }
 
 const (
@@ -44,10 +48,8 @@ const (
 // fuse sorts operations into groups. It changes no result.
 func fuse(ops []backend.Op) (groups []group) {
 	uses := map[*backend.Buffer]int{}
-	for _, op := range ops {
-		for _, m := range slices.Concat(op.Operands()) {
-			uses[m.Buffer]++
-		}
+	for _, m := range operandsOf(ops) {
+		uses[m.Buffer]++
 	}
 	for rest := slices.Clone(ops); len(rest) > 0; {
 		g := group{ops: []backend.Op{rest[0]}}

@@ -33,7 +33,8 @@ func (c compiler) followers(result backend.Matrix, ops []backend.Op) (all stripW
 	if len(ops) == 0 {
 		return nil, nil
 	}
-	works, seen := make([]stripWork, len(ops)), []backend.Matrix{result}
+	// Matrices are told apart by their memory, since a follower may work in place.
+	works, seen := make([]stripWork, len(ops)), []*float32{&c.matrix(result).Data[0]}
 	for i, op := range ops {
 		switch op := op.(type) {
 		case backend.Map:
@@ -46,8 +47,8 @@ func (c compiler) followers(result backend.Matrix, ops []backend.Op) (all stripW
 			works[i] = c.batchNormGrad(op)
 		}
 		for _, m := range slices.Concat(op.Operands()) {
-			if sameShape(m, result) && !slices.Contains(seen, m) {
-				seen, touched = append(seen, m), append(touched, c.matrix(m))
+			if window := c.matrix(m); sameShape(m, result) && !slices.Contains(seen, &window.Data[0]) {
+				seen, touched = append(seen, &window.Data[0]), append(touched, window)
 			}
 		}
 	}

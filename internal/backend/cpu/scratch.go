@@ -26,11 +26,14 @@ func (d *device) placeScratch(groups []group) (placed map[*backend.Buffer]*block
 	placed = map[*backend.Buffer]*block{}
 	idle, holds := slices.Clone(d.blocks), map[*block]bool{}
 	for i, buffers := range uses {
+		inputOf := groups[i].inPlace(func(b *backend.Buffer) bool { return lastUse[b] > i })
 		for _, b := range buffers {
 			if placed[b] != nil {
 				continue
 			}
-			if at := bestFit(idle, b.Size); at >= 0 {
+			if input := inputOf[b]; placed[input] != nil {
+				placed[b], lastUse[input] = placed[input], -1 // The block is handed over, and does not fall idle.
+			} else if at := bestFit(idle, b.Size); at >= 0 {
 				placed[b] = idle[at]
 				idle = slices.Delete(idle, at, at+1)
 			} else if placed[b], err = d.newBlock(b.Size); err != nil {
