@@ -43,13 +43,17 @@ func (m *Multiplier) MultiplyAdaptively(p Product) {
 
 // cost is that of one multiplication, by the better method for an operand of the given density.
 func (m *Multiplier) cost(p *Product, density float64) float64 {
-	switch {
-	case m.inSlabs(p):
+	if m.inSlabs(p) {
 		return m.set.slabs.cost
-	case m.set.sparse == nil:
-		return 0.5 // Wider vectors are taken to double the speed.
 	}
-	return min(1, sparseBase+entryCost*density)
+	dense := 1.0
+	if m.set.right.width == maxTileCols {
+		dense = 0.5 // Wider vectors are taken to double the speed.
+	}
+	if m.set.sparse == nil {
+		return dense
+	}
+	return dense * min(1, sparseBase+entryCost*density)
 }
 
 // pruningCost spreads the copying of the three matrices over the product's multiplications.

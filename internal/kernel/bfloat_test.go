@@ -51,7 +51,7 @@ func TestBF16ProductIsThePlainLoopOnRoundedOperands(t *testing.T) {
 		t.Run(set.Name, func(t *testing.T) {
 			random := rand.New(rand.NewPCG(3, 4))
 			serial, threaded := set.NewMultiplier(one), set.NewMultiplier(three)
-			shapes := [][3]int{{1, 1, 1}, {1, 9, 3}, {32, 128, slabDepth}, {slabRows + 3, 70, 65}, {13, 140, 2*slabDepth + 1}, {70, 130, slabDepth + 19}, {33, handedCols + 9, 40}}
+			shapes := [][3]int{{1, 1, 1}, {1, 9, 3}, {32, 128, slabDepth}, {slabRows + 3, 70, 65}, {13, 140, 2*slabDepth + 1}, {70, 130, slabDepth + 19}, {70, handedSize/blockDepth + 9, 20}}
 			for range 20 {
 				shapes = append(shapes, [3]int{1 + random.IntN(140), 1 + random.IntN(150), 1 + random.IntN(100)})
 			}

@@ -21,14 +21,14 @@ type Set struct {
 	Affine                  func(dst, a []float32, p, q float32)
 	Gate                    func(dst, a, b []float32, p, q float32)
 	Sum, Largest            func(a []float32) float32
-	Adam                    func(w, g, m, v []float32, rate, correction, gain1, gain2, epsilon float32)
+	Adam                    adamKernel
 	// Prefetch starts to bring x into cache.
 	Prefetch func(x []float32)
 
 	tile tileKernel
 	// left and right pack the two operands of a product.
 	left, right packer
-	// sparse is nil for AVX-512, where listing entries pays only past 60% zeros, and few operands have so many.
+	// sparse is nil for the sets of Xeons, where listing entries pays only past 60% zeros, and few operands have so many.
 	sparse *sparseKernels
 	// slabs is nil without instructions for bfloat16. round serves then, or its twin if that is nil too.
 	slabs *slabKernels
@@ -40,6 +40,8 @@ type Set struct {
 	rows  func(dst, b []float32, stride int, rows []int32, factors []float32)
 	repel func(mass, x, y []float32, atX, atY float32) (forceX, forceY, closeness float32)
 }
+
+type adamKernel = func(w, g, m, v []float32, rate, correction, gain1, gain2, epsilon float32)
 
 // Available lists the sets that this CPU can run, the fastest first.
 func Available() []*Set { return append(native(), portable) }

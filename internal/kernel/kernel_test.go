@@ -28,6 +28,27 @@ func near(got, want float32, absolute float64) bool {
 	return g == w || math.IsNaN(g) && math.IsNaN(w) || !math.IsInf(w, 0) && math.Abs(g-w) <= absolute+1e-6*math.Abs(w)
 }
 
+// Some kernels stream the weights to memory, which takes aligned ones.
+func TestAdamDoesNotDependOnAlignment(t *testing.T) {
+	const length = 3*cacheLine + 5
+	random := rand.New(rand.NewPCG(1, 2))
+	values, _ := guarded(t, random, length)
+	for _, set := range Available() {
+		var want []float32
+		for offset := range cacheLine {
+			w := Alloc(offset + length)[offset:]
+			copy(w, values)
+			set.Adam(w, values, make([]float32, length), make([]float32, length), 0.01, 1.2, 0.1, 0.001, 1e-8)
+			if offset == 0 {
+				want = w
+			}
+			if !slices.Equal(w, want) {
+				t.Errorf("%s: an offset of %d changes the weights", set.Name, offset)
+			}
+		}
+	}
+}
+
 func TestVectorKernelsMatchTheirTwins(t *testing.T) {
 	calls := map[string]func(s *Set, x [][]float32){
 		"add":     func(s *Set, x [][]float32) { s.Add(x[0], x[1], x[2]) },

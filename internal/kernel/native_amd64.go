@@ -15,7 +15,7 @@ var avx512 = &Set{
 	Add:  addAVX512, Sub: subAVX512, Mul: mulAVX512, Div: divAVX512, Max: maxAVX512,
 	Exp: expAVX512, Log: logAVX512, Sqrt: sqrtAVX512,
 	MulAdd: mulAddAVX512, Affine: affineAVX512, Gate: gateAVX512,
-	Sum: sumAVX512, Largest: largestAVX512, Adam: adamAVX512, rows: addRowsAVX512,
+	Sum: sumAVX512, Largest: largestAVX512, Adam: aligned(adamAVX512), rows: addRowsAVX512,
 	tile: tileAVX512, Prefetch: prefetch, bands: bandsAVX2, prune: pruneAVX2, round: roundAVX2, repel: repelAVX2,
 	left: packLeft, right: packer{width: 64, rows: packRows64AVX512, columns: packColumns8, group: 8},
 }
@@ -25,9 +25,11 @@ var (
 	rightSlabs = slabPacker{rightOfLinesAVX512, rightOfStepsAVX512}
 )
 
+// avx512BF16 is above all the set of Zen 4 and later.
 var avx512BF16 = func() *Set {
 	s := *avx512
 	s.Name, s.slabs = "avx512bf16", &slabKernels{leftSlabs, rightSlabs, squareAVX512, func() {}, func() {}, 0.25}
+	s.sparse = &sparseKernels{compressAVX2, sparseRowsAVX512, s.right}
 	// A Xeon with AMX runs these kernels no faster than those of float32.
 	s.FastBF16 = !cpu.X86.HasAMXBF16
 	return &s
@@ -46,10 +48,22 @@ var avx2 = &Set{
 	Add:  addAVX2, Sub: subAVX2, Mul: mulAVX2, Div: divAVX2, Max: maxAVX2,
 	Exp: expAVX2, Log: logAVX2, Sqrt: sqrtAVX2,
 	MulAdd: mulAddAVX2, Affine: affineAVX2, Gate: gateAVX2,
-	Sum: sumAVX2, Largest: largestAVX2, Adam: adamAVX2, rows: addRowsAVX2,
+	Sum: sumAVX2, Largest: largestAVX2, Adam: aligned(adamAVX2), rows: addRowsAVX2,
 	tile: tileAVX2, Prefetch: prefetch, bands: bandsAVX2, prune: pruneAVX2, round: roundAVX2, repel: repelAVX2,
 	left: packLeft, right: packer{width: 16, rows: packRows16AVX2, columns: packColumns8, group: 8},
 	sparse: &sparseKernels{compressAVX2, sparseRowsAVX2, packer{width: sparseSide, rows: packRows64AVX2, columns: packColumns8, group: 8}},
+}
+
+// aligned completes a kernel whose w, if it fills a vector, must start on a cache line.
+func aligned(adam adamKernel) adamKernel {
+	return func(w, g, m, v []float32, rate, correction, gain1, gain2, epsilon float32) {
+		const partOfAVector = 7
+		head := min(toBoundary(w, cacheLine), len(w))
+		for from := 0; from < head; from += partOfAVector {
+			adam(w[from:min(from+partOfAVector, head)], g[from:], m[from:], v[from:], rate, correction, gain1, gain2, epsilon)
+		}
+		adam(w[head:], g[head:], m[head:], v[head:], rate, correction, gain1, gain2, epsilon)
+	}
 }
 
 func native() (sets []*Set) {

@@ -70,9 +70,8 @@ type Multiplier struct {
 	pool   *Pool
 	spaces []workspace
 	pruner pruner
-	slabs  slabProduct
 	// The jobs are bound once, since binding a method allocates.
-	denseJob, sparseJob, afterJob func(task, thread int)
+	denseJob, sparseJob, slabJob, afterJob func(task, thread int)
 
 	// The product under way, its number, and the part of C in one task.
 	product                   Product
@@ -85,12 +84,15 @@ type Multiplier struct {
 	blockSteps int
 	// wholeStrips says that a task computes whole columns of C, and so can call After itself.
 	wholeStrips bool
+	// downFirst says that one task after another keeps to the same columns, and not to the same rows.
+	downFirst bool
 }
 
 // workspace is one thread's memory. Threads pack their own copies of A: that costs
 // less than sharing one between cores that have no cache in common.
 type workspace struct {
 	packedA               [keptBlocks]packedBlock
+	slabsOfA, slabsOfB    keptPanels
 	packedB, sums, padded []float32
 	edge                  [tileRows * maxTileCols]float32
 	ahead                 prefetcher
@@ -110,9 +112,8 @@ func (s *Set) NewMultiplier(pool *Pool) *Multiplier {
 	for i := range m.spaces {
 		m.spaces[i].packedB, m.spaces[i].columns = Alloc(blockDepth*blockCols), s.NewColumns()
 	}
-	m.denseJob, m.sparseJob, m.afterJob = m.multiplyDense, m.multiplySparse, m.afterStrip
+	m.denseJob, m.sparseJob, m.slabJob, m.afterJob = m.multiplyDense, m.multiplySparse, m.multiplySlabs, m.afterStrip
 	m.pruner.bind(m)
-	m.slabs.bind(m)
 	return m
 }
 
@@ -121,6 +122,8 @@ func (m *Multiplier) Rest() {
 	for i := range m.spaces {
 		space := &m.spaces[i]
 		Discard(space.sums)
+		Discard(space.slabsOfA.data)
+		Discard(space.slabsOfB.data)
 		for _, block := range &space.packedA {
 			Discard(block.panels)
 			for _, list := range block.lists {
@@ -128,8 +131,6 @@ func (m *Multiplier) Rest() {
 			}
 		}
 	}
-	Discard(m.slabs.left.data)
-	Discard(m.slabs.right.data)
 	for _, memory := range m.pruner.memory {
 		Discard(memory)
 	}
@@ -150,7 +151,8 @@ func (m *Multiplier) Multiply(p Product) {
 	m.number++
 	m.rows, m.cols = p.C.Rows, p.C.Cols
 	if m.inSlabs(&p) {
-		m.slabs.multiply()
+		m.splitForSlabs()
+		m.runTasks(m.slabJob)
 		return
 	}
 	m.blockSteps = blockDepth
@@ -200,7 +202,7 @@ func (m *Multiplier) split(mostRows, mostCols, rowMultiple int) {
 	m.taskCols = min(mostCols, roundUp(ceilDiv(m.cols, threads), maxTileCols))
 	down := max(ceilDiv(threads, ceilDiv(m.cols, m.taskCols)), ceilDiv(m.rows, mostRows))
 	m.taskRows = roundUp(ceilDiv(m.rows, down), rowMultiple)
-	m.wholeStrips = !m.swapped && m.taskRows >= m.rows
+	m.wholeStrips, m.downFirst = !m.swapped && m.taskRows >= m.rows, false
 }
 
 func (m *Multiplier) afterStrip(strip, thread int) {
@@ -226,6 +228,10 @@ func (w *workspace) sumsFor(rows, cols, stride int) Matrix {
 func (m *Multiplier) part(task int) (top, left, rows, cols int) {
 	across := ceilDiv(m.cols, m.taskCols)
 	top, left = task/across*m.taskRows, task%across*m.taskCols
+	if m.downFirst {
+		down := ceilDiv(m.rows, m.taskRows)
+		top, left = task%down*m.taskRows, task/down*m.taskCols
+	}
 	return top, left, min(m.taskRows, m.rows-top), min(m.taskCols, m.cols-left)
 }
 

@@ -6,8 +6,11 @@ const (
 	slabDepth = 512
 	// slabRows bounds a task's rows, so that its panels of A stay in the second-level cache.
 	slabRows = 512
-	// handedCols bounds the columns of a task whose rows go to Then.
-	handedCols = 1024
+	// slabCols bounds its columns. Small tasks let the threads end together.
+	slabCols = 64
+	// A task whose rows go to Then has up to handedSize elements of B, or handedCols columns if that
+	// is more. Whole rows are best, since threads that share one prefetch each other's part.
+	handedSize, handedCols = 1 << 19, 512
 	// packRun is the most columns that one call of a packing kernel takes.
 	packRun = 512
 )
@@ -60,67 +63,55 @@ func (w *workspace) withZeroRows(m Matrix) Matrix {
 	return padded
 }
 
-// slabProduct computes a product in bfloat16. The arithmetic is so fast that the time goes into moving
-// values, so the threads first pack A together, once. B is a layer's weights, which each task packs
-// for itself while the next block is on its way from memory. But if Then takes the result, then that
-// is what waits on memory: B is packed with A, and a task takes a few long rows.
-type slabProduct struct {
-	*Multiplier
-	left, right panels
-	// leftTasks is the number of tasks that pack A.
-	leftTasks           int
-	packJob, squaresJob func(task, thread int)
+// keptPanels is some lines of an operand at their whole depth, which a thread keeps for its next task.
+type keptPanels struct {
+	panels
+	// The number of the product that they belong to, and their first line.
+	number, line int
 }
 
-func (s *slabProduct) bind(m *Multiplier) {
-	s.Multiplier = m
-	s.packJob, s.squaresJob = s.packShared, s.multiplySquares
-}
-
-func (s *slabProduct) multiply() {
-	s.swapped, s.blockSteps = false, slabDepth
-	s.left.resize(s.rows, s.depth)
-	s.leftTasks = ceilDiv(s.rows, slabSide)
-	tasks := s.leftTasks
-	if s.product.Then == nil {
-		s.split(slabRows, blockCols, slabSide)
-	} else {
-		s.right.resize(s.cols, s.depth)
-		tasks += ceilDiv(s.cols, slabSide)
-		s.taskRows, s.wholeStrips = slabSide, false
-		s.taskCols = roundUp(ceilDiv(s.cols, ceilDiv(s.cols, handedCols)), slabSide)
+// keep returns some lines of an operand in slabs, and packs them unless an earlier task has.
+func (m *Multiplier) keep(kept *keptPanels, packer *slabPacker, space *workspace, src operand, line, lines int) panels {
+	if kept.number != m.number || kept.line != line {
+		kept.number, kept.line = m.number, line
+		kept.resize(lines, m.depth)
+		packer.pack(space, kept.panels, src.from(line, 0), lines, m.depth)
 	}
-	s.pool.Run(tasks, s.packJob)
-	s.runTasks(s.squaresJob)
+	return kept.panels
 }
 
-// packShared packs one panel of A or of B.
-func (s *slabProduct) packShared(task, thread int) {
-	packer, dst, src, lines := &s.set.slabs.left, s.left, s.a, s.rows
-	if task >= s.leftTasks {
-		packer, dst, src, lines, task = &s.set.slabs.right, s.right, s.b, s.cols, task-s.leftTasks
+// splitForSlabs sets the tasks of a product in bfloat16. B is a layer's weights, so a thread keeps A, and packs
+// each block of B while the next is on its way from memory. But if Then takes the result, then
+// that is what waits on memory: a thread keeps B, and a task takes a few long rows.
+func (m *Multiplier) splitForSlabs() {
+	m.swapped, m.blockSteps = false, slabDepth
+	if m.product.Then == nil {
+		m.split(slabRows, slabCols, slabSide)
+		return
 	}
-	line := task * slabSide
-	packer.pack(&s.spaces[thread], dst.from(line, 0), src.from(line, 0), min(slabSide, lines-line), s.depth)
+	m.taskRows, m.wholeStrips, m.downFirst = slabSide, false, true
+	across := ceilDiv(m.cols, max(handedCols, handedSize/roundUp(m.depth, blockDepth)))
+	m.taskCols = roundUp(ceilDiv(m.cols, across), slabSide)
 }
 
-// multiplySquares computes one task's rows and columns of C.
-func (s *slabProduct) multiplySquares(task, thread int) {
-	kernels, space := s.set.slabs, &s.spaces[thread]
-	top, left, rows, cols := s.part(task)
+// multiplySlabs computes one task's rows and columns of C.
+func (m *Multiplier) multiplySlabs(task, thread int) {
+	kernels, space := m.set.slabs, &m.spaces[thread]
+	top, left, rows, cols := m.part(task)
+	panelsOfA := m.keep(&space.slabsOfA, &kernels.left, space, m.a, top, rows)
 	// The extra cache line spreads the rows over the cache.
 	sums := space.sumsFor(roundUp(rows, slabSide), cols, roundUp(cols, slabSide)+cacheLine)
 	kernels.begin()
-	for step := 0; step < s.depth; step += slabDepth {
-		depth := min(slabDepth, s.depth-step)
-		first, last, slabs := step == 0, step+depth == s.depth, ceilDiv(depth, slabSide)
-		b := s.blockOfB(space, left, step, cols, depth)
+	for step := 0; step < m.depth; step += slabDepth {
+		depth := min(slabDepth, m.depth-step)
+		first, last, slabs := step == 0, step+depth == m.depth, ceilDiv(depth, slabSide)
+		b := m.slabsOfB(space, left, step, cols, depth)
 		if last {
-			s.queueResults(&space.ahead, top, left, rows, cols)
+			m.queueResults(&space.ahead, top, left, rows, cols)
 		}
 		space.ahead.list(ceilDiv(rows, slabSide) * ceilDiv(cols, slabSide) * slabs)
 		for row := 0; row < rows; row += slabSide {
-			a, c := s.left.from(top+row, step), sums.window(row, 0, min(slabSide, rows-row), cols)
+			a, c := panelsOfA.from(row, step), sums.window(row, 0, min(slabSide, rows-row), cols)
 			if first && last {
 				c.Data = sums.Data // These rows are handed on at once, so the next can take their place in the cache.
 			}
@@ -129,22 +120,23 @@ func (s *slabProduct) multiplySquares(task, thread int) {
 				kernels.square(slabs, &a.data[0], &b.from(col, 0).data[0], &c.Data[col], c.Stride, !first, ahead, each)
 			}
 			if last {
-				s.finishRows(space, c, top+row, left)
+				m.finishRows(space, c, top+row, left)
 			}
 		}
 	}
 	kernels.end()
-	s.endTask(left, cols, thread)
+	m.endTask(left, cols, thread)
 }
 
-// blockOfB returns the panels of B at (col, step), and starts a queue with what the next block needs.
-func (s *slabProduct) blockOfB(space *workspace, col, step, cols, depth int) panels {
-	if s.product.Then != nil {
+// slabsOfB returns the panels of B at (col, step), and starts a queue with what the next block needs.
+func (m *Multiplier) slabsOfB(space *workspace, col, step, cols, depth int) panels {
+	packer := &m.set.slabs.right
+	if m.product.Then != nil {
 		space.ahead.reset()
-		return s.right.from(col, step)
+		return m.keep(&space.slabsOfB, packer, space, m.b, col, cols).from(0, step)
 	}
 	block := panels{space.packedB, slabDepth / slabSide * slabSize}
-	s.set.slabs.right.pack(space, block, s.b.from(col, step), cols, depth)
-	s.queueNextB(&space.ahead, col, step)
+	packer.pack(space, block, m.b.from(col, step), cols, depth)
+	m.queueNextB(&space.ahead, col, step)
 	return block
 }

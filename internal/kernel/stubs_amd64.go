@@ -54,6 +54,9 @@ func adamAVX2(w []float32, g []float32, m []float32, v []float32, rate float32, 
 func addRowsAVX2(dst []float32, b []float32, stride int, rows []int32, factors []float32)
 
 //go:noescape
+func sparseRowsAVX2(values *float32, steps *uint8, counts *uint8, b *float32, c *float32, rows int) int
+
+//go:noescape
 func tileAVX512(depth int, a *float32, b *float32, c *float32, cStride int, start *float32, startStride int, floor float32)
 
 //go:noescape
@@ -105,6 +108,9 @@ func adamAVX512(w []float32, g []float32, m []float32, v []float32, rate float32
 func addRowsAVX512(dst []float32, b []float32, stride int, rows []int32, factors []float32)
 
 //go:noescape
+func sparseRowsAVX512(values *float32, steps *uint8, counts *uint8, b *float32, c *float32, rows int) int
+
+//go:noescape
 func repelAVX2(mass []float32, x []float32, y []float32, atX float32, atY float32) (forceX float32, forceY float32, closeness float32)
 
 //go:noescape
@@ -130,9 +136,6 @@ func pickAVX2(whole []float32, small []float32, masks []uint8)
 
 //go:noescape
 func placeAVX2(whole []float32, small []float32, masks []uint8)
-
-//go:noescape
-func sparseRowsAVX2(values *float32, steps *uint8, counts *uint8, b *float32, c *float32, rows int) int
 
 //go:noescape
 func bandSumsAVX2(out *float32, a *float32, b *float32, outStride int, aStride int, bStride int, rows int, cols int, t *[8][16]float32)

@@ -55,6 +55,17 @@ func (s isa) broadcast(from Op) vector {
 	return out
 }
 
+// broadcastFour repeats four values.
+func (s isa) broadcastFour(from Mem) vector {
+	out := s.vector()
+	if s == avx512 {
+		VBROADCASTF32X4(from, out)
+	} else {
+		VBROADCASTF128(from, out)
+	}
+	return out
+}
+
 // scalar returns a float32 parameter in every lane.
 func (s isa) scalar(name string) vector {
 	parameter, err := Param(name).Resolve()
@@ -137,6 +148,16 @@ func (l lanes) store(slice string, value vector) {
 	default:
 		VMASKMOVPS(value, l.mask, l.at(slice))
 	}
+}
+
+// stream is store, but a whole vector goes past the caches, and must be aligned. Other
+// cores see it after this one's next atomic operation, with which a Pool ends its work.
+func (l lanes) stream(slice string, value vector) {
+	if l.mask != nil {
+		l.store(slice, value)
+		return
+	}
+	VMOVNTPS(value, l.at(slice))
 }
 
 // assign overwrites the lanes of dst that lie within the slices.

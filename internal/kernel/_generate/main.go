@@ -17,6 +17,7 @@ func main() {
 		set.reductions()
 		set.adam()
 		set.addRows()
+		set.sparseRows()
 	}
 	avx2.repel()
 	avx2.packRows(tileRows)
@@ -26,7 +27,6 @@ func main() {
 	lanesOf := setLanes()
 	compress(lanesOf)
 	pruning(lanesOf)
-	sparseRows()
 	bands()
 	slabPackers()
 	vectorSquare()

@@ -67,8 +67,8 @@ func compress(lanesOf Mem) {
 	finish()
 }
 
-func sparseRows() {
-	avx2.function("sparseRows", "func(values *float32, steps, counts *uint8, b, c *float32, rows int) int")
+func (s isa) sparseRows() {
+	s.function("sparseRows", "func(values *float32, steps, counts *uint8, b, c *float32, rows int) int")
 	values, steps, counts := Load(Param("values"), GP64()), Load(Param("steps"), GP64()), Load(Param("counts"), GP64())
 	b, c, rows := Load(Param("b"), GP64()), Load(Param("c"), GP64()), Load(Param("rows"), GP64())
 	at, end := GP64(), GP64()
@@ -79,10 +79,10 @@ func sparseRows() {
 	ADDQ(at, end)
 	CMPQ(at, end)
 	JE(LabelRef("next"))
-	sums := make([]vector, sparseSide/8)
+	sums := make([]vector, sparseSide/s.lanes)
 	for j := range sums {
-		sums[j] = YMM()
-		VMOVUPS(Mem{Base: c, Disp: 32 * j}, sums[j])
+		sums[j] = s.vector()
+		VMOVUPS(Mem{Base: c, Disp: 4 * s.lanes * j}, sums[j])
 	}
 	// Loads set the pace, so eight entries share that of their steps, and four that of their values.
 	word, last := GP64(), GP64()
@@ -91,17 +91,16 @@ func sparseRows() {
 		var four vector
 		for i := range count {
 			if i%4 == 0 {
-				four = YMM()
-				VBROADCASTF128(Mem{Base: values, Index: at, Scale: 4, Disp: 4 * i}, four)
+				four = s.broadcastFour(Mem{Base: values, Index: at, Scale: 4, Disp: 4 * i})
 			}
 			// A row of b is 256 bytes, so its step belongs in the second byte.
-			row, value := GP64(), avx2.apply(VPERMILPS, four, U8(i%4*0b01010101))
+			row, value := GP64(), s.apply(VPERMILPS, four, U8(i%4*0b01010101))
 			MOVQ(word, row)
 			RORQ(U8((8*i+56)%64), row)
 			ANDQ(U32(0xff00), row)
 			ADDQ(b, row)
 			for j, sum := range sums {
-				VFMADD231PS(Mem{Base: row, Disp: 32 * j}, value, sum)
+				VFMADD231PS(Mem{Base: row, Disp: 4 * s.lanes * j}, value, sum)
 			}
 		}
 		ADDQ(U8(count), at)
@@ -123,7 +122,7 @@ func sparseRows() {
 		Label(skip)
 	}
 	for j, sum := range sums {
-		VMOVUPS(sum, Mem{Base: c, Disp: 32 * j})
+		VMOVUPS(sum, Mem{Base: c, Disp: 4 * s.lanes * j})
 	}
 	Label("next")
 	INCQ(counts)

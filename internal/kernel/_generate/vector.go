@@ -147,7 +147,7 @@ func (s isa) adam() {
 	rate, correction, epsilon := s.scalar("rate"), s.scalar("correction"), s.scalar("epsilon")
 	gain1, gain2 := s.scalar("gain1"), s.scalar("gain2")
 	s.loop([]string{"w", "g", "m", "v"}, func(l lanes) {
-		g, m, v := l.load("g"), l.load("m"), l.load("v")
+		w, g, m, v := l.load("w"), l.load("g"), l.load("m"), l.load("v")
 		VFMADD231PS(gain1, s.apply(VSUBPS, g, m), m)
 		VFMSUB213PS(v, g, g)
 		VFMADD231PS(gain2, g, v)
@@ -155,9 +155,10 @@ func (s isa) adam() {
 		l.store("v", v)
 		VSQRTPS(v, v)
 		VFMADD213PS(epsilon, correction, v)
-		w := l.load("w")
 		VFNMADD231PS(rate, s.apply(VDIVPS, m, v), w)
-		l.store("w", w)
+		// Other cores have just read the weights. If they share no cache with this one, a plain
+		// store waits for each line to be taken from them, which doubles the time of the product.
+		l.stream("w", w)
 	})
 	finish()
 }
