@@ -8,8 +8,8 @@ package kernel
 const (
 	// The sparse product pays sparseBase for each element, and entryCost for each that is not zero.
 	sparseBase, entryCost = 0.15, 1.5
-	// copyCost is that of moving an element into a smaller matrix, or back.
-	copyCost = 16
+	// pickCost is that of an element of a pruned operand, and placeCost that of one of a pruned result.
+	pickCost, placeCost = 4, 16
 	// tileCost is that of AMX, which multiplies a batch's zeros in less time than it takes to find them.
 	tileCost = 1.0 / 32
 )
@@ -27,7 +27,7 @@ func (m *Multiplier) MultiplyAdaptively(p Product) {
 	wholeCost := m.cost(&p, min(densityA, densityB))
 	r.survey(&p, densityA, densityB)
 	// What is left of an operand is denser.
-	prunedA, prunedB := densityA/r.a.share(), densityB
+	prunedA, prunedB := densityA/r.ofA.share(), densityB
 	if r.bSurveyed {
 		prunedB /= r.cols.share()
 	}
@@ -56,10 +56,16 @@ func (m *Multiplier) cost(p *Product, density float64) float64 {
 	return dense * min(1, sparseBase+entryCost*density)
 }
 
-// pruningCost spreads the copying of the three matrices over the product's multiplications.
+// pruningCost spreads the copying of the matrices that have a pruned axis over the product's multiplications.
 func (m *Multiplier) pruningCost() float64 {
 	r := &m.pruner
-	return copyCost * (1/float64(r.rows.size) + 1/float64(r.cols.size) + 1/float64(r.depth.size))
+	copying := func(down, across, other *axis) float64 {
+		if !down.pruned && !across.pruned {
+			return 0
+		}
+		return 1 / float64(other.size)
+	}
+	return pickCost*(copying(&r.rows, &r.depth, &r.cols)+copying(&r.depth, &r.cols, &r.rows)) + placeCost*copying(&r.rows, &r.cols, &r.depth)
 }
 
 func (m *Multiplier) chooseSparse(p *Product, densityA, densityB float64) {

@@ -20,9 +20,9 @@ func (m *Multiplier) multiplyDense(task, thread int) {
 			if size := roundUp(rows, tileRows) * depth; len(a.panels) < size {
 				a.panels = Alloc(size)
 			}
-			m.packBlock(&m.set.left, a.panels, m.a.from(top, step), rows, depth)
+			m.packBlock(&m.set.left, a.panels, m.block(space, &m.a, top, step, rows, depth), rows, depth)
 		}
-		m.packBlock(&m.set.right, space.packedB, m.b.from(left, step), cols, depth)
+		m.packBlock(&m.set.right, space.packedB, m.block(space, &m.b, left, step, cols, depth), cols, depth)
 		m.queueNextB(&space.ahead, left, step)
 		space.ahead.spread(ceilDiv(rows, tileRows) * ceilDiv(cols, width))
 		for row := 0; row < rows; row += tileRows {

@@ -3955,30 +3955,76 @@ done:
 	VZEROUPPER
 	RET
 
-// func pickAVX2(whole []float32, small []float32, masks []uint8)
-// Requires: AVX, AVX2, POPCNT
-TEXT ·pickAVX2(SB), NOSPLIT, $0-72
-	MOVQ  whole_base+0(FP), AX
-	MOVQ  small_base+24(FP), CX
-	MOVQ  masks_base+48(FP), DX
-	MOVQ  masks_len+56(FP), BX
-	LEAQ  set_lanes<>+0(SB), SI
-	TESTQ BX, BX
-	JZ    done
+// func orAVX512(dst []float32, a []float32)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·orAVX512(SB), NOSPLIT, $0-48
+	MOVQ dst_base+0(FP), CX
+	MOVQ a_base+24(FP), DX
+	MOVQ dst_len+8(FP), BX
+	XORQ AX, AX
+	SUBQ $0x10, BX
+	JL   tail
 
-next:
-	MOVBQZX   (DX), DI
-	VPMOVSXBD (SI)(DI*8), Y0
-	VPERMPS   (AX), Y0, Y0
-	VMOVUPS   Y0, (CX)
-	POPCNTQ   DI, DI
-	LEAQ      (CX)(DI*4), CX
-	ADDQ      $0x20, AX
-	INCQ      DX
-	DECQ      BX
-	JNZ       next
+whole:
+	VMOVUPS (CX)(AX*4), Z0
+	VMOVUPS (DX)(AX*4), Z1
+	VORPS   Z1, Z0, Z0
+	VMOVUPS Z0, (CX)(AX*4)
+	ADDQ    $0x10, AX
+	SUBQ    $0x10, BX
+	JGE     whole
+
+tail:
+	ADDQ         $0x10, BX
+	JZ           done
+	VMOVQ        BX, X0
+	VBROADCASTSS X0, Z0
+	VPCMPGTD     lane_numbers<>+0(SB), Z0, K1
+	VMOVUPS.Z    (CX)(AX*4), K1, Z0
+	VMOVUPS.Z    (DX)(AX*4), K1, Z1
+	VORPS        Z1, Z0, Z0
+	VMOVUPS      Z0, K1, (CX)(AX*4)
 
 done:
+	VZEROUPPER
+	RET
+
+// func pickAVX2(whole *float32, wholeStride int, cols int, rows []int32, small *float32, smallStride int, masks []uint16)
+// Requires: AVX, AVX2, POPCNT
+TEXT ·pickAVX2(SB), NOSPLIT, $0-88
+	MOVQ rows_base+24(FP), AX
+	MOVQ rows_len+32(FP), CX
+	MOVQ small+48(FP), DX
+	MOVQ wholeStride+8(FP), BX
+	SHLQ $0x02, BX
+	MOVQ smallStride+56(FP), SI
+	SHLQ $0x02, SI
+
+row:
+	MOVLQSX (AX), DI
+	IMULQ   BX, DI
+	MOVQ    whole+0(FP), R8
+	ADDQ    R8, DI
+	MOVQ    DX, R8
+	MOVQ    masks_base+64(FP), R10
+	MOVQ    cols+16(FP), R11
+
+next:
+	MOVBQZX   (R10), R9
+	LEAQ      set_lanes<>+0(SB), R12
+	VPMOVSXBD (R12)(R9*8), Y0
+	VPERMPS   (DI), Y0, Y0
+	VMOVUPS   Y0, (R8)
+	POPCNTQ   R9, R9
+	LEAQ      (R8)(R9*4), R8
+	ADDQ      $0x20, DI
+	ADDQ      $0x01, R10
+	SUBQ      $0x08, R11
+	JNZ       next
+	ADDQ      $0x04, AX
+	ADDQ      SI, DX
+	DECQ      CX
+	JNZ       row
 	VZEROUPPER
 	RET
 
@@ -4240,32 +4286,122 @@ DATA source_lanes<>+2032(SB)/8, $0x06050403020100ff
 DATA source_lanes<>+2040(SB)/8, $0x0706050403020100
 GLOBL source_lanes<>(SB), RODATA|NOPTR, $2048
 
-// func placeAVX2(whole []float32, small []float32, masks []uint8)
+// func placeAVX2(whole *float32, wholeStride int, cols int, rows []int32, small *float32, smallStride int, masks []uint16)
 // Requires: AVX, AVX2, POPCNT
-TEXT ·placeAVX2(SB), NOSPLIT, $0-72
-	MOVQ  whole_base+0(FP), AX
-	MOVQ  small_base+24(FP), CX
-	MOVQ  masks_base+48(FP), DX
-	MOVQ  masks_len+56(FP), BX
-	LEAQ  source_lanes<>+0(SB), SI
-	TESTQ BX, BX
-	JZ    done
+TEXT ·placeAVX2(SB), NOSPLIT, $0-88
+	MOVQ rows_base+24(FP), AX
+	MOVQ rows_len+32(FP), CX
+	MOVQ small+48(FP), DX
+	MOVQ wholeStride+8(FP), BX
+	SHLQ $0x02, BX
+	MOVQ smallStride+56(FP), SI
+	SHLQ $0x02, SI
+
+row:
+	MOVLQSX (AX), DI
+	IMULQ   BX, DI
+	MOVQ    whole+0(FP), R8
+	ADDQ    R8, DI
+	MOVQ    DX, R8
+	MOVQ    masks_base+64(FP), R10
+	MOVQ    cols+16(FP), R11
 
 next:
-	MOVBQZX   (DX), DI
-	VPMOVSXBD (SI)(DI*8), Y0
+	MOVBQZX   (R10), R9
+	LEAQ      source_lanes<>+0(SB), R12
+	VPMOVSXBD (R12)(R9*8), Y0
 	VPSRAD    $0x1f, Y0, Y1
-	VPERMPS   (CX), Y0, Y0
+	VPERMPS   (R8), Y0, Y0
 	VANDNPS   Y0, Y1, Y0
-	VMOVUPS   Y0, (AX)
-	POPCNTQ   DI, DI
-	LEAQ      (CX)(DI*4), CX
-	ADDQ      $0x20, AX
-	INCQ      DX
-	DECQ      BX
+	VMOVUPS   Y0, (DI)
+	POPCNTQ   R9, R9
+	LEAQ      (R8)(R9*4), R8
+	ADDQ      $0x20, DI
+	ADDQ      $0x01, R10
+	SUBQ      $0x08, R11
 	JNZ       next
+	ADDQ      $0x04, AX
+	ADDQ      SI, DX
+	DECQ      CX
+	JNZ       row
+	VZEROUPPER
+	RET
 
-done:
+// func pickAVX512(whole *float32, wholeStride int, cols int, rows []int32, small *float32, smallStride int, masks []uint16)
+// Requires: AVX, AVX512F, POPCNT
+TEXT ·pickAVX512(SB), NOSPLIT, $0-88
+	MOVQ rows_base+24(FP), AX
+	MOVQ rows_len+32(FP), CX
+	MOVQ small+48(FP), DX
+	MOVQ wholeStride+8(FP), BX
+	SHLQ $0x02, BX
+	MOVQ smallStride+56(FP), SI
+	SHLQ $0x02, SI
+
+row:
+	MOVLQSX (AX), DI
+	IMULQ   BX, DI
+	MOVQ    whole+0(FP), R8
+	ADDQ    R8, DI
+	MOVQ    DX, R8
+	MOVQ    masks_base+64(FP), R10
+	MOVQ    cols+16(FP), R11
+
+next:
+	MOVWQZX       (R10), R9
+	KMOVW         R9, K1
+	VMOVUPS       (DI), Z0
+	VCOMPRESSPS.Z Z0, K1, Z0
+	VMOVUPS       Z0, (R8)
+	POPCNTQ       R9, R9
+	LEAQ          (R8)(R9*4), R8
+	ADDQ          $0x40, DI
+	ADDQ          $0x02, R10
+	SUBQ          $0x10, R11
+	JNZ           next
+	ADDQ          $0x04, AX
+	ADDQ          SI, DX
+	DECQ          CX
+	JNZ           row
+	VZEROUPPER
+	RET
+
+// func placeAVX512(whole *float32, wholeStride int, cols int, rows []int32, small *float32, smallStride int, masks []uint16)
+// Requires: AVX, AVX512F, POPCNT
+TEXT ·placeAVX512(SB), NOSPLIT, $0-88
+	MOVQ rows_base+24(FP), AX
+	MOVQ rows_len+32(FP), CX
+	MOVQ small+48(FP), DX
+	MOVQ wholeStride+8(FP), BX
+	SHLQ $0x02, BX
+	MOVQ smallStride+56(FP), SI
+	SHLQ $0x02, SI
+
+row:
+	MOVLQSX (AX), DI
+	IMULQ   BX, DI
+	MOVQ    whole+0(FP), R8
+	ADDQ    R8, DI
+	MOVQ    DX, R8
+	MOVQ    masks_base+64(FP), R10
+	MOVQ    cols+16(FP), R11
+
+next:
+	MOVWQZX     (R10), R9
+	KMOVW       R9, K1
+	VMOVUPS     (R8), Z0
+	VEXPANDPS.Z Z0, K1, Z0
+	VMOVUPS     Z0, (DI)
+	POPCNTQ     R9, R9
+	LEAQ        (R8)(R9*4), R8
+	ADDQ        $0x40, DI
+	ADDQ        $0x02, R10
+	SUBQ        $0x10, R11
+	JNZ         next
+	ADDQ        $0x04, AX
+	ADDQ        SI, DX
+	DECQ        CX
+	JNZ         row
 	VZEROUPPER
 	RET
 

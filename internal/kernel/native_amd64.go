@@ -4,11 +4,8 @@ import "golang.org/x/sys/cpu"
 
 var packLeft = packer{width: tileRows, rows: packRows6AVX2, columns: packColumns6, group: tileRows}
 
-// These serve AVX-512 too, since their work waits on memory.
-var (
-	bandsAVX2 = &bandKernels{bandSumsAVX2, bandSquaresAVX2, bandGateAVX2, bandActivateAVX2, bandActivateGradAVX2, bandNormGradAVX2}
-	pruneAVX2 = &pruneKernels{orAVX2, pickAVX2, placeAVX2}
-)
+// bandsAVX2 serves AVX-512 too, since its work waits on memory.
+var bandsAVX2 = &bandKernels{bandSumsAVX2, bandSquaresAVX2, bandGateAVX2, bandActivateAVX2, bandActivateGradAVX2, bandNormGradAVX2}
 
 var avx512 = &Set{
 	Name: "avx512",
@@ -16,7 +13,7 @@ var avx512 = &Set{
 	Exp: expAVX512, Log: logAVX512, Sqrt: sqrtAVX512,
 	MulAdd: mulAddAVX512, Affine: affineAVX512, Gate: gateAVX512,
 	Sum: sumAVX512, Largest: largestAVX512, Adam: aligned(adamAVX512), rows: addRowsAVX512,
-	tile: tileAVX512, Prefetch: prefetch, bands: bandsAVX2, prune: pruneAVX2, round: roundAVX2, repel: repelAVX2,
+	tile: tileAVX512, Prefetch: prefetch, bands: bandsAVX2, prune: &pruneKernels{orAVX512, pickAVX512, placeAVX512}, round: roundAVX2, repel: repelAVX2,
 	left: packLeft, right: packer{width: 64, rows: packRows64AVX512, columns: packColumns8, group: 8},
 }
 
@@ -49,7 +46,7 @@ var avx2 = &Set{
 	Exp: expAVX2, Log: logAVX2, Sqrt: sqrtAVX2,
 	MulAdd: mulAddAVX2, Affine: affineAVX2, Gate: gateAVX2,
 	Sum: sumAVX2, Largest: largestAVX2, Adam: aligned(adamAVX2), rows: addRowsAVX2,
-	tile: tileAVX2, Prefetch: prefetch, bands: bandsAVX2, prune: pruneAVX2, round: roundAVX2, repel: repelAVX2,
+	tile: tileAVX2, Prefetch: prefetch, bands: bandsAVX2, prune: &pruneKernels{orAVX2, pickAVX2, placeAVX2}, round: roundAVX2, repel: repelAVX2,
 	left: packLeft, right: packer{width: 16, rows: packRows16AVX2, columns: packColumns8, group: 8},
 	sparse: &sparseKernels{compressAVX2, sparseRowsAVX2, packer{width: sparseSide, rows: packRows64AVX2, columns: packColumns8, group: 8}},
 }

@@ -5,9 +5,9 @@ import "unsafe"
 // prefetcher brings matrices into cache bit by bit, behind the arithmetic. Many
 // lines at once would stall the core, which can wait for only a few.
 type prefetcher struct {
-	queue []Matrix
-	// next is the matrix under way, whose rows are dropped as they are fetched.
-	next int
+	queue []queued
+	// next is the matrix under way, and row the next of its rows.
+	next, row int
 	// Each call of fetch earns share elements, and a row costs its length.
 	share, credit int
 	// runs is the queue as a square kernel takes it, with each runs for a slab.
@@ -15,9 +15,22 @@ type prefetcher struct {
 	each int
 }
 
+// queued is a matrix, or only the listed rows of it, which Rows then counts.
+type queued struct {
+	Matrix
+	listed []int32
+}
+
+func (q *queued) row(i int) []float32 {
+	if q.listed != nil {
+		i = int(q.listed[i])
+	}
+	return q.Row(i)
+}
+
 func (p *prefetcher) reset() { *p = prefetcher{queue: p.queue[:0], runs: p.runs[:0]} }
 
-func (p *prefetcher) add(m Matrix) { p.queue = append(p.queue, m) }
+func (p *prefetcher) add(m Matrix, listed []int32) { p.queue = append(p.queue, queued{m, listed}) }
 
 // spread shares out the queue over a number of calls of fetch.
 func (p *prefetcher) spread(calls int) {
@@ -31,12 +44,10 @@ func (p *prefetcher) spread(calls int) {
 func (p *prefetcher) fetch(set *Set) {
 	for p.credit += p.share; p.credit > 0 && p.next < len(p.queue); {
 		m := &p.queue[p.next]
-		set.Prefetch(m.Data[:m.Cols])
+		set.Prefetch(m.row(p.row))
 		p.credit -= m.Cols
-		if m.Rows--; m.Rows == 0 {
-			p.next++
-		} else {
-			m.Data = m.Data[m.Stride:]
+		if p.row++; p.row == m.Rows {
+			p.next, p.row = p.next+1, 0
 		}
 	}
 }
@@ -46,17 +57,21 @@ const runLength = 8 * cacheLine
 
 // list shares out the queue over a number of slabs. The runs stand in for fetch.
 func (p *prefetcher) list(slabs int) {
-	for _, m := range p.queue {
+	runs := p.runs
+	for i := range p.queue {
+		m := &p.queue[i]
 		for row := range m.Rows {
-			for col := 0; col < m.Cols; col += runLength {
-				p.runs = append(p.runs, uintptr(unsafe.Pointer(&m.Data[row*m.Stride+col])))
+			first := uintptr(unsafe.Pointer(&m.row(row)[0]))
+			for run := first; run < first+4*uintptr(m.Cols); run += 4 * runLength {
+				runs = append(runs, run)
 			}
 		}
 	}
-	p.each = ceilDiv(len(p.runs), slabs)
-	for len(p.runs) < p.each*slabs {
-		p.runs = append(p.runs, p.runs[len(p.runs)-1])
+	p.each = ceilDiv(len(runs), slabs)
+	for len(runs) < p.each*slabs {
+		runs = append(runs, runs[len(runs)-1])
 	}
+	p.runs = runs
 }
 
 // take returns the next runs, for a number of slabs.
@@ -72,7 +87,14 @@ func (m *Multiplier) queueNextB(ahead *prefetcher, col, step int) {
 	if step += m.blockSteps; step >= m.depth {
 		col, step = col+m.taskCols, 0
 	}
-	if col < m.cols {
-		ahead.add(m.b.from(col, step).matrix(min(m.taskCols, m.cols-col), min(m.blockSteps, m.depth-step)))
+	cols, depth := min(m.taskCols, m.cols-col), min(m.blockSteps, m.depth-step)
+	switch {
+	case cols <= 0:
+	case m.b.lines == nil:
+		ahead.add(m.b.from(col, step).matrix(cols, depth), nil)
+	default:
+		whole, rows, across, from, count := m.b.inMemory(col, step, cols, depth)
+		first, last := int(across.kept[from]), int(across.kept[from+count-1])
+		ahead.add(whole.window(0, first, len(rows), last+1-first), rows)
 	}
 }

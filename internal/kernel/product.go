@@ -43,6 +43,17 @@ type Product struct {
 	Touched []Matrix
 }
 
+func (p *Product) operands() (a, b operand, depth int) {
+	a, b, depth = operand{p.A.Data, p.A.Stride, 1}, operand{p.B.Data, 1, p.B.Stride}, p.A.Cols
+	if p.TransA {
+		a, depth = a.transposed(), p.A.Rows
+	}
+	if p.TransB {
+		b = b.transposed()
+	}
+	return a, b, depth
+}
+
 // StripCols is the most columns in a strip, for work that runs down columns.
 const StripCols = blockCols
 
@@ -75,7 +86,7 @@ type Multiplier struct {
 
 	// The product under way, its number, and the part of C in one task.
 	product                   Product
-	a, b                      operand
+	a, b                      source
 	rows, cols, depth, number int
 	taskRows, taskCols        int
 	// swapped says that the tasks compute Cᵀ = Bᵀ·Aᵀ, since only the left operand can be sparse.
@@ -91,12 +102,13 @@ type Multiplier struct {
 // workspace is one thread's memory. Threads pack their own copies of A: that costs
 // less than sharing one between cores that have no cache in common.
 type workspace struct {
-	packedA               [keptBlocks]packedBlock
-	slabsOfA, slabsOfB    keptPanels
-	packedB, sums, padded []float32
-	edge                  [tileRows * maxTileCols]float32
-	ahead                 prefetcher
-	columns               *Columns
+	packedA                       [keptBlocks]packedBlock
+	slabsOfA, slabsOfB            keptPanels
+	packedB, sums, padded, picked []float32
+	masks                         []uint16
+	edge                          [tileRows * maxTileCols]float32
+	ahead                         prefetcher
+	columns                       *Columns
 }
 
 type packedBlock struct {
@@ -122,6 +134,7 @@ func (m *Multiplier) Rest() {
 	for i := range m.spaces {
 		space := &m.spaces[i]
 		Discard(space.sums)
+		Discard(space.picked)
 		Discard(space.slabsOfA.data)
 		Discard(space.slabsOfB.data)
 		for _, block := range &space.packedA {
@@ -131,23 +144,18 @@ func (m *Multiplier) Rest() {
 			}
 		}
 	}
-	for _, memory := range m.pruner.memory {
-		Discard(memory)
-	}
+	Discard(m.pruner.memory)
 }
 
 // Multiply computes a product. Each element is summed in the same order, however
 // the work is shared out and whichever rows stand beside it.
 func (m *Multiplier) Multiply(p Product) {
-	m.product = p
-	m.a, m.depth = operand{p.A.Data, p.A.Stride, 1}, p.A.Cols
-	if p.TransA {
-		m.a, m.depth = operand{p.A.Data, 1, p.A.Stride}, p.A.Rows
-	}
-	m.b = operand{p.B.Data, 1, p.B.Stride}
-	if p.TransB {
-		m.b = operand{p.B.Data, p.B.Stride, 1}
-	}
+	a, b, depth := p.operands()
+	m.compute(p, source{operand: a}, source{operand: b}, depth)
+}
+
+func (m *Multiplier) compute(p Product, a, b source, depth int) {
+	m.product, m.a, m.b, m.depth = p, a, b, depth
 	m.number++
 	m.rows, m.cols = p.C.Rows, p.C.Cols
 	if m.inSlabs(&p) {
@@ -177,20 +185,12 @@ func (m *Multiplier) Multiply(p Product) {
 
 func (m *Multiplier) runTasks(job func(task, thread int)) {
 	m.pool.Run(ceilDiv(m.rows, m.taskRows)*ceilDiv(m.cols, m.taskCols), job)
-	if !m.wholeStrips {
-		m.runAfter(m.product)
+	if !m.wholeStrips && m.product.After != nil {
+		m.pool.Run(ceilDiv(m.product.C.Cols, StripCols), m.afterJob)
 	}
 }
 
 func (m *Multiplier) inSlabs(p *Product) bool { return p.BF16 && m.set.slabs != nil }
-
-// runAfter calls After on all of a complete product.
-func (m *Multiplier) runAfter(p Product) {
-	if p.After != nil {
-		m.product = p
-		m.pool.Run(ceilDiv(p.C.Cols, StripCols), m.afterJob)
-	}
-}
 
 // split sets the size of a task, within the given bounds.
 func (m *Multiplier) split(mostRows, mostCols, rowMultiple int) {

@@ -33,19 +33,20 @@ func (p *panels) resize(lines, depth int) {
 	}
 }
 
-// pack fills dst with the first lines×depth of src.
-func (p *slabPacker) pack(space *workspace, dst panels, src operand, lines, depth int) {
-	source, kernel, down, across := src.matrix(lines, depth), p.ofLines, dst.stride, slabSize
+// packSlabs fills dst with lines×depth of src, from (line, step) on.
+func (m *Multiplier) packSlabs(p *slabPacker, space *workspace, dst panels, src *source, line, step, lines, depth int) {
+	kernel, apart, mostLines, mostSteps := p.ofLines, slabSize, slabSide, packRun
 	if src.lineStride == 1 {
-		kernel, down, across = p.ofSteps, across, down
+		kernel, apart, mostLines, mostSteps = p.ofSteps, dst.stride, packRun, slabSide
 	}
-	for row := 0; row < source.Rows; row += slabSide {
-		for col := 0; col < source.Cols; col += packRun {
-			part := source.window(row, col, min(slabSide, source.Rows-row), min(packRun, source.Cols-col))
+	for i := 0; i < lines; i += mostLines {
+		for k := 0; k < depth; k += mostSteps {
+			partLines, partSteps := min(mostLines, lines-i), min(mostSteps, depth-k)
+			part := m.block(space, src, line+i, step+k, partLines, partSteps).matrix(partLines, partSteps)
 			if part.Rows < slabSide {
 				part = space.withZeroRows(part)
 			}
-			kernel(&dst.data[row/slabSide*down+col/slabSide*across], &part.Data[0], part.Stride, across, part.Cols)
+			kernel(&dst.from(i, k).data[0], &part.Data[0], part.Stride, apart, part.Cols)
 		}
 	}
 }
@@ -71,11 +72,11 @@ type keptPanels struct {
 }
 
 // keep returns some lines of an operand in slabs, and packs them unless an earlier task has.
-func (m *Multiplier) keep(kept *keptPanels, packer *slabPacker, space *workspace, src operand, line, lines int) panels {
+func (m *Multiplier) keep(kept *keptPanels, packer *slabPacker, space *workspace, src *source, line, lines int) panels {
 	if kept.number != m.number || kept.line != line {
 		kept.number, kept.line = m.number, line
 		kept.resize(lines, m.depth)
-		packer.pack(space, kept.panels, src.from(line, 0), lines, m.depth)
+		m.packSlabs(packer, space, kept.panels, src, line, 0, lines, m.depth)
 	}
 	return kept.panels
 }
@@ -98,7 +99,7 @@ func (m *Multiplier) splitForSlabs() {
 func (m *Multiplier) multiplySlabs(task, thread int) {
 	kernels, space := m.set.slabs, &m.spaces[thread]
 	top, left, rows, cols := m.part(task)
-	panelsOfA := m.keep(&space.slabsOfA, &kernels.left, space, m.a, top, rows)
+	panelsOfA := m.keep(&space.slabsOfA, &kernels.left, space, &m.a, top, rows)
 	// The extra cache line spreads the rows over the cache.
 	sums := space.sumsFor(roundUp(rows, slabSide), cols, roundUp(cols, slabSide)+cacheLine)
 	kernels.begin()
@@ -133,10 +134,10 @@ func (m *Multiplier) slabsOfB(space *workspace, col, step, cols, depth int) pane
 	packer := &m.set.slabs.right
 	if m.product.Then != nil {
 		space.ahead.reset()
-		return m.keep(&space.slabsOfB, packer, space, m.b, col, cols).from(0, step)
+		return m.keep(&space.slabsOfB, packer, space, &m.b, col, cols).from(0, step)
 	}
 	block := panels{space.packedB, slabDepth / slabSide * slabSize}
-	packer.pack(space, block, m.b.from(col, step), cols, depth)
+	m.packSlabs(packer, space, block, &m.b, col, step, cols, depth)
 	m.queueNextB(&space.ahead, col, step)
 	return block
 }

@@ -38,15 +38,15 @@ func (m *Multiplier) mostSparseRows() int {
 	return blockRows
 }
 
-// compressA fills a block's lists from the first rows×depth of a.
-func (m *Multiplier) compressA(block *packedBlock, space *workspace, a operand, rows, depth int) {
+// compressA fills a block's lists from rows×depth of A at (top, step).
+func (m *Multiplier) compressA(block *packedBlock, space *workspace, top, step, rows, depth int) {
 	const chunk = blockCols
 	kernels := m.set.sparse
 	var filled [len(block.lists)]int
 	for row := 0; row < rows; row += chunk {
 		count := min(chunk, rows-row)
 		// Packing the transpose gives panels whose rows are sparseSide steps of a row of A.
-		m.packBlock(&kernels.panels, space.packedB, a.from(row, 0).transposed(), depth, count)
+		m.packBlock(&kernels.panels, space.packedB, m.block(space, &m.a, top+row, step, count, depth).transposed(), depth, count)
 		for i := range ceilDiv(depth, sparseSide) {
 			list := &block.lists[i]
 			if len(list.counts) < rows {
@@ -68,9 +68,9 @@ func (m *Multiplier) multiplySparse(task, thread int) {
 		depth := min(blockDepth, m.depth-step)
 		block, packed := m.blockOfA(space, top, step)
 		if !packed {
-			m.compressA(block, space, m.a.from(top, step), rows, depth)
+			m.compressA(block, space, top, step, rows, depth)
 		}
-		m.packBlock(&kernels.panels, space.packedB, m.b.from(left, step), cols, depth)
+		m.packBlock(&kernels.panels, space.packedB, m.block(space, &m.b, left, step, cols, depth), cols, depth)
 		m.queueNextB(&space.ahead, left, step)
 		if step+depth == m.depth {
 			m.queueResults(&space.ahead, top, left, rows, cols)
@@ -105,10 +105,10 @@ func (m *Multiplier) queueResults(ahead *prefetcher, top, left, rows, cols int) 
 	}
 	p := &m.product
 	if p.Then == nil {
-		ahead.add(p.C.window(top, left, rows, cols))
+		ahead.add(p.C.window(top, left, rows, cols), nil)
 	}
 	for i := range p.Touched {
-		ahead.add(p.Touched[i].window(top, left, rows, cols))
+		ahead.add(p.Touched[i].window(top, left, rows, cols), nil)
 	}
 }
 

@@ -132,10 +132,19 @@ func compressAVX2(values *float32, steps *uint8, counts *uint8, src *float32, ro
 func orAVX2(dst []float32, a []float32)
 
 //go:noescape
-func pickAVX2(whole []float32, small []float32, masks []uint8)
+func orAVX512(dst []float32, a []float32)
 
 //go:noescape
-func placeAVX2(whole []float32, small []float32, masks []uint8)
+func pickAVX2(whole *float32, wholeStride int, cols int, rows []int32, small *float32, smallStride int, masks []uint16)
+
+//go:noescape
+func placeAVX2(whole *float32, wholeStride int, cols int, rows []int32, small *float32, smallStride int, masks []uint16)
+
+//go:noescape
+func pickAVX512(whole *float32, wholeStride int, cols int, rows []int32, small *float32, smallStride int, masks []uint16)
+
+//go:noescape
+func placeAVX512(whole *float32, wholeStride int, cols int, rows []int32, small *float32, smallStride int, masks []uint16)
 
 //go:noescape
 func bandSumsAVX2(out *float32, a *float32, b *float32, outStride int, aStride int, bStride int, rows int, cols int, t *[8][16]float32)
