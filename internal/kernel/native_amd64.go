@@ -35,7 +35,7 @@ var avx512BF16 = func() *Set {
 // amx keeps its state in the thread, from configureAMX to releaseAMX. Pool locks a task to its thread,
 // and the system saves the tiles when it handles a signal, as Go's preemption is, or switches threads.
 var amx = func() *Set {
-	s := *avx512
+	s := *avx512BF16
 	s.Name, s.slabs, s.FastBF16 = "amx", &slabKernels{leftSlabs, rightSlabs, squareAMX, configureAMX, releaseAMX, tileCost}, true
 	return &s
 }()

@@ -79,10 +79,14 @@ func (s isa) sparseRows() {
 	ADDQ(at, end)
 	CMPQ(at, end)
 	JE(LabelRef("next"))
-	sums := make([]vector, sparseSide/s.lanes)
+	// Eight sums hide the latency of their additions. Where a row fills fewer, the entries take turns at them.
+	sums, width := make([]vector, 8), sparseSide/s.lanes
 	for j := range sums {
-		sums[j] = s.vector()
-		VMOVUPS(Mem{Base: c, Disp: 4 * s.lanes * j}, sums[j])
+		if sums[j] = s.vector(); j < width {
+			VMOVUPS(Mem{Base: c, Disp: 4 * s.lanes * j}, sums[j])
+		} else {
+			VXORPS(sums[j], sums[j], sums[j])
+		}
 	}
 	// Loads set the pace, so eight entries share that of their steps, and four that of their values.
 	word, last := GP64(), GP64()
@@ -99,7 +103,7 @@ func (s isa) sparseRows() {
 			RORQ(U8((8*i+56)%64), row)
 			ANDQ(U32(0xff00), row)
 			ADDQ(b, row)
-			for j, sum := range sums {
+			for j, sum := range sums[i*width%len(sums):][:width] {
 				VFMADD231PS(Mem{Base: row, Disp: 4 * s.lanes * j}, value, sum)
 			}
 		}
@@ -121,7 +125,10 @@ func (s isa) sparseRows() {
 		entries(count)
 		Label(skip)
 	}
-	for j, sum := range sums {
+	for j, sum := range sums[width:] {
+		VADDPS(sum, sums[j], sums[j])
+	}
+	for j, sum := range sums[:width] {
 		VMOVUPS(sum, Mem{Base: c, Disp: 4 * s.lanes * j})
 	}
 	Label("next")
