@@ -19,11 +19,13 @@ func switchOff(random *rand.Rand, m Matrix) {
 
 // prunable returns a random product, in which A, B or the mask may have columns of zeros.
 func prunable(t *testing.T, random *rand.Rand) (p Product, depth int) {
-	rows, cols, depth := 1+random.IntN(80), 1+random.IntN(80), 1+random.IntN(80)
-	if random.IntN(6) == 0 {
-		cols += surveyCols
+	sides := [...]int{1 + random.IntN(100), 1 + random.IntN(100), 1 + random.IntN(100)}
+	if random.IntN(2) == 0 {
+		sides[random.IntN(len(sides))] += 4 * blockDepth // So that what is left of it fills more than a block.
 	}
+	rows, cols, depth := sides[0], sides[1], sides[2]
 	p = randomProduct(t, random, rows, cols, depth)
+	p.BF16 = random.IntN(2) == 0
 	if random.IntN(2) == 0 {
 		p.Bias = nil
 	}

@@ -57,12 +57,8 @@ func TestBF16ProductIsThePlainLoopOnRoundedOperands(t *testing.T) {
 			}
 			for _, shape := range shapes {
 				p := randomProduct(t, random, shape[0], shape[1], shape[2])
-				rounded := p
-				rounded.A.Data, rounded.B.Data = slices.Clone(p.A.Data), slices.Clone(p.B.Data)
-				roundGo(rounded.A.Data, p.A.Data)
-				roundGo(rounded.B.Data, p.B.Data)
-				want := plainProduct(rounded, shape[2])
 				p.BF16 = true
+				want := plainProduct(p, shape[2])
 				serial.Multiply(p)
 				if !slices.EqualFunc(p.C.Data, want, nearSum) {
 					t.Fatalf("shape %v, transposes %v %v: wrong product", shape, p.TransA, p.TransB)

@@ -147,6 +147,9 @@ func plainProduct(p Product, depth int) []float32 {
 		if transposed {
 			i, j = j, i
 		}
+		if p.BF16 {
+			return float64(math.Float32frombits(toBF16(m.Data[i*m.Stride+j])))
+		}
 		return float64(m.Data[i*m.Stride+j])
 	}
 	want := slices.Clone(p.C.Data)
