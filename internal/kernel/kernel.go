@@ -28,7 +28,7 @@ type Set struct {
 	tile tileKernel
 	// left and right pack the two operands of a product.
 	left, right packer
-	// sparse is nil for the sets of Xeons, where listing entries pays only past 60% zeros, and few operands have so many.
+	// sparse is nil for AVX-512 without bfloat16, where listing entries pays only past 60% zeros, and few operands have so many.
 	sparse *sparseKernels
 	// slabs is nil without instructions for bfloat16. round serves then, or its twin if that is nil too.
 	slabs *slabKernels
