@@ -12,6 +12,7 @@ import (
 
 	"github.com/facetclust/facet"
 	"github.com/facetclust/facet/dataset"
+	"github.com/facetclust/facet/internal/kernel"
 	"github.com/facetclust/facet/internal/synthetic"
 )
 
@@ -36,6 +37,12 @@ func blurred() *dataset.Data {
 func pinnedFits(t *testing.T) map[string]facet.Config {
 	configs := map[string]facet.Config{}
 	for _, m := range facet.Methods() {
+		// These have a ReLU before a batch norm. The bias of a unit that is always on has no gradient but
+		// rounding, which Adam turns into whole steps. So their labels hold only for the kernels that pinned them.
+		if (m.Name == "simvc" || m.Name == "comvc") && kernel.Best().Name != "avx2" {
+			t.Logf("%s is checked only with the AVX2 kernels, which GODEBUG=cpu.avx512f=off selects", m.Name)
+			continue
+		}
 		config := tiny(t, m.Name)
 		// A network that assigns the clusters itself needs some training to use more than one.
 		if strings.HasPrefix(m.Name, "mflvc") || strings.HasPrefix(m.Name, "mcmvc+") || strings.HasPrefix(m.Name, "dsimvc") {
