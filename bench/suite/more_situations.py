@@ -1,4 +1,4 @@
-"""Further situations, written once the default method's rules stood. Some mirror those that it was developed on."""
+"""Further situations for the default method. Some mirror those that it was first developed on."""
 
 import numpy as np
 from numpy.random import Generator
