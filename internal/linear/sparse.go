@@ -18,14 +18,31 @@ func AddRows(dst []float32, row *matrix.Entries, b matrix.Dense) {
 
 // SparseProduct returns a·b, in time that follows the entries of a. The columns in each row of a must rise.
 func (t Team) SparseProduct(ctx context.Context, a matrix.Sparse, b matrix.Dense) (matrix.Dense, error) {
+	product := matrix.New(a.Rows, b.Cols)
+	return product, t.addSparseProduct(ctx, product, a, b)
+}
+
+// sparseOperator multiplies by a. Each product overwrites the last, since fresh memory costs a page fault for every few rows.
+func (t Team) sparseOperator(ctx context.Context, a matrix.Sparse) Operator {
+	var product matrix.Dense
+	return func(b matrix.Dense) (matrix.Dense, error) {
+		if product.Cols == b.Cols {
+			clear(product.Data)
+		} else {
+			product = matrix.New(a.Rows, b.Cols)
+		}
+		return product, t.addSparseProduct(ctx, product, a, b)
+	}
+}
+
+func (t Team) addSparseProduct(ctx context.Context, product matrix.Dense, a matrix.Sparse, b matrix.Dense) error {
 	// A task goes through b a panel at a time, which stays in cache for all of its rows. That pays
 	// only while a row has some entries in each.
 	const mostTaskRows, panelValues, fewestEntries, mostPrefetched = 4096, 1 << 17, 32, 256
 	taskRows := min(a.Rows/(4*len(t))+1, mostTaskRows)
 	panelRows := max(panelValues/b.Cols, fewestEntries*a.Rows*a.Cols/max(len(a.Values), 1))
 	usualEntries := min(len(a.Values)/max(a.Rows, 1)*panelRows/a.Cols+8, mostPrefetched)
-	product := matrix.New(a.Rows, b.Cols)
-	return product, t.EachBlock(ctx, a.Rows, taskRows, func(_ *Multiplier, from, to int) {
+	return t.EachBlock(ctx, a.Rows, taskRows, func(_ *Multiplier, from, to int) {
 		next := slices.Clone(a.Starts[from:to])
 		for top := 0; top < b.Rows; top += panelRows {
 			for i, start := range next {
@@ -56,16 +73,17 @@ func countBelow(columns []int32, bound int) (count int) {
 // SparseAxes is Leading for the covariance of sparse rows, whose transpose is columns. It folds their centring into the
 // products, and searches among the rows' scores if those are shorter than the axes. So its time follows the entries.
 func (m *Multiplier) SparseAxes(ctx context.Context, team Team, rows, columns matrix.Sparse, count int, random *rand.Rand) ([]float64, matrix.Dense, error) {
+	timesRows, timesColumns := team.sparseOperator(ctx, rows), team.sparseOperator(ctx, columns)
 	// Both take and give a column for each vector.
 	toScores := func(axes matrix.Dense) (matrix.Dense, error) {
-		scores, err := team.SparseProduct(ctx, rows, axes)
+		scores, err := timesRows(axes)
 		Centre(scores)
 		Scale(scores.Data, 1/float64(rows.Rows))
 		return scores, err
 	}
 	toAxes := func(scores matrix.Dense) (matrix.Dense, error) {
 		Centre(scores)
-		return team.SparseProduct(ctx, columns, scores)
+		return timesColumns(scores)
 	}
 	chain := func(first, second Operator) Operator {
 		return func(vectors matrix.Dense) (matrix.Dense, error) {

@@ -119,7 +119,8 @@ func (p *profile) varies(j int) bool {
 }
 
 // varying lists the columns that are not constant.
-func (p *profile) varying() (columns []int) {
+func (p *profile) varying() []int {
+	columns := make([]int, 0, len(p.columns))
 	for j := range p.columns {
 		if p.varies(j) {
 			columns = append(columns, j)
@@ -130,7 +131,7 @@ func (p *profile) varying() (columns []int) {
 
 // median returns that of a measure of the varying columns, or 0 if there are none.
 func (p *profile) median(measure func(j int) float64) float64 {
-	var values []float64
+	values := make([]float64, 0, len(p.columns))
 	for _, j := range p.varying() {
 		values = append(values, measure(j))
 	}

@@ -134,7 +134,8 @@ func (r *ranker) write(w io.Writer, a *analysis, cluster int, names [][]string) 
 		_, _ = out.WriteString(allMarkersHeader)
 	}
 	for v, table := range a.markers {
-		r.lines, r.order = r.lines[:0], r.order[:0]
+		const usualLine = 128
+		r.lines, r.order = slices.Grow(r.lines[:0], usualLine*len(names[v])), slices.Grow(r.order[:0], len(names[v]))
 		for i, m := range table.Markers(cluster, a.marked(v)) {
 			start := len(r.lines)
 			r.lines = appendMarker(r.lines, m, names[v][i])
