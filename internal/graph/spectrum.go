@@ -78,9 +78,10 @@ func (g Graph) normalised() normalised {
 }
 
 func (a normalised) solve(ctx context.Context, team linear.Team, count, rounds int, random *rand.Rand) (Spectrum, error) {
+	timesGraph := team.SparseProducts(ctx, a.Sparse)
 	// Adding the identity makes the eigenvalues positive, so that a vector lost to rounding sorts last.
 	shifted := func(vectors matrix.Dense) (matrix.Dense, error) {
-		image, err := team.SparseProduct(ctx, a.Sparse, vectors.Transposed())
+		image, err := timesGraph(vectors.Transposed())
 		image = image.Transposed()
 		linear.AddScaled(image.Data, 1, vectors.Data)
 		return image, err

@@ -29,8 +29,11 @@ func TestSparseOperationsMatchDenseOnes(t *testing.T) {
 				t.Errorf("%v: the transpose differs, with the error %v", shape, err)
 			}
 			// Small whole numbers sum exactly in any order.
-			if product, err := team.SparseProduct(t.Context(), sparse, b); err != nil || !slices.Equal(product.Data, team[0].AB(want, b).Data) {
-				t.Errorf("%v: the product differs, with the error %v", shape, err)
+			times := team.SparseProducts(t.Context(), sparse)
+			for call := range 2 {
+				if product, err := times(b); err != nil || !slices.Equal(product.Data, team[0].AB(want, b).Data) {
+					t.Errorf("%v: product %d differs, with the error %v", shape, call, err)
+				}
 			}
 		}
 	}

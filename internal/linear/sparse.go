@@ -16,14 +16,9 @@ func AddRows(dst []float32, row *matrix.Entries, b matrix.Dense) {
 	kernels.AddRows(dst[:b.Cols], b.Data, row.Columns, row.Values)
 }
 
-// SparseProduct returns a·b, in time that follows the entries of a. The columns in each row of a must rise.
-func (t Team) SparseProduct(ctx context.Context, a matrix.Sparse, b matrix.Dense) (matrix.Dense, error) {
-	product := matrix.New(a.Rows, b.Cols)
-	return product, t.addSparseProduct(ctx, product, a, b)
-}
-
-// sparseOperator multiplies by a. Each product overwrites the last, since fresh memory costs a page fault for every few rows.
-func (t Team) sparseOperator(ctx context.Context, a matrix.Sparse) Operator {
+// SparseProducts returns a function that gives a·b, in time that follows the entries of a. The columns in each row of a
+// must rise. Each product overwrites the last, since fresh memory costs a page fault for every few rows.
+func (t Team) SparseProducts(ctx context.Context, a matrix.Sparse) func(b matrix.Dense) (matrix.Dense, error) {
 	var product matrix.Dense
 	return func(b matrix.Dense) (matrix.Dense, error) {
 		if product.Cols == b.Cols {
@@ -73,7 +68,7 @@ func countBelow(columns []int32, bound int) (count int) {
 // SparseAxes is Leading for the covariance of sparse rows, whose transpose is columns. It folds their centring into the
 // products, and searches among the rows' scores if those are shorter than the axes. So its time follows the entries.
 func (m *Multiplier) SparseAxes(ctx context.Context, team Team, rows, columns matrix.Sparse, count int, random *rand.Rand) ([]float64, matrix.Dense, error) {
-	timesRows, timesColumns := team.sparseOperator(ctx, rows), team.sparseOperator(ctx, columns)
+	timesRows, timesColumns := team.SparseProducts(ctx, rows), team.SparseProducts(ctx, columns)
 	// Both take and give a column for each vector.
 	toScores := func(axes matrix.Dense) (matrix.Dense, error) {
 		scores, err := timesRows(axes)
