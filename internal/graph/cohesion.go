@@ -1,5 +1,7 @@
 package graph
 
+import "slices"
+
 // Cohesion compares clusters with the links from points to their neighbours.
 type Cohesion struct {
 	Links float64
@@ -13,6 +15,57 @@ func (c Cohesion) Kappa() float64 {
 		return 1
 	}
 	return (c.Within - c.ByChance) / (c.Links - c.ByChance)
+}
+
+// Modularity is that of Newman and Girvan: the share of the links that stay in a cluster, less what chance would give.
+func (c Cohesion) Modularity() float64 {
+	if c.Links == 0 {
+		return 0
+	}
+	return (c.Within - c.ByChance) / c.Links
+}
+
+// Cohesions holds that of the links that start in each cluster.
+type Cohesions []Cohesion
+
+// Total is the cohesion of all links.
+func (cs Cohesions) Total() (total Cohesion) {
+	for _, c := range cs {
+		total = Cohesion{total.Links + c.Links, total.Within + c.Within, total.ByChance + c.ByChance}
+	}
+	return total
+}
+
+// Modularities returns each cluster's part in the modularity.
+func (cs Cohesions) Modularities() []float64 {
+	parts, links := make([]float64, len(cs)), cs.Total().Links
+	for i, c := range cs {
+		parts[i] = Cohesion{links, c.Within, c.ByChance}.Modularity()
+	}
+	return parts
+}
+
+// Cohesion counts the graph's links by their weights.
+func (g Graph) Cohesion(clusters []int) Cohesions {
+	cohesions := make(Cohesions, slices.Max(clusters)+1)
+	for i, links := range g {
+		var all, within float32
+		own := clusters[i]
+		for _, link := range links {
+			if all += link.Weight; clusters[link.To] == own {
+				within += link.Weight
+			}
+		}
+		cohesions[own].Links += float64(all)
+		cohesions[own].Within += float64(within)
+	}
+	total := cohesions.Total().Links
+	for c, cohesion := range cohesions {
+		if total > 0 {
+			cohesions[c].ByChance = cohesion.Links * cohesion.Links / total
+		}
+	}
+	return cohesions
 }
 
 // CohesionOf takes each point's neighbours, and its one of k clusters. Chance shuffles the ends of the links.
@@ -37,7 +90,7 @@ func CohesionOf(nearest [][]int, clusters []int, k int) Cohesion {
 
 // CohesionByCluster is CohesionOf the links that start in each cluster. A point's list is cut to
 // the number of other members in its cluster, since a small cluster is not to blame for the rest.
-func CohesionByCluster(nearest [][]int, clusters []int, k int) []Cohesion {
+func CohesionByCluster(nearest [][]int, clusters []int, k int) Cohesions {
 	// A lone point or a pair is no cluster, and is blamed for so many links.
 	const fewest = 2
 	sizes, ends, cohesions := make([]int, k), make([]float64, k), make([]Cohesion, k)
@@ -58,18 +111,4 @@ func CohesionByCluster(nearest [][]int, clusters []int, k int) []Cohesion {
 		cohesions[c].ByChance = cohesions[c].Links * ends[c] / max(links, 1)
 	}
 	return cohesions
-}
-
-// Modularities returns each cluster's part in the modularity of Newman and Girvan: the share
-// of all links that stay in that cluster, less what chance would give.
-func Modularities(nearest [][]int, clusters []int, k int) []float64 {
-	cohesions, parts := CohesionByCluster(nearest, clusters, k), make([]float64, k)
-	var links float64
-	for _, c := range cohesions {
-		links += c.Links
-	}
-	for i, c := range cohesions {
-		parts[i] = (c.Within - c.ByChance) / max(links, 1)
-	}
-	return parts
 }

@@ -90,6 +90,14 @@ func Union(graphs ...Graph) Graph {
 	return union
 }
 
+// Within removes the links between groups, in place, and returns g.
+func (g Graph) Within(groups []int) Graph {
+	for i, links := range g {
+		g[i] = slices.DeleteFunc(links, func(link Link) bool { return groups[link.To] != groups[i] })
+	}
+	return g
+}
+
 // OfPoints links each point evenly to its count nearest others, or to all if there are fewer.
 func OfPoints(ctx context.Context, points matrix.Dense, count, threads int) (Graph, error) {
 	nearest, err := Others(ctx, points, count, threads)

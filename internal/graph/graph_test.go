@@ -155,11 +155,24 @@ func TestFadingWeightsStartAtOneAndSumToTheLogOfTheirNumber(t *testing.T) {
 
 func TestASmallClusterIsNotBlamedForItsSpareLinks(t *testing.T) {
 	nearest := [][]int{{1, 2, 3}, {0, 2, 3}, {0, 1, 3}, {4, 5, 0}, {3, 5, 0}, {3, 4, 0}}
-	if got := Modularities(nearest, []int{0, 0, 0, 1, 1, 1}, 2); !slices.Equal(got, []float64{0.25, 0.25}) {
+	if got := CohesionByCluster(nearest, []int{0, 0, 0, 1, 1, 1}, 2).Modularities(); !slices.Equal(got, []float64{0.25, 0.25}) {
 		t.Errorf("two groups without links between them have the modularities %v", got)
 	}
-	if got := Modularities(nearest, []int{0, 1, 0, 1, 0, 1}, 2); got[0] >= 0 || got[1] >= 0 {
+	if got := CohesionByCluster(nearest, []int{0, 1, 0, 1, 0, 1}, 2).Modularities(); got[0] >= 0 || got[1] >= 0 {
 		t.Errorf("clusters across the groups have the modularities %v", got)
+	}
+}
+
+func TestAGraphsCohesionCountsWeights(t *testing.T) {
+	g, halves := make(Graph, 4), []int{0, 0, 1, 1}
+	g.Link(0, 1, 3)
+	g.Link(2, 3, 3)
+	g.Link(1, 2, 2)
+	if got := g.Cohesion(halves).Total(); got != (Cohesion{16, 12, 8}) || got.Kappa() != 0.5 || got.Modularity() != 0.25 {
+		t.Errorf("got %+v", got)
+	}
+	if got := g.Within(halves).Cohesion(halves).Total(); got != (Cohesion{12, 12, 6}) {
+		t.Errorf("without the link between the halves, got %+v", got)
 	}
 }
 

@@ -16,19 +16,46 @@ func (m *Multiplier) Regress(x, y matrix.Dense, ridge float64) (matrix.Dense, er
 
 // Solve returns the W for which (gram + ridge·I)·W = targets. It computes in float64.
 func Solve(gram matrix.Dense, ridge float64, targets matrix.Dense) (matrix.Dense, error) {
+	var solution mat.Dense
+	if err := solution.Solve(withRidge(gram, ridge), widen(targets)); err != nil {
+		return matrix.Dense{}, err
+	}
+	return narrowed(&solution), nil
+}
+
+// Whitening holds rows whose scores have the identity as their covariance, and the logarithm of the determinant of the covariance that they undo.
+type Whitening struct {
+	Rows           matrix.Dense
+	LogDeterminant float64
+}
+
+// Whiten undoes the covariance gram + ridge·I, by the inverse of its Cholesky factor.
+func Whiten(gram matrix.Dense, ridge float64) (Whitening, error) {
+	var factor mat.Cholesky
+	if !factor.Factorize(mat.NewSymDense(gram.Rows, withRidge(gram, ridge).RawMatrix().Data)) {
+		return Whitening{}, mat.ErrNotPSD
+	}
+	var inverse mat.TriDense
+	err := inverse.InverseTri(factor.RawU())
+	return Whitening{narrowed(inverse.T()), factor.LogDet()}, err
+}
+
+func withRidge(gram matrix.Dense, ridge float64) *mat.Dense {
 	penalised := widen(gram)
 	for i := range gram.Rows {
 		penalised.Set(i, i, penalised.At(i, i)+ridge)
 	}
-	var solution mat.Dense
-	if err := solution.Solve(penalised, widen(targets)); err != nil {
-		return matrix.Dense{}, err
+	return penalised
+}
+
+func narrowed(m mat.Matrix) matrix.Dense {
+	narrow := matrix.New(m.Dims())
+	for i := range narrow.Rows {
+		for j := range narrow.Cols {
+			narrow.Row(i)[j] = float32(m.At(i, j))
+		}
 	}
-	weights := matrix.New(targets.Dims())
-	for i, w := range solution.RawMatrix().Data {
-		weights.Data[i] = float32(w)
-	}
-	return weights, nil
+	return narrow
 }
 
 func widen(m matrix.Dense) *mat.Dense {

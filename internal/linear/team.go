@@ -1,6 +1,7 @@
 package linear
 
 import (
+	"cmp"
 	"context"
 	"sync"
 	"sync/atomic"
@@ -34,6 +35,18 @@ func (t Team) Each(ctx context.Context, count int, task func(m *Multiplier, i in
 	work(t[0])
 	others.Wait()
 	return ctx.Err()
+}
+
+// Try is Each for tasks that can fail. Its error is the context's, or else that of the first task in order that has one.
+func (t Team) Try(ctx context.Context, count int, task func(m *Multiplier, i int) error) error {
+	failures := make([]error, count)
+	err := t.Each(ctx, count, func(m *Multiplier, i int) { failures[i] = task(m, i) })
+	return cmp.Or(err, cmp.Or(failures...))
+}
+
+// All is Try for tasks of different kinds. The longest should come first.
+func (t Team) All(ctx context.Context, tasks ...func(m *Multiplier) error) error {
+	return t.Try(ctx, len(tasks), func(m *Multiplier, i int) error { return tasks[i](m) })
 }
 
 // EachBlock is Each for the numbers below count, in runs of at most size.

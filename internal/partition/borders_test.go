@@ -40,17 +40,7 @@ func TestStraysThatVouchForEachOtherReturn(t *testing.T) {
 	}
 }
 
-func TestIslandsAreSetApartAndStraysAreNot(t *testing.T) {
-	// Cluster 0 hides island 1, of which cluster 1 has one stray. Island 0 has two clusters.
-	clusters := []int{0, 0, 0, 0, 0, 0, 0, 1, 1, 1, 1}
-	islands := []int{0, 0, 0, 0, 1, 1, 1, 1, 0, 0, 0}
-	parted, parents := SetApart(clusters, islands)
-	if !slices.Equal(parted, []int{0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2}) || !slices.Equal(parents, []int{0, 0, 1}) {
-		t.Errorf("got %v, from the clusters %v", parted, parents)
-	}
-}
-
-func TestABorderSettlesInTheGapAndUnlinkedPartsJoinByDistance(t *testing.T) {
+func TestUnlinkedPartsJoinByDistance(t *testing.T) {
 	const size = 40
 	points, random := matrix.New(3*size, 2), linear.NewRandom(1)
 	classes, pairs := make([]int, points.Rows), make([]int, points.Rows)
@@ -62,11 +52,24 @@ func TestABorderSettlesInTheGapAndUnlinkedPartsJoinByDistance(t *testing.T) {
 	if got := must(search.Exactly(t.Context(), 2))(t).Of; !slices.Equal(got, pairs) {
 		t.Errorf("the two communities are %v", got)
 	}
-	// With so many links, every point has some to another class, and may move there.
-	search = NewCommunitySearch(must(graph.OfPoints(t.Context(), points, 2*size, 1))(t), 1)
-	rough := slices.Clone(classes)
-	copy(rough[size-10:], slices.Repeat([]int{1}, 10))
-	if got := must(search.NewDiscriminant(t.Context(), []matrix.Dense{points}, 1))(t).Settle(linear.NewMultiplier(1), rough); !slices.Equal(got, classes) {
-		t.Errorf("the settled clusters are %v", got)
+}
+
+func TestHowClustersLieAmongIslands(t *testing.T) {
+	// The last island is too small to be crossed.
+	islands := []int{0, 0, 0, 0, 0, 1, 1, 1, 1, 1, 2}
+	for name, c := range map[string]struct {
+		clusters       []int
+		hides, crosses bool
+	}{
+		"the islands":                   {islands, false, false},
+		"one is divided":                {[]int{0, 0, 3, 3, 3, 1, 1, 1, 1, 1, 2}, false, false},
+		"two are joined":                {[]int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1}, true, false},
+		"a part joins the small one":    {[]int{0, 0, 0, 2, 2, 1, 1, 1, 1, 1, 2}, false, false},
+		"a part joins a large one":      {[]int{0, 0, 0, 1, 1, 1, 1, 1, 1, 1, 2}, false, true},
+		"a cut goes through both alike": {[]int{0, 0, 0, 1, 1, 0, 0, 0, 1, 1, 2}, true, true},
+	} {
+		if hides, crosses := Hides(c.clusters, islands), Crosses(c.clusters, islands); hides != c.hides || crosses != c.crosses {
+			t.Errorf("%s: hides is %t, and crosses is %t", name, hides, crosses)
+		}
 	}
 }

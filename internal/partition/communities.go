@@ -55,6 +55,9 @@ func (s *CommunitySearch) Among(points matrix.Dense) *CommunitySearch {
 	return s
 }
 
+// Graph returns the one that is searched, with one link at most between two nodes. The caller must not change it.
+func (s *CommunitySearch) Graph() graph.Graph { return s.network.links }
+
 // At returns communities of high modularity. At a resolution of 1 that is the usual measure, and a higher one gives more communities.
 func (s *CommunitySearch) At(ctx context.Context, resolution float64) (Communities, error) {
 	found, ok := s.known[resolution]
@@ -73,7 +76,7 @@ func (s *CommunitySearch) At(ctx context.Context, resolution float64) (Communiti
 // are at least k, and searches for one that joins these into k. That search is on a graph with a node
 // for each community, and so costs little. At the end, single nodes move to where they gain most.
 func (s *CommunitySearch) Exactly(ctx context.Context, k int) (Communities, error) {
-	fine, err := s.atLeast(ctx, k)
+	fine, err := s.AtLeast(ctx, k)
 	if err != nil || fine.Count == k {
 		return fine, err
 	}
@@ -92,16 +95,6 @@ func (s *CommunitySearch) Exactly(ctx context.Context, k int) (Communities, erro
 	return Communities{of, renumber(of), joined.Resolution}, nil
 }
 
-// ByMeans is Exactly, but leaves all joining to Ward's method on some points of the nodes. That weighs
-// distances and sizes, and so spends no community on a few nodes that merely lack links to the rest.
-func (s *CommunitySearch) ByMeans(ctx context.Context, k int, points matrix.Dense) (Communities, error) {
-	fine, err := s.atLeast(ctx, k)
-	if err != nil {
-		return Communities{}, err
-	}
-	return joinMeans(ctx, points, fine.Of, k)
-}
-
 // joinMeans takes each point's part, numbered as they first appear.
 func joinMeans(ctx context.Context, points matrix.Dense, parts []int, k int) (Communities, error) {
 	means, sizes := cluster.Means(points, parts, slices.Max(parts)+1)
@@ -112,8 +105,8 @@ func joinMeans(ctx context.Context, points matrix.Dense, parts []int, k int) (Co
 	return Communities{Of: seq.Pick(tree.Cut(k), parts), Count: k}, nil
 }
 
-// atLeast returns the first communities of a rising resolution that are k or more.
-func (s *CommunitySearch) atLeast(ctx context.Context, k int) (Communities, error) {
+// AtLeast returns the first communities of a rising resolution that are k or more.
+func (s *CommunitySearch) AtLeast(ctx context.Context, k int) (Communities, error) {
 	nodes, resolution := len(s.network.degrees), 1.0
 	for ; resolution <= float64(nodes); resolution *= widening {
 		if found, err := s.At(ctx, resolution); err != nil || found.Count >= k {

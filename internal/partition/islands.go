@@ -56,31 +56,34 @@ func Islands(ctx context.Context, points matrix.Dense, nearest graph.Neighbours,
 	return groups, ctx.Err()
 }
 
-// SetApart divides clusters so that none spans two islands, and says which one each new cluster comes from. A part
-// that is the largest neither of its cluster nor of its island is taken for strays, and joins the largest of its island.
-func SetApart(clusters, islands []int) (parted, parents []int) {
-	parts := cluster.Overlaps(clusters, islands)
-	ofCluster, ofIsland := make([]cluster.Overlap, slices.Max(clusters)+1), make([]cluster.Overlap, slices.Max(islands)+1)
-	for _, part := range parts {
-		if part.Count > ofCluster[part.From].Count {
-			ofCluster[part.From] = part
-		}
-		if part.Count > ofIsland[part.To].Count {
-			ofIsland[part.To] = part
+// Hides says that two islands have most of their points in the same cluster.
+func Hides(clusters, islands []int) bool {
+	largest := make([]cluster.Overlap, slices.Max(islands)+1)
+	for _, part := range cluster.Overlaps(clusters, islands) {
+		if part.Count > largest[part.To].Count {
+			largest[part.To] = part
 		}
 	}
-	parted, numbers := make([]int, len(clusters)), map[cluster.Overlap]int{}
-	for i, c := range clusters {
-		part := ofCluster[c]
-		if part.To != islands[i] {
-			part = ofIsland[islands[i]]
-		}
-		if _, seen := numbers[part]; !seen {
-			numbers[part], parents = len(parents), append(parents, part.From)
-		}
-		parted[i] = numbers[part]
+	homes := map[int]bool{}
+	for _, part := range largest {
+		homes[part.From] = true
 	}
-	return parted, parents
+	return len(homes) < len(largest)
+}
+
+// Crosses says that a cluster joins a part of one large island to another large one. An island is large if it has a tenth of the points.
+func Crosses(clusters, islands []int) bool {
+	parts, sizes := cluster.Overlaps(clusters, islands), make([]int, slices.Max(islands)+1)
+	for _, island := range islands {
+		sizes[island]++
+	}
+	parts = slices.DeleteFunc(parts, func(part cluster.Overlap) bool { return 10*sizes[part.To] < len(islands) })
+	for i := 1; i < len(parts); i++ {
+		if a, b := parts[i-1], parts[i]; a.From == b.From && (a.Count < sizes[a.To] || b.Count < sizes[b.To]) {
+			return true
+		}
+	}
+	return false
 }
 
 // returnStrays returns the clusters with each point moved to its nearest neighbour's if hardly any of its nearest

@@ -46,6 +46,8 @@ const (
 	clustersName    = "clusters"
 	neighboursName  = "neighbours"
 	averagedName    = "averaged"
+	directionsName  = "directions"
+	offsetsName     = "offsets"
 )
 
 var errMisfit = fault.Stored.Errorf("the model is damaged: the parts of its rule for placing samples do not fit; fit it again")
@@ -73,6 +75,10 @@ func Restore(matrices map[string]matrix.Dense) (Rule, error) {
 			return nil, errMisfit
 		}
 		vote.Clusters = append(vote.Clusters, int(cluster))
+	}
+	vote.Lean = Lean{matrices[directionsName], matrices[offsetsName].Data}
+	if leans := len(vote.Lean.Offsets); leans != vote.Lean.Directions.Rows || leans > 0 && (leans != vote.K() || vote.Lean.Directions.Cols != landmarks.Cols) {
+		return nil, errMisfit
 	}
 	return vote, nil
 }

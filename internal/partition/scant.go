@@ -25,7 +25,10 @@ func scantOf(groups average.Groups, clusters []int) scant {
 func Widen(rule Rule, points matrix.Dense, clusters []int) (_ Rule, changed bool) {
 	switch r := rule.(type) {
 	case Vote:
-		r.Landmarks, changed = r.scant.widen(r.Landmarks, points, clusters, r.K())
+		// The lean would still tell of the mean of the few.
+		if r.Landmarks, changed = r.scant.widen(r.Landmarks, points, clusters, r.K()); changed {
+			r.Lean = Lean{}
+		}
 		return r, changed
 	case Interpolation:
 		r.Landmarks, changed = r.scant.widen(r.Landmarks, points, clusters, r.K())

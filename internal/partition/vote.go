@@ -2,6 +2,7 @@ package partition
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"github.com/facetclust/facet/internal/average"
@@ -24,6 +25,8 @@ type Vote struct {
 	Voters int
 	// Averaged says that the landmarks are averages. In a model of format 2 they are samples.
 	Averaged bool
+	// Lean is added to the logarithms of the votes.
+	Lean Lean
 
 	scant scant
 }
@@ -31,7 +34,10 @@ type Vote struct {
 // NewVote returns the rule for samples in clusters. It keeps averages of them, and none of the samples.
 func NewVote(samples matrix.Dense, clusters []int) Vote {
 	groups := average.Near(samples, clusters)
-	return Vote{groups.Means(samples), groups.Labels(clusters), min(defaultVoters, len(groups)), true, scantOf(groups, clusters)}
+	return Vote{
+		Landmarks: groups.Means(samples), Clusters: groups.Labels(clusters), Voters: min(defaultVoters, len(groups)),
+		Averaged: true, scant: scantOf(groups, clusters),
+	}
 }
 
 // K implements Rule.
@@ -46,6 +52,9 @@ func (v Vote) Matrices() map[string]matrix.Dense {
 	matrices := map[string]matrix.Dense{landmarksName: v.Landmarks, clustersName: clusters, neighboursName: matrix.RowOf(float32(v.Voters))}
 	if v.Averaged {
 		matrices[averagedName] = matrix.RowOf(1)
+	}
+	if len(v.Lean.Offsets) > 0 {
+		matrices[directionsName], matrices[offsetsName] = v.Lean.Directions, matrix.RowOf(v.Lean.Offsets...)
 	}
 	return matrices
 }
@@ -74,11 +83,11 @@ func (v Vote) elect(point []float32, voters, sizes []int, votes []float64) int {
 		c := v.Clusters[voter]
 		votes[c] += v.weight(cluster.SquaredDistance(point, v.Landmarks.Row(voter)), sizes[c])
 	}
-	winner, most := v.Clusters[voters[0]], 0.0
+	winner, most := v.Clusters[voters[0]], math.Inf(-1)
 	for _, voter := range voters {
 		c := v.Clusters[voter]
-		if votes[c] > most {
-			winner, most = c, votes[c]
+		if score := math.Log(votes[c]) + v.Lean.likelihood(point, c); score > most {
+			winner, most = c, score
 		}
 		votes[c] = 0
 	}

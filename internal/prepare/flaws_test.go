@@ -54,6 +54,22 @@ func TestFlawsAreToldFromTheirMirrorImages(t *testing.T) {
 	}
 }
 
+// The lower class lies at the floor, where few values are possible, and so gaps lie all over it. One grade parts the higher class.
+func TestGradesThatRiseTogetherKeepTheirLevel(t *testing.T) {
+	grades := generate(600, 9, func(r *rand.Rand, i, j int) float64 {
+		if i%3 > 0 {
+			return min(1+math.Floor(0.5*r.ExpFloat64()), 10)
+		}
+		if j == 0 {
+			return float64(1 + 9*r.IntN(2))
+		}
+		return min(max(math.Round(7+3*r.NormFloat64()), 1), 10)
+	})
+	if _, got, _ := reduced(t, whole(grades), 1); got.Findings != (Findings{}) {
+		t.Errorf("found %+v", got.Findings)
+	}
+}
+
 func TestOnlyZerosThatFeaturesShareStayLow(t *testing.T) {
 	values := generate(200, 20, intensity(func(r *rand.Rand, i, j int) bool { return j < 3 && i < 50 || j >= 3 && j < 19 && r.IntN(10) == 0 }))
 	transform, _, _ := reduced(t, whole(values), 1)

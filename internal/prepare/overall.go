@@ -12,6 +12,7 @@ import (
 	"github.com/facetclust/facet/internal/linear"
 	"github.com/facetclust/facet/internal/matrix"
 	"github.com/facetclust/facet/internal/partition"
+	"github.com/facetclust/facet/internal/seq"
 )
 
 // A sample's overall level is the mean of its values, on a logarithmic scale if none is negative. It may be a matter of
@@ -136,7 +137,8 @@ func (l *learner) settleLevel(o overall, c components, equalTotals bool) (_ comp
 	if l.err != nil {
 		return c, false
 	}
-	if len(c.spreads) >= wide && rest.aboveNoise() || !l.batched && l.groupsWithClusters(o, rest) == 2 {
+	// In a small panel the level is often the finding, so only gaps that are certain count against it.
+	if len(c.spreads) >= wide && rest.aboveNoise() || !l.batched && l.groupsWithClusters(o, rest, cluster.Gap.Certainty) == 2 {
 		l.evensLengths = l.growsWithLevel(o, rest)
 		return rest, true
 	}
@@ -169,16 +171,20 @@ func (l *learner) totalsAreTheFinding(o overall, c components, whole bool) bool 
 		return !c.aboveNoise()
 	}
 	// In true counts, the shallow samples may be too noisy to show their clusters.
-	groups := l.groupsWithClusters(o, c)
+	groups := l.groupsWithClusters(o, c, cluster.Gap.Distinctness)
 	return groups == 0 || groups == 1 && !whole
 }
 
 // groupsWithClusters counts those of the lower and the higher group that have clusters in the components.
-func (l *learner) groupsWithClusters(o overall, c components) (count int) {
+func (l *learner) groupsWithClusters(o overall, c components, measure func(cluster.Gap) float64) (count int) {
 	const clustered = 0.1
-	points := l.scores(c, o.rows).Left(leadingComponents)
+	m, points := linear.NewMultiplier(1), l.scores(c, o.rows)
+	defer m.Close()
+	// Grades near their floor, where the lower samples lie, have gaps by their nature.
+	Blur(m, points, seq.UpTo(points.Rows), c.ofSteps(l.levels), linear.NewRandom(0))
+	points = points.Left(leadingComponents)
 	for _, group := range []matrix.Dense{points.Slice(0, o.lower), points.Slice(o.lower, points.Rows)} {
-		share, err := partition.ShareAcrossGaps(l.ctx, group, cluster.Gap.Distinctness, l.threads)
+		share, err := partition.ShareAcrossGaps(l.ctx, group, measure, l.threads)
 		if l.err = cmp.Or(l.err, err); share >= clustered {
 			count++
 		}

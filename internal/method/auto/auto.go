@@ -32,7 +32,7 @@ func (auto) Info() method.Info {
 		Summary:  "needs no tuning; weighs the views, and keeps the clusters that several graphs of them agree on",
 		Source:   "Facet's own, described in docs/auto.md",
 		MinViews: 1, MissingViews: true, Scaling: prepare.None, Partition: partition.Spectral,
-		Divide: divide, WeighsViews: true, Revision: 2,
+		Divide: divide, WeighsViews: true, Revision: 3,
 	}
 }
 

@@ -24,7 +24,7 @@ func divide(ctx context.Context, job method.Training, state method.State, goal m
 	}
 	chosen := best(levels)
 	division := l.division(levels, chosen, goal)
-	division.Again, division.Capped = again(recipesOf(levels), chosen, goal, l.thinned), goal.Most != 0
+	division.Again, division.Capped = again(levels, chosen, goal, l.thinned), goal.Most != 0
 	if goal.K == 0 {
 		for _, level := range levels {
 			division.Candidates = append(division.Candidates, level.Candidate)
@@ -57,8 +57,12 @@ func findLevels(ctx context.Context, job method.Training, state method.State, go
 	return all, levels, err
 }
 
-// again returns a method.Division's Again.
-func again(recipes []recipe, chosen int, goal method.Goal, thinned bool) method.Divider {
+// again returns a method.Division's Again. It makes the same levels with the first generator alone, and does not score them.
+func again(first []level, chosen int, goal method.Goal, thinned bool) method.Divider {
+	var ks []int
+	for _, v := range first {
+		ks = append(ks, v.K)
+	}
 	return func(ctx context.Context, job method.Training, state method.State, _ method.Goal) (method.Division, error) {
 		l, err := drawLandmarks(ctx, job, state, 0)
 		if err == nil && thinned {
@@ -67,7 +71,15 @@ func again(recipes []recipe, chosen int, goal method.Goal, thinned bool) method.
 		if err != nil {
 			return method.Division{}, err
 		}
-		levels, err := l.follow(ctx, recipes)
+		p, err := l.newPool(ctx, false)
+		if err != nil {
+			return method.Division{}, err
+		}
+		possible := slices.Clone(ks)
+		for i, k := range ks {
+			possible[i] = min(k, l.count())
+		}
+		levels, err := p.divide(ctx, possible)
 		if err != nil {
 			return method.Division{}, err
 		}
@@ -81,7 +93,9 @@ func (l *landmarks) division(levels []level, chosen int, goal method.Goal) metho
 	if hasNetwork(l.state) && l.learned.cohesion(clusters) > l.plain.cohesion(clusters) {
 		kept, state = l.learned.kept, keep(l.state, encoderName, whiteningPrefix)
 	}
-	division := method.Division{State: state, Rule: partition.NewVote(kept, clusters), Partitioner: partition.Leiden}
+	rule := partition.NewVote(kept, clusters)
+	rule.Lean = partition.NewLean(kept, clusters)
+	division := method.Division{State: state, Rule: rule, Partitioner: partition.Leiden}
 	if goal.K == 0 {
 		division.Levels.Landmarks = kept
 		for _, level := range levels {

@@ -31,6 +31,8 @@ type landmarks struct {
 	// inViews holds the neighbours in each view, and shares how much each counts. They sum to 1.
 	inViews []graph.Neighbours
 	shares  []float64
+	// even holds the views side by side, evened out and with the absent ones filled in.
+	even matrix.Dense
 }
 
 // embedded is the landmarks in one embedding. The clusters are found among the blurred ones, and the rule is made of the others.
@@ -44,13 +46,6 @@ func (l *landmarks) count() int { return l.plain.blurred.Rows }
 // fewLinks is half of linksAmong the landmarks, but enough to hold a cluster together.
 func (l *landmarks) fewLinks() int {
 	return min(max(linksAmong(l.count())/2, partition.SmallestIsland), linksAmong(l.count()))
-}
-
-func (l *landmarks) embeddings() []embedded {
-	if l.learned.blurred.Rows == 0 {
-		return []embedded{l.plain}
-	}
-	return []embedded{l.plain, l.learned}
 }
 
 // drawLandmarks takes enough of them for the given number of clusters.
@@ -121,6 +116,7 @@ func (l *landmarks) with(ctx context.Context, views []view) (_ *landmarks, err e
 		}
 		l.inViews = append(l.inViews, nearest)
 	}
+	l.even = join(in.evenOut(in.fill(blurred, state), state))
 	return l, nil
 }
 

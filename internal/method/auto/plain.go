@@ -32,7 +32,7 @@ func learnJoining(ctx context.Context, job method.Job, in inputs, views []view, 
 	if err := learnFilling(ctx, m, in, views, state); err != nil {
 		return err
 	}
-	joined := in.fillAndJoin(views, state)
+	joined := join(in.fill(views, state))
 	var gains []float32
 	for i, v := range in {
 		var gain float64
@@ -87,16 +87,15 @@ func learnFilling(ctx context.Context, m *linear.Multiplier, in inputs, views []
 	return nil
 }
 
-// fillAndJoin puts the views side by side. An absent one is the mean of what the sample's others predict, by their reliability.
-func (in inputs) fillAndJoin(views []view, state method.State) matrix.Dense {
-	parts := make([]matrix.Dense, len(views))
-	for i, v := range views {
-		parts[i] = v.Dense
-	}
-	joined, start := matrix.Join(parts), 0
+// fill returns the views with values in their absent rows: the mean of what the sample's others predict, by their reliability.
+func (in inputs) fill(views []view, state method.State) []view {
+	filled := slices.Clone(views)
 	for to, targets := range views {
+		if !slices.Contains(targets.present, false) {
+			continue
+		}
+		filled[to] = targets.clone()
 		reliability, total := state[reliabilityName].Row(to), make([]float64, targets.Rows)
-		filled := func(row int) []float32 { return joined.Row(row)[start : start+targets.Cols] }
 		for from, inputs := range views {
 			weights := state[fillName(in[from], in[to])]
 			for row, present := range targets.present {
@@ -105,18 +104,17 @@ func (in inputs) fillAndJoin(views []view, state method.State) matrix.Dense {
 				}
 				total[row] += float64(reliability[from])
 				for j, x := range inputs.Row(row) {
-					linear.AddScaled(filled(row), reliability[from]*x, weights.Row(j))
+					linear.AddScaled(filled[to].Row(row), reliability[from]*x, weights.Row(j))
 				}
 			}
 		}
 		for row, sum := range total {
 			if sum > 0 {
-				linear.Scale(filled(row), 1/sum)
+				linear.Scale(filled[to].Row(row), 1/sum)
 			}
 		}
-		start += targets.Cols
 	}
-	return joined
+	return filled
 }
 
 func plainEmbedder(job method.Job, in inputs, state method.State) (embedder, error) {
@@ -142,7 +140,7 @@ func plainEmbedder(job method.Job, in inputs, state method.State) (embedder, err
 			for i, v := range views {
 				block[i] = view{v.Slice(from, to), v.present[from:to]}
 			}
-			copy(embedding.Slice(from, to).Data, m.Scores(in.fillAndJoin(block, state), axes, nil).Data)
+			copy(embedding.Slice(from, to).Data, m.Scores(join(in.fill(block, state)), axes, nil).Data)
 		})
 	}, nil
 }

@@ -14,127 +14,169 @@ import (
 	"github.com/facetclust/facet/internal/partition"
 )
 
-// pool divides the landmarks in several ways at any k. It is not safe for concurrent use.
+// pool divides the landmarks in several ways at any k, and picks one. It is not safe for concurrent use.
 type pool struct {
 	// generators each search a sum of some of the landmarks' graphs. The first has them all.
 	generators []*partition.CommunitySearch
-	borders    partition.Discriminant
-	threads    int
+	islands    []int
+	// A member is judged by the plain graph and by direct, which no training went into. Its borders are settled by all embeddings.
+	plain       graph.Graph
+	direct, all partition.Discriminant
+	threads     int
 }
 
-// graphs returns those of the plain embedding, of the learned one if there is one, and of the views each on its own.
-func (l *landmarks) graphs(links int) (graphs []graph.Graph) {
-	for _, e := range l.embeddings() {
-		graphs = append(graphs, graph.Shared(e.nearest.First(links)))
+// member is one of the pool's divisions.
+type member struct {
+	clusters []int
+	// merit is what its clusters explain of the landmarks, times the share of the plain graph's links that they keep, beyond
+	// chance. Alone, the first would cut through a dense cloud, and the second would split off a few samples that lie together.
+	merit float64
+}
+
+// sums lists the graphs that each generator adds up. Many links hold a large cluster together, and few show finer borders.
+func (l *landmarks) sums(whole bool) (sums [][]graph.Graph, plain graph.Graph) {
+	many, few := linksAmong(l.count()), l.fewLinks()
+	plain = graph.Shared(l.plain.nearest.First(many))
+	sums = [][]graph.Graph{{plain, l.viewsGraph(many)}}
+	if l.learned.blurred.Rows > 0 {
+		learned := graph.Shared(l.learned.nearest.First(many))
+		sums = [][]graph.Graph{append(sums[0], learned), {learned}}
 	}
-	own := make(graph.Graph, l.count())
+	if !whole {
+		return sums[:1], plain
+	}
+	fine := graph.Shared(l.plain.nearest.First(few))
+	return append(sums, []graph.Graph{plain}, []graph.Graph{fine}, []graph.Graph{fine, l.viewsGraph(few)}), plain
+}
+
+// viewsGraph adds up the neighbours in each view on its own.
+func (l *landmarks) viewsGraph(links int) graph.Graph {
+	sum := make(graph.Graph, l.count())
 	for i, nearest := range l.inViews {
-		for from, others := range nearest.Rows {
-			for _, to := range others[:min(links, len(others))] {
-				own.Link(from, to, float32(l.shares[i]))
+		for from, others := range nearest.First(links).Rows {
+			for _, to := range others {
+				sum.Link(from, to, float32(l.shares[i]))
 			}
 		}
 	}
-	return append(graphs, own)
-}
-
-// sets yields the graphs that each generator adds up. With few links, that is each set of them, and all come first. With
-// many, it is the plain graph and its sums with the next ones: the others alone would even out the clusters' sizes.
-func (l *landmarks) sets(yield func([]graph.Graph) bool) {
-	few := l.graphs(l.fewLinks())
-	for chosen := 1<<len(few) - 1; chosen > 0; chosen-- {
-		var set []graph.Graph
-		for i, g := range few {
-			if chosen>>i&1 == 1 {
-				set = append(set, g)
-			}
-		}
-		if !yield(set) {
-			return
-		}
-	}
-	many := l.graphs(linksAmong(l.count()))
-	for i := range many {
-		if !yield(many[:i+1]) {
-			return
-		}
-	}
+	return sum
 }
 
 // newPool has all generators, or only the first.
-func (l *landmarks) newPool(ctx context.Context, whole bool) (p *pool, err error) {
-	var sets [][]graph.Graph
-	for set := range l.sets {
-		if sets = append(sets, set); !whole {
-			break
-		}
-	}
-	p = &pool{generators: make([]*partition.CommunitySearch, len(sets)), threads: l.job.Threads}
-	err = linear.NewTeam(p.threads).Each(ctx, len(sets), func(_ *linear.Multiplier, i int) {
-		p.generators[i] = partition.NewCommunitySearch(graph.Union(sets[i]...), l.job.Seed+uint64(i)).Among(l.plain.blurred)
-	})
+func (l *landmarks) newPool(ctx context.Context, whole bool) (*pool, error) {
+	p := &pool{threads: l.job.Threads}
+	var sums [][]graph.Graph
+	direct, team := []matrix.Dense{l.plain.blurred, l.even}, linear.NewTeam(p.threads)
+	err := team.All(ctx,
+		func(*linear.Multiplier) (err error) {
+			p.islands, err = partition.Islands(ctx, l.plain.blurred.Left(gapColumns), l.plain.nearest, l.job.Seed, 1)
+			return err
+		},
+		func(*linear.Multiplier) error {
+			sums, p.plain = l.sums(whole)
+			return nil
+		},
+		func(m *linear.Multiplier) (err error) {
+			p.direct, err = partition.NewDiscriminant(ctx, m, direct, l.job.Seed)
+			return err
+		},
+		func(m *linear.Multiplier) (err error) {
+			if l.learned.blurred.Rows > 0 {
+				p.all, err = partition.NewDiscriminant(ctx, m, append(direct, l.learned.blurred), l.job.Seed)
+			}
+			return err
+		})
 	if err != nil {
 		return nil, err
 	}
-	var points []matrix.Dense
-	for _, e := range l.embeddings() {
-		points = append(points, e.blurred)
+	if l.learned.blurred.Rows == 0 {
+		p.all = p.direct
 	}
-	p.borders, err = p.generators[0].NewDiscriminant(ctx, points, p.threads)
+	// A small cluster has too few members to fill its lists of neighbours, so without the cut a graph would overlook it however far it lies.
+	p.generators = make([]*partition.CommunitySearch, len(sums))
+	err = team.Each(ctx, len(sums), func(_ *linear.Multiplier, i int) {
+		p.generators[i] = partition.NewCommunitySearch(graph.Union(sums[i]...).Within(p.islands), l.job.Seed+uint64(i)).Among(l.plain.blurred)
+	})
+	p.plain = p.plain.Within(p.islands)
 	return p, err
 }
 
-// divide returns a level for each recipe, with its borders settled. It sets no island apart.
-func (p *pool) divide(ctx context.Context, recipes []recipe) ([]level, error) {
-	members, err := p.members(ctx, recipes)
+// divide returns a level without a score at each k: the member of the highest merit.
+func (p *pool) divide(ctx context.Context, ks []int) ([]level, error) {
+	members, err := p.members(ctx, ks)
 	if err != nil {
 		return nil, err
 	}
-	levels := make([]level, len(recipes))
-	for i, r := range recipes {
-		if levels[i].recipe, levels[i].K = r, r.k; r.byMeans {
-			joined, err := p.generators[0].ByMeans(ctx, r.k, p.borders.Points)
+	levels := make([]level, len(ks))
+	return levels, linear.NewTeam(p.threads).Try(ctx, len(ks), func(m *linear.Multiplier, i int) (err error) {
+		levels[i], err = p.pick(m, members[i])
+		return err
+	})
+}
+
+// members returns two of each generator at each k: its communities joined by their links, and by the discriminant.
+func (p *pool) members(ctx context.Context, ks []int) ([][]member, error) {
+	team, each := linear.NewTeam(p.threads), 2*len(p.generators)
+	members := make([]member, len(ks)*each)
+	err := team.Try(ctx, len(p.generators), func(_ *linear.Multiplier, g int) error {
+		for i, k := range ks {
+			fine, err := p.generators[g].AtLeast(ctx, k)
 			if err != nil {
-				return nil, err
+				return err
 			}
-			levels[i].clusters = joined.Of
+			byLinks, err := p.generators[g].Exactly(ctx, k)
+			if err != nil {
+				return err
+			}
+			members[i*each+2*g].clusters, members[i*each+2*g+1].clusters = byLinks.Of, fine.Of
 		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
 	}
-	return levels, linear.NewTeam(p.threads).Each(ctx, len(levels), func(m *linear.Multiplier, i int) {
-		v := &levels[i]
-		if !v.byMeans {
-			v.clusters = mostAgreed(members[v.k])
+	return slices.Collect(slices.Chunk(members, each)), team.Try(ctx, len(members), func(m *linear.Multiplier, i int) error {
+		joined, err := p.direct.Join(ctx, m, members[i].clusters, ks[i/each])
+		if err == nil {
+			members[i], err = p.settle(m, joined)
 		}
-		v.clusters, v.agreements = p.borders.Settle(m, v.clusters), make([]float64, v.k)
-		for _, member := range members[v.k] {
-			floats.AddScaled(v.agreements, 1/float64(len(p.generators)), cluster.Jaccards(cluster.Overlaps(v.clusters, member)))
-		}
+		return err
 	})
 }
 
-// members returns, for the k of each recipe, what each generator makes of it.
-func (p *pool) members(ctx context.Context, recipes []recipe) (map[int][][]int, error) {
-	members, failures := map[int][][]int{}, make([]error, len(p.generators))
-	for _, r := range recipes {
-		members[r.k] = make([][]int, len(p.generators))
+func (p *pool) settle(m *linear.Multiplier, clusters []int) (member, error) {
+	clusters, err := p.all.Settle(m, p.generators[0].Graph(), clusters)
+	if err != nil {
+		return member{}, err
 	}
-	err := linear.NewTeam(p.threads).Each(ctx, len(p.generators), func(_ *linear.Multiplier, g int) {
-		for k, made := range members {
-			found, err := p.generators[g].Exactly(ctx, k)
-			made[g], failures[g] = found.Of, cmp.Or(failures[g], err)
-		}
-	})
-	return members, cmp.Or(err, cmp.Or(failures...))
+	explained, err := p.direct.Explained(m, clusters)
+	return member{clusters, explained * p.plain.Cohesion(clusters).Total().Kappa()}, err
 }
 
-// mostAgreed returns the member whose adjusted Rand indices with the others have the highest sum, the first among equals.
-func mostAgreed(members [][]int) []int {
-	sums := make([]float64, len(members))
-	for i, a := range members {
-		for j, b := range members[:i] {
-			index := cluster.AdjustedRand(cluster.Overlaps(a, b))
-			sums[i], sums[j] = sums[i]+index, sums[j]+index
-		}
+// pick returns the best of the members at one k, or what the discriminant alone makes of it, if that is better still.
+func (p *pool) pick(m *linear.Multiplier, members []member) (level, error) {
+	// The discriminant sees only straight borders, and so would cut across two islands that curl around each other.
+	crosses := func(v member) bool { return partition.Crosses(v.clusters, p.islands) }
+	if nested := slices.DeleteFunc(slices.Clone(members), crosses); len(nested) > 0 {
+		members = nested
 	}
-	return members[slices.Index(sums, slices.Max(sums))]
+	best := slices.MaxFunc(members, func(a, b member) int { return cmp.Compare(a.merit, b.merit) })
+	relaxed, err := p.direct.Relax(m, best.clusters)
+	if err != nil {
+		return level{}, err
+	}
+	rival, err := p.settle(m, relaxed)
+	if err != nil {
+		return level{}, err
+	}
+	if rival.merit > best.merit && !crosses(rival) {
+		best = rival
+	}
+	v := level{clusters: best.clusters}
+	v.K = slices.Max(v.clusters) + 1
+	v.agreements = make([]float64, v.K)
+	for _, other := range members {
+		floats.AddScaled(v.agreements, 1/float64(len(members)), cluster.Jaccards(cluster.Overlaps(v.clusters, other.clusters)))
+	}
+	return v, nil
 }

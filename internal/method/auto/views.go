@@ -133,6 +133,14 @@ func only(views []view, rows []int) (some []view) {
 	return some
 }
 
+func join(views []view) matrix.Dense {
+	parts := make([]matrix.Dense, len(views))
+	for i, v := range views {
+		parts[i] = v.Dense
+	}
+	return matrix.Join(parts)
+}
+
 // countViews returns how many of the views each sample has.
 func countViews(views []view) []int {
 	counts := make([]int, views[0].Rows)
