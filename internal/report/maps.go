@@ -139,14 +139,14 @@ func (m sheet) middle(points []int) int {
 	return nearest.items[0]
 }
 
-// Perplexity is the customary 30, or less where that would pull small clusters into one another.
-func (a *analysis) Perplexity() int {
-	const least, most = 8, 30
+// MapNeighbours is the customary 15, or fewer where that would pull small clusters into one another.
+func (a *analysis) MapNeighbours() int {
+	const least, most = 6, 15
 	return max(min(max(len(a.rows)/(2*a.Run.K), least), most, len(a.rows)/3), 1)
 }
 
 func (a *analysis) flatten(ctx context.Context, points matrix.Dense, threads int) ([]tsne.Point, error) {
-	return tsne.Map(ctx, points, tsne.Options{Perplexity: a.Perplexity(), Seed: a.Run.Seed, Threads: threads})
+	return tsne.Map(ctx, points, tsne.Options{Neighbours: a.MapNeighbours(), Seed: a.Run.Seed, Threads: threads})
 }
 
 // The names of the maps of a fit that removed batch effects.

@@ -3,12 +3,9 @@ package tsne
 import (
 	"cmp"
 	"context"
-	"math"
 	"slices"
 
-	"github.com/facetclust/facet/internal/cluster"
 	"github.com/facetclust/facet/internal/graph"
-	"github.com/facetclust/facet/internal/kernel"
 	"github.com/facetclust/facet/internal/matrix"
 )
 
@@ -18,31 +15,23 @@ type link struct {
 	weight float32
 }
 
-// affinities returns each point's links, which are symmetric.
-func affinities(ctx context.Context, points matrix.Dense, perplexity, threads int) ([][]link, error) {
-	// The customary 3·perplexity neighbours take half as long again, for links that weigh little.
-	found, err := graph.Others(ctx, points, 2*perplexity, threads)
+// affinities returns each point's links, which are symmetric. All of a point's neighbours count
+// alike. A Gaussian that reaches as far would need several times as many links, for each step to go through.
+func affinities(ctx context.Context, points matrix.Dense, neighbours, threads int) ([][]link, error) {
+	found, err := graph.Others(ctx, points, neighbours, threads)
 	if err != nil {
 		return nil, err
 	}
-	nearest, pool := found.Rows, kernel.NewPool(threads)
-	defer pool.Close()
-	conditional := make([][]float64, points.Rows)
-	pool.Run(points.Rows, func(i, _ int) {
-		squares := make([]float64, len(nearest[i]))
-		for rank, j := range nearest[i] {
-			squares[rank] = cluster.SquaredDistance(points.Row(i), points.Row(j))
-		}
-		conditional[i] = gaussian(squares, float64(perplexity))
-	})
 	links := make([][]link, points.Rows)
-	for i, others := range nearest {
-		for rank, j := range others {
-			weight := float32(conditional[i][rank] / float64(2*points.Rows))
+	for i, others := range found.Rows {
+		weight := 1 / float32(2*len(others)*points.Rows)
+		for _, j := range others {
 			links[i], links[j] = append(links[i], link{int32(j), weight}), append(links[j], link{int32(i), weight})
 		}
 	}
-	pool.Run(points.Rows, func(i, _ int) { links[i] = merged(links[i]) })
+	for i := range links {
+		links[i] = merged(links[i])
+	}
 	// One block is quicker to read through at every step.
 	block := slices.Concat(links...)
 	for i, some := range links {
@@ -63,36 +52,4 @@ func merged(links []link) []link {
 		}
 	}
 	return kept
-}
-
-// gaussian returns probabilities in proportion to exp(−β·square), with the β that
-// gives them the perplexity. It finds log β by bisection.
-func gaussian(squares []float64, perplexity float64) []float64 {
-	const halvings, tolerance = 30, 1e-3
-	least, width := slices.Min(squares), max(slices.Max(squares)-slices.Min(squares), math.SmallestNonzeroFloat32)
-	weights, total := make([]float64, len(squares)), 0.0
-	low, high := -10.0, 30.0
-	for range halvings {
-		middle := (low + high) / 2
-		beta, energy := math.Exp(middle)/width, 0.0
-		total = 0
-		for j, square := range squares {
-			weights[j] = math.Exp(-beta * (square - least))
-			total += weights[j]
-			energy += weights[j] * beta * (square - least)
-		}
-		excess := math.Log(total) + energy/total - math.Log(perplexity)
-		if math.Abs(excess) < tolerance {
-			break
-		}
-		if excess > 0 {
-			low = middle
-		} else {
-			high = middle
-		}
-	}
-	for j := range weights {
-		weights[j] /= total
-	}
-	return weights
 }

@@ -2,6 +2,8 @@ package tsne
 
 import (
 	"context"
+	"math"
+	"slices"
 
 	"github.com/facetclust/facet/internal/graph"
 	"github.com/facetclust/facet/internal/kernel"
@@ -40,4 +42,36 @@ func placeAmong(ctx context.Context, points, anchors matrix.Dense, places []Poin
 		placed[i] = at
 	})
 	return placed, nil
+}
+
+// gaussian returns probabilities in proportion to exp(−β·square), with the β that
+// gives them the perplexity. It finds log β by bisection.
+func gaussian(squares []float64, perplexity float64) []float64 {
+	const halvings, tolerance = 30, 1e-3
+	least, width := slices.Min(squares), max(slices.Max(squares)-slices.Min(squares), math.SmallestNonzeroFloat32)
+	weights, total := make([]float64, len(squares)), 0.0
+	low, high := -10.0, 30.0
+	for range halvings {
+		middle := (low + high) / 2
+		beta, energy := math.Exp(middle)/width, 0.0
+		total = 0
+		for j, square := range squares {
+			weights[j] = math.Exp(-beta * (square - least))
+			total += weights[j]
+			energy += weights[j] * beta * (square - least)
+		}
+		excess := math.Log(total) + energy/total - math.Log(perplexity)
+		if math.Abs(excess) < tolerance {
+			break
+		}
+		if excess > 0 {
+			low = middle
+		} else {
+			high = middle
+		}
+	}
+	for j := range weights {
+		weights[j] /= total
+	}
+	return weights
 }

@@ -32,8 +32,8 @@ type Point struct{ X, Y float32 }
 
 // Options steers Map.
 type Options struct {
-	// Perplexity is about how many neighbours each point keeps close. It is cut to a third of the points.
-	Perplexity int
+	// Neighbours is how many each point keeps close. It is cut to a third of the points.
+	Neighbours int
 	Seed       uint64
 	Threads    int
 }
@@ -50,7 +50,7 @@ func Map(ctx context.Context, points matrix.Dense, options Options) ([]Point, er
 	if err != nil {
 		return nil, err
 	}
-	links, err := affinities(ctx, anchors, max(min(options.Perplexity, anchors.Rows/3), 1), options.Threads)
+	links, err := affinities(ctx, anchors, max(min(options.Neighbours, anchors.Rows/3), 1), options.Threads)
 	if err != nil {
 		return nil, err
 	}

@@ -29,7 +29,7 @@ func blobs(rows, cols, count int) matrix.Dense {
 
 func mustMap(t testing.TB, points matrix.Dense, threads int) []Point {
 	t.Helper()
-	places, err := Map(t.Context(), points, Options{Perplexity: 30, Threads: threads})
+	places, err := Map(t.Context(), points, Options{Neighbours: 15, Threads: threads})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -121,7 +121,7 @@ func TestGaussianHasThePerplexity(t *testing.T) {
 
 func TestGradientIsCloseToTheExactOne(t *testing.T) {
 	const rows = 1000
-	links, err := affinities(t.Context(), normalised(blobs(rows, 5, 4)), 30, 1)
+	links, err := affinities(t.Context(), normalised(blobs(rows, 5, 4)), 15, 1)
 	if err != nil {
 		t.Fatal(err)
 	}
