@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"runtime/debug"
 	"slices"
 	"strings"
 	"syscall"
@@ -17,15 +16,15 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/facetclust/facet/fault"
+	"github.com/facetclust/facet/internal/memory"
 	"github.com/facetclust/facet/internal/run"
 )
 
 //go:generate go test -run TestTheCommandReferenceIsCurrent -update
 
 func main() {
-	// The heap is mostly the input, which is quick to mark. By default, garbage could grow as large.
 	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(10)
+		memory.Pace()
 	}
 	os.Exit(execute(untilSignal(), os.Args[1:], &console{stdout: os.Stdout, stderr: os.Stderr}))
 }

@@ -73,19 +73,19 @@ func MeasureGap(m *linear.Multiplier, points matrix.Dense, a, b []int) Gap {
 	squares := linear.Dot(scatter.Data, scatter.Data)
 	gap.Dimensions = trace * trace / squares
 	// The ridge is a typical eigenvalue of the scatter, and fades as the groups grow.
-	solved, err := linear.Solve(scatter, squares/trace*min(1, 10/math.Sqrt(float64(centred.Rows))), identity(scatter.Rows))
+	within, err := linear.Whiten(scatter, squares/trace*min(1, 10/math.Sqrt(float64(centred.Rows))))
 	if err != nil {
 		return gap
 	}
-	direction, leveraged := m.AB(matrix.RowOf(difference...), solved).Data, m.AB(centred, solved)
-	apart, places := linear.Dot(difference, direction), make([]float64, centred.Rows)
+	direction, whitened := m.ABt(matrix.RowOf(difference...), within.Rows).Data, m.Scores(centred, within.Rows, nil)
+	apart, places := linear.Dot(direction, direction), make([]float64, centred.Rows)
 	for i := range places {
 		side, others := 1.0, float64(len(a)-1)
 		if i >= len(a) {
 			side, others = -1, float64(len(b)-1)
 		}
 		// This is the update of Sherman and Morrison, for the point's part in its group's mean and in the scatter.
-		own, leverage, stretch := linear.Dot(centred.Row(i), direction), linear.Dot(centred.Row(i), leveraged.Row(i)), 1+1/others
+		own, leverage, stretch := linear.Dot(whitened.Row(i), direction), linear.Dot(whitened.Row(i), whitened.Row(i)), 1+1/others
 		places[i] = stretch*(own-side*leverage/others)/max(1-stretch*leverage, 1e-6) + (side*apart-own/others)/2
 	}
 	above, below := places[:len(a)], places[len(a):]
@@ -117,14 +117,6 @@ func spaced(rows []int) []int {
 	return some
 }
 
-func identity(size int) matrix.Dense {
-	m := matrix.New(size, size)
-	for i := range size {
-		m.Row(i)[i] = 1
-	}
-	return m
-}
-
 // Members lists the points of each of k clusters.
 func Members(clusters []int, k int) [][]int {
 	members := make([][]int, k)
@@ -138,7 +130,7 @@ func Members(clusters []int, k int) [][]int {
 func Means(points matrix.Dense, clusters []int, k int) (means matrix.Dense, sizes []float32) {
 	means, sizes = matrix.New(k, points.Cols), make([]float32, k)
 	for i, c := range clusters {
-		linear.AddScaled(means.Row(c), 1, points.Row(i))
+		linear.Add(means.Row(c), points.Row(i))
 		sizes[c]++
 	}
 	for c, size := range sizes {

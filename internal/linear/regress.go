@@ -1,17 +1,43 @@
 package linear
 
 import (
+	"math"
+
+	"gonum.org/v1/gonum/blas"
+	"gonum.org/v1/gonum/blas/blas64"
+	"gonum.org/v1/gonum/lapack/lapack64"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/facetclust/facet/internal/matrix"
 )
 
-// Regress returns the W that minimises |xW − y|² + ridge·|W|².
-func (m *Multiplier) Regress(x, y matrix.Dense, ridge float64) (matrix.Dense, error) {
-	if x.Rows == 0 {
-		return matrix.New(x.Cols, y.Cols), nil
+// Regression finds the W that minimises |xW − y|² + ridge·|W|², for one x and any y. It computes in float32, so the ridge must outweigh that rounding.
+type Regression struct {
+	x, gram matrix.Dense
+	within  Whitening
+}
+
+// NewRegression does the work that does not depend on y.
+func (m *Multiplier) NewRegression(x matrix.Dense, ridge float64) (r Regression, err error) {
+	r = Regression{x: x, gram: matrix.New(x.Cols, x.Cols)}
+	if x.Rows > 0 {
+		r.gram = m.AtB(x, x)
 	}
-	return Solve(m.AtB(x, x), ridge, m.AtB(x, y))
+	r.within, err = Whiten(r.gram, ridge)
+	return r, err
+}
+
+// Onto returns the weights that predict y.
+func (r Regression) Onto(m *Multiplier, y matrix.Dense) matrix.Dense {
+	if y.Rows == 0 {
+		return matrix.New(r.x.Cols, y.Cols)
+	}
+	return m.AtB(r.within.Rows, m.AB(r.within.Rows, m.AtB(r.x, y)))
+}
+
+// Squares sums those of what some weights predict.
+func (r Regression) Squares(m *Multiplier, weights matrix.Dense) float64 {
+	return max(Dot(weights.Data, m.AB(r.gram, weights).Data), 0)
 }
 
 // Solve returns the W for which (gram + ridge·I)·W = targets. It computes in float64.
@@ -30,14 +56,20 @@ type Whitening struct {
 }
 
 // Whiten undoes the covariance gram + ridge·I, by the inverse of its Cholesky factor.
-func Whiten(gram matrix.Dense, ridge float64) (Whitening, error) {
-	var factor mat.Cholesky
-	if !factor.Factorize(mat.NewSymDense(gram.Rows, withRidge(gram, ridge).RawMatrix().Data)) {
-		return Whitening{}, mat.ErrNotPSD
+func Whiten(gram matrix.Dense, ridge float64) (w Whitening, _ error) {
+	// mat.Cholesky would also estimate the condition, which takes longer than all the rest.
+	factor, ok := lapack64.Potrf(blas64.Symmetric{Uplo: blas.Upper, N: gram.Rows, Stride: gram.Rows, Data: withRidge(gram, ridge).RawMatrix().Data})
+	if !ok || !lapack64.Trtri(factor) {
+		return w, mat.ErrNotPSD
 	}
-	var inverse mat.TriDense
-	err := inverse.InverseTri(factor.RawU())
-	return Whitening{narrowed(inverse.T()), factor.LogDet()}, err
+	w.Rows = matrix.New(gram.Dims())
+	for i := range factor.N {
+		w.LogDeterminant -= 2 * math.Log(factor.Data[i*factor.N+i])
+		for j := i; j < factor.N; j++ {
+			w.Rows.Data[j*factor.N+i] = float32(factor.Data[i*factor.N+j])
+		}
+	}
+	return w, nil
 }
 
 func withRidge(gram matrix.Dense, ridge float64) *mat.Dense {

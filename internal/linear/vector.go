@@ -1,6 +1,11 @@
 package linear
 
-import "math"
+import (
+	"math"
+	"slices"
+
+	"github.com/facetclust/facet/internal/matrix"
+)
 
 // Dot returns the inner product of two vectors, summed in float64.
 func Dot(a, b []float32) float64 {
@@ -52,4 +57,31 @@ func AddScaled(a []float32, factor float32, b []float32) {
 	for j, x := range b {
 		a[j] += factor * x
 	}
+}
+
+// Add adds b to a.
+func Add(a, b []float32) { kernels.Add(a[:len(b)], a, b) }
+
+// SoftmaxColumns adds an offset to each row of log-likelihoods, and turns each column into shares, in place. It returns the rows' sums.
+func SoftmaxColumns(m matrix.Dense, offsets []float32) (sums []float32) {
+	// Smaller shares count nothing, and would slow the CPU once they underflow.
+	const lowest = -30
+	highest := slices.Repeat([]float32{-math.MaxFloat32}, m.Cols)
+	for c, offset := range offsets {
+		kernels.Affine(m.Row(c), m.Row(c), 1, offset)
+		kernels.Max(highest, highest, m.Row(c))
+	}
+	floor, totals := slices.Repeat([]float32{lowest}, m.Cols), make([]float32, m.Cols)
+	for c := range offsets {
+		row := m.Row(c)
+		kernels.Sub(row, row, highest)
+		kernels.Max(row, row, floor)
+		kernels.Exp(row, row)
+		Add(totals, row)
+	}
+	for c := range offsets {
+		kernels.Div(m.Row(c), m.Row(c), totals)
+		sums = append(sums, kernels.Sum(m.Row(c)))
+	}
+	return sums
 }

@@ -22,6 +22,8 @@ type Borders struct {
 	perPoint float64
 	// gaps remembers those of the pairs that were measured, the lower number first.
 	gaps map[[2]int]cluster.Gap
+	// ranked lists, for each cluster, the others by falling links. It is nil where that is not known.
+	ranked [][]int
 }
 
 // crossing counts the links between two clusters, and those of them that are returned.
@@ -34,7 +36,7 @@ func NewBorders(m *linear.Multiplier, points matrix.Dense, nearest [][]int, clus
 	k := slices.Max(clusters) + 1
 	b := &Borders{
 		multiplier: m, points: points, members: cluster.Members(clusters, k),
-		links: make([]map[int]crossing, k), ends: make([]float64, k), gaps: map[[2]int]cluster.Gap{},
+		links: make([]map[int]crossing, k), ends: make([]float64, k), gaps: map[[2]int]cluster.Gap{}, ranked: make([][]int, k),
 	}
 	for c := range b.links {
 		b.links[c] = map[int]crossing{}
@@ -87,20 +89,9 @@ func (b *Borders) touch(pair [2]int) (gap cluster.Gap, touching bool) {
 // touch, it returns the two with the nearest means, and an infinite distinctness.
 func (b *Borders) Weakest() (pair [2]int, distinctness float64) {
 	distinctness = math.Inf(1)
-	for from, links := range b.links {
-		for to := range links {
-			if to < from {
-				continue
-			}
-			both := [2]int{from, to}
-			gap, touching := b.touch(both)
-			if !touching {
-				continue
-			}
-			measured := gap.Distinctness()
-			if measured < distinctness || measured == distinctness && slices.Compare(both[:], pair[:]) < 0 {
-				pair, distinctness = both, measured
-			}
+	for c := range b.links {
+		if both, measured := b.narrowestOf(c, 0); measured < distinctness || measured == distinctness && slices.Compare(both[:], pair[:]) < 0 {
+			pair, distinctness = both, measured
 		}
 	}
 	if math.IsInf(distinctness, 1) {
@@ -111,20 +102,35 @@ func (b *Borders) Weakest() (pair [2]int, distinctness float64) {
 
 // Narrowest returns each cluster's distinctness from the least distinct one that it touches. It is infinite if there is none.
 func (b *Borders) Narrowest() []float64 {
-	// The narrowest gap is among those that most links cross, and a small cluster has a few links to very many.
-	const asked = 3
-	narrowest := slices.Repeat([]float64{math.Inf(1)}, len(b.links))
-	for from, links := range b.links {
+	narrowest := make([]float64, len(b.links))
+	for c := range narrowest {
 		// A few outliers are no cluster, and that is no fault of the one beside them.
-		others := slices.DeleteFunc(slices.Sorted(maps.Keys(links)), func(to int) bool { return len(b.members[to]) < SmallestIsland })
-		slices.SortStableFunc(others, func(p, q int) int { return cmp.Compare(links[q].all, links[p].all) })
-		for _, to := range others[:min(asked, len(others))] {
-			if gap, touching := b.touch([2]int{min(from, to), max(from, to)}); touching {
-				narrowest[from] = min(narrowest[from], gap.Distinctness())
-			}
-		}
+		_, narrowest[c] = b.narrowestOf(c, SmallestIsland)
 	}
 	return narrowest
+}
+
+// narrowestOf returns the least distinct pair of a cluster and one of at least so many points that it touches, the lower number first.
+func (b *Borders) narrowestOf(c, fewest int) (pair [2]int, distinctness float64) {
+	if links := b.links[c]; b.ranked[c] == nil {
+		b.ranked[c] = slices.SortedFunc(maps.Keys(links), func(p, q int) int { return cmp.Or(cmp.Compare(links[q].all, links[p].all), p-q) })
+	}
+	// The narrowest gap is among those that most links cross, and a small cluster has a few links to very many.
+	left := 3
+	distinctness = math.Inf(1)
+	for _, other := range b.ranked[c] {
+		if len(b.members[other]) < fewest {
+			continue
+		}
+		both := [2]int{min(c, other), max(c, other)}
+		if gap, touching := b.touch(both); touching && gap.Distinctness() < distinctness {
+			pair, distinctness = both, gap.Distinctness()
+		}
+		if left--; left == 0 {
+			break
+		}
+	}
+	return pair, distinctness
 }
 
 func (b *Borders) nearestMeans() (pair [2]int) {
@@ -157,7 +163,9 @@ func (b *Borders) Merge(pair [2]int) {
 	}
 	for other := range b.links[into] {
 		delete(b.gaps, [2]int{min(into, other), max(into, other)})
+		b.ranked[other] = nil
 	}
+	b.ranked[into], b.ranked[gone] = nil, nil
 	b.members[into], b.ends[into] = append(b.members[into], b.members[gone]...), b.ends[into]+b.ends[gone]
 	b.members[gone], b.links[gone] = nil, nil
 }

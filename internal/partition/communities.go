@@ -39,13 +39,14 @@ type CommunitySearch struct {
 	seed    uint64
 	// known saves runs, since the searches for different k try many of the same resolutions.
 	known map[float64]Communities
+	exact map[int]Communities
 	// points is empty unless Among was called.
 	points matrix.Dense
 }
 
 // NewCommunitySearch takes a graph without negative weights.
 func NewCommunitySearch(g graph.Graph, seed uint64) *CommunitySearch {
-	return &CommunitySearch{network: newNetwork(g), seed: seed, known: map[float64]Communities{}}
+	return &CommunitySearch{network: newNetwork(g), seed: seed, known: map[float64]Communities{}, exact: map[int]Communities{}}
 }
 
 // Among says where the nodes lie, and returns s. Where a graph falls into more
@@ -75,7 +76,17 @@ func (s *CommunitySearch) At(ctx context.Context, resolution float64) (Communiti
 // Exactly returns k communities, from 1 to the number of nodes. It raises the resolution until there
 // are at least k, and searches for one that joins these into k. That search is on a graph with a node
 // for each community, and so costs little. At the end, single nodes move to where they gain most.
-func (s *CommunitySearch) Exactly(ctx context.Context, k int) (Communities, error) {
+func (s *CommunitySearch) Exactly(ctx context.Context, k int) (found Communities, err error) {
+	found, ok := s.exact[k]
+	if !ok {
+		if found, err = s.search(ctx, k); err == nil {
+			s.exact[k] = found
+		}
+	}
+	return found, err
+}
+
+func (s *CommunitySearch) search(ctx context.Context, k int) (Communities, error) {
 	fine, err := s.AtLeast(ctx, k)
 	if err != nil || fine.Count == k {
 		return fine, err
@@ -98,7 +109,7 @@ func (s *CommunitySearch) Exactly(ctx context.Context, k int) (Communities, erro
 // joinMeans takes each point's part, numbered as they first appear.
 func joinMeans(ctx context.Context, points matrix.Dense, parts []int, k int) (Communities, error) {
 	means, sizes := cluster.Means(points, parts, slices.Max(parts)+1)
-	tree, err := newTreeOfMeans(ctx, means, sizes, 1)
+	tree, err := newTreeOfMeans(ctx, means, sizes, linear.NewTeam(1))
 	if err != nil {
 		return Communities{}, err
 	}

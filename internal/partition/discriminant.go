@@ -82,29 +82,29 @@ func (d Discriminant) Explained(m *linear.Multiplier, clusters []int) (float64, 
 	return -c.within.LogDeterminant / 2, err
 }
 
-// Join makes k clusters of k or more parts by Ward's method, in distances that the spread within the parts does not
-// dominate. That spread grows as they are joined, so it is measured again each time that a tenth of them are gone.
-func (d Discriminant) Join(ctx context.Context, m *linear.Multiplier, parts []int, k int) ([]int, error) {
-	if slices.Max(parts) < k {
-		return parts, nil
-	}
+// Join makes each of some rising numbers of clusters out of as many parts or more. It uses Ward's method, in distances that the
+// spread within the parts does not dominate. That spread grows as they are joined, so it is measured again each time that a tenth are gone.
+func (d Discriminant) Join(ctx context.Context, m *linear.Multiplier, parts, ks []int) ([][]int, error) {
 	means, sizes := cluster.Means(d.points, parts, slices.Max(parts)+1)
-	joined := seq.UpTo(means.Rows)
-	for means.Rows > k {
+	joined, divisions := seq.UpTo(means.Rows), make([][]int, len(ks))
+	for left := len(ks); left > 0; {
 		c, err := d.cloudsAt(m, means, sizes)
 		if err != nil {
 			return nil, err
 		}
-		tree, err := newTreeOfMeans(ctx, m.ABt(means, c.within.Rows), slices.Clone(sizes), 1)
+		tree, err := newTreeOfMeans(ctx, m.ABt(means, c.within.Rows), slices.Clone(sizes), linear.Team{m})
 		if err != nil {
 			return nil, err
 		}
-		fewer := max(k, means.Rows*9/10)
+		fewer := max(ks[0], means.Rows*9/10)
+		for ; left > 0 && ks[left-1] >= fewer; left-- {
+			divisions[left-1] = seq.Pick(seq.Pick(tree.Cut(ks[left-1]), joined), parts)
+		}
 		merged := tree.Cut(fewer)
 		means, sizes = mergeMeans(means, sizes, merged, fewer)
 		joined = seq.Pick(merged, joined)
 	}
-	return seq.Pick(joined, parts), nil
+	return divisions, nil
 }
 
 func mergeMeans(means matrix.Dense, sizes []float32, into []int, count int) (matrix.Dense, []float32) {
@@ -184,7 +184,9 @@ func (c clouds) likelihoods(m *linear.Multiplier) (directions matrix.Dense, offs
 func (d Discriminant) Relax(m *linear.Multiplier, clusters []int) ([]int, error) {
 	const rounds = 10
 	c, err := d.clouds(m, clusters)
-	relaxed, k := make([]int, len(clusters)), len(c.sizes)
+	k := len(c.sizes)
+	// shares has a row for each cluster, and a column for each point.
+	var shares matrix.Dense
 	for range rounds {
 		if err != nil {
 			return nil, err
@@ -193,23 +195,9 @@ func (d Discriminant) Relax(m *linear.Multiplier, clusters []int) ([]int, error)
 		for j, size := range c.sizes {
 			offsets[j] += float32(math.Log(float64(size)))
 		}
-		shares, sizes := m.Scores(d.points, directions, offsets), make([]float32, k)
-		for i := range shares.Rows {
-			row := shares.Row(i)
-			highest, sum := slices.Max(row), float32(0)
-			relaxed[i] = slices.Index(row, highest)
-			for j, x := range row {
-				if row[j] = 0; x > highest-10 {
-					row[j] = float32(math.Exp(float64(x - highest)))
-					sum += row[j]
-				}
-			}
-			for j := range row {
-				row[j] /= sum
-				sizes[j] += row[j]
-			}
-		}
-		means := m.AtB(shares, d.points)
+		shares = m.Scores(directions, d.points, nil)
+		sizes := linear.SoftmaxColumns(shares, offsets)
+		means := m.AB(shares, d.points)
 		for j, size := range sizes {
 			if size < 1 {
 				return clusters, nil
@@ -217,6 +205,14 @@ func (d Discriminant) Relax(m *linear.Multiplier, clusters []int) ([]int, error)
 			linear.Scale(means.Row(j), 1/float64(size))
 		}
 		c, err = d.cloudsAt(m, means, sizes)
+	}
+	relaxed, highest := make([]int, len(clusters)), make([]float32, len(clusters))
+	for j := range k {
+		for i, share := range shares.Row(j) {
+			if share > highest[i] {
+				relaxed[i], highest[i] = j, share
+			}
+		}
 	}
 	if renumber(relaxed) < k {
 		return clusters, nil

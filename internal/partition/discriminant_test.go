@@ -48,7 +48,7 @@ func TestPartsAreJoinedAlongTheirClouds(t *testing.T) {
 	for i, class := range classes {
 		parts[i] = 3*class + min(max(int(points.Row(i)[0]+9)/6, 0), 2)
 	}
-	if got := must(d.Join(t.Context(), linear.NewMultiplier(1), parts, 2))(t); agreement(got, classes) < 1 {
+	if got := must(d.Join(t.Context(), linear.NewMultiplier(1), parts, []int{2, 5, 6}))(t); agreement(got[0], classes) < 1 || slices.Max(got[1]) != 4 || agreement(got[2], parts) < 1 {
 		t.Errorf("the joined parts are %v", got)
 	}
 }

@@ -38,11 +38,11 @@ type Merge struct {
 // NewTree builds the tree of one point or more by following chains of nearest neighbours. Its
 // time grows as the square of their number, and so does its memory, at 4 bytes a pair.
 func NewTree(ctx context.Context, points matrix.Dense, threads int) (Tree, error) {
-	return newTreeOfMeans(ctx, points, slices.Repeat([]float32{1}, points.Rows), threads)
+	return newTreeOfMeans(ctx, points, slices.Repeat([]float32{1}, points.Rows), linear.NewTeam(threads))
 }
 
 // newTreeOfMeans starts from groups, of which it takes the means and takes over the sizes.
-func newTreeOfMeans(ctx context.Context, points matrix.Dense, sizes []float32, threads int) (Tree, error) {
+func newTreeOfMeans(ctx context.Context, points matrix.Dense, sizes []float32, team linear.Team) (Tree, error) {
 	centred, radius, err := cluster.Centred(points)
 	if err != nil {
 		return nil, err
@@ -50,7 +50,7 @@ func newTreeOfMeans(ctx context.Context, points matrix.Dense, sizes []float32, t
 	n := points.Rows
 	g := groups{costs: matrix.New(n, n), sizes: sizes, active: seq.UpTo(n)}
 	ofPoints := slices.Max(sizes) == 1
-	err = cluster.EachSquaredDistances(ctx, linear.NewTeam(threads), centred, func(i int, squares []float32) {
+	err = cluster.EachSquaredDistances(ctx, team, centred, func(i int, squares []float32) {
 		costs := g.costs.Row(i)
 		if copy(costs, squares); !ofPoints {
 			for j, size := range sizes {

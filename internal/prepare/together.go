@@ -81,12 +81,12 @@ func (d doubt) predictedBy(ctx context.Context, view View, t Transform, threads 
 	}
 	m := linear.NewMultiplier(1)
 	defer m.Close()
-	weights, err := m.Regress(x, y, spread/float64(len(x.Data)))
+	regression, err := m.NewRegression(x, spread/float64(len(x.Data)))
 	if err != nil {
 		return 0, err
 	}
 	byChance := chance * float64(x.Cols) / float64(len(rows))
-	return (linear.Dot(m.AB(x, weights).Data, y.Data)/total - byChance) / (1 - byChance), nil
+	return (linear.Dot(m.AB(x, regression.Onto(m, y)).Data, y.Data)/total - byChance) / (1 - byChance), nil
 }
 
 // levelDoubt asks for much, since depth also differs somewhat from class to class.

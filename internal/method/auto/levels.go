@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"math"
-	"slices"
 
 	"github.com/facetclust/facet/internal/graph"
 	"github.com/facetclust/facet/internal/linear"
@@ -45,26 +44,40 @@ func (l *landmarks) levels(ctx context.Context, goal method.Goal) ([]level, erro
 	})
 }
 
-// ladder lists the numbers of clusters that are tried unless others are asked for. It doubles the resolution until the
-// modularity has clearly passed its peak, and takes the number of communities at each, and every smaller one up to everyK.
+// passed is the share of its peak at which the modularity shows that clusters are only being cut up.
+const passed = 0.95
+
+// ladder lists the numbers of clusters that are tried unless others are asked for. It doubles the resolution, and takes the
+// number of communities at each, and every smaller one up to everyK. It ends where the modularity has clearly passed its peak.
 func (l *landmarks) ladder(ctx context.Context, search *partition.CommunitySearch, least int) ([]int, error) {
-	const everyK, passed = 30, 0.95
+	const everyK = 30
+	modularity := func(found partition.Communities) float64 {
+		return search.Graph().Cohesion(found.Of).Total().Modularity()
+	}
 	ks, peak := []int{least}, 0.0
 	for resolution := 1.0; ; resolution *= 2 {
 		found, err := search.At(ctx, resolution)
 		if err != nil {
 			return nil, err
 		}
-		k, modularity := min(found.Count, l.count()/partition.SmallestIsland), search.Graph().Cohesion(found.Of).Total().Modularity()
-		if ks, peak = append(ks, max(k, least)), max(peak, modularity); modularity <= passed*peak || k < found.Count {
-			break
+		peak = max(peak, modularity(found))
+		most := min(found.Count, l.count()/partition.SmallestIsland)
+		for k := ks[len(ks)-1] + 1; k < min(most, everyK+1); k++ {
+			// The peak is at a resolution of 1, so none of the levels below that has passed it.
+			if ks = append(ks, k); resolution == 1 {
+				continue
+			}
+			if between, err := search.Exactly(ctx, k); err != nil || modularity(between) <= passed*peak {
+				return ks, err
+			}
+		}
+		if most > ks[len(ks)-1] {
+			ks = append(ks, most)
+		}
+		if modularity(found) <= passed*peak || most < found.Count {
+			return ks, nil
 		}
 	}
-	for k := range min(slices.Max(ks), everyK) {
-		ks = append(ks, max(k+1, least))
-	}
-	slices.Sort(ks)
-	return slices.Compact(ks), nil
 }
 
 // score sums, over a level's clusters, modularity × agreement × separation². Modularity rises with each split that the

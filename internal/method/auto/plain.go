@@ -29,7 +29,7 @@ func fillName(from, to int) string { return fmt.Sprintf("%sfill.%d.%d", plainPre
 func learnJoining(ctx context.Context, job method.Job, in inputs, views []view, state method.State) error {
 	m := linear.NewMultiplier(job.Threads)
 	defer m.Close()
-	if err := learnFilling(ctx, m, in, views, state); err != nil {
+	if err := learnFilling(ctx, linear.NewTeam(job.Threads), in, views, state); err != nil {
 		return err
 	}
 	joined := join(in.fill(views, state))
@@ -59,32 +59,39 @@ func scaleColumns(m matrix.Dense, gains []float32) {
 
 // learnFilling regresses each view on each other one, over the samples that have both. It
 // does so for complete data too, since new samples may lack a view.
-func learnFilling(ctx context.Context, m *linear.Multiplier, in inputs, views []view, state method.State) error {
-	reliability := matrix.New(len(in), len(in))
-	state[reliabilityName] = reliability
-	for from, inputs := range views {
+func learnFilling(ctx context.Context, team linear.Team, in inputs, views []view, state method.State) error {
+	reliability, weights := matrix.New(len(in), len(in)), make([]matrix.Dense, len(in)*len(in))
+	err := team.Try(ctx, len(views), func(m *linear.Multiplier, from int) (err error) {
+		// The ridge is one row's squared length, and matters only where few samples have both views.
+		inputs, ridge := views[from], max(views[from].variance(), 1e-6)
+		// Views that have the same samples share a regression.
+		var (
+			rows       []int
+			regression linear.Regression
+		)
 		for to, targets := range views {
-			if err := ctx.Err(); err != nil {
-				return err
-			}
-			if from == to {
+			if from == to || ctx.Err() != nil {
 				continue
 			}
 			both := slices.DeleteFunc(inputs.rows(), func(row int) bool { return !targets.present[row] })
-			x := matrix.Take(inputs, both)
-			// The ridge is one row's squared length, and matters only where few samples have both views.
-			weights, err := m.Regress(x, matrix.Take(targets, both), max(inputs.variance(), 1e-6))
-			if err != nil {
-				return fmt.Errorf("cannot predict view %d from view %d: %w", in[to]+1, in[from]+1, err)
+			if rows == nil || !slices.Equal(rows, both) {
+				if regression, err = m.NewRegression(matrix.Take(inputs, both), ridge); err != nil {
+					return fmt.Errorf("cannot predict view %d from view %d: %w", in[to]+1, in[from]+1, err)
+				}
+				rows = both
 			}
-			state[fillName(in[from], in[to])] = weights
-			if len(both) > 0 {
-				predicted := m.AB(x, weights)
-				reliability.Row(to)[from] = float32(linear.Dot(predicted.Data, predicted.Data) / float64(len(both)))
-			}
+			w := regression.Onto(m, m.Gather(targets, both))
+			weights[from*len(in)+to], reliability.Row(to)[from] = w, float32(regression.Squares(m, w)/float64(max(len(both), 1)))
+		}
+		return nil
+	})
+	state[reliabilityName] = reliability
+	for pair, w := range weights {
+		if from, to := pair/len(in), pair%len(in); from != to {
+			state[fillName(in[from], in[to])] = w
 		}
 	}
-	return nil
+	return err
 }
 
 // fill returns the views with values in their absent rows: the mean of what the sample's others predict, by their reliability.

@@ -114,32 +114,37 @@ func (p *pool) divide(ctx context.Context, ks []int) ([]level, error) {
 	})
 }
 
-// members returns two of each generator at each k: its communities joined by their links, and by the discriminant.
+// members returns two of each generator at each of some rising k: its communities joined by their links, and by the discriminant.
 func (p *pool) members(ctx context.Context, ks []int) ([][]member, error) {
 	team, each := linear.NewTeam(p.threads), 2*len(p.generators)
 	members := make([]member, len(ks)*each)
-	err := team.Try(ctx, len(p.generators), func(_ *linear.Multiplier, g int) error {
-		for i, k := range ks {
-			fine, err := p.generators[g].AtLeast(ctx, k)
+	err := team.Try(ctx, len(p.generators), func(m *linear.Multiplier, g int) error {
+		for from := 0; from < len(ks); {
+			fine, err := p.generators[g].AtLeast(ctx, ks[from])
 			if err != nil {
 				return err
 			}
-			byLinks, err := p.generators[g].Exactly(ctx, k)
+			to, _ := slices.BinarySearch(ks, fine.Count+1)
+			joined, err := p.direct.Join(ctx, m, fine.Of, ks[from:to])
 			if err != nil {
 				return err
 			}
-			members[i*each+2*g].clusters, members[i*each+2*g+1].clusters = byLinks.Of, fine.Of
+			for _, clusters := range joined {
+				byLinks, err := p.generators[g].Exactly(ctx, ks[from])
+				if err != nil {
+					return err
+				}
+				members[from*each+2*g].clusters, members[from*each+2*g+1].clusters = byLinks.Of, clusters
+				from++
+			}
 		}
 		return nil
 	})
 	if err != nil {
 		return nil, err
 	}
-	return slices.Collect(slices.Chunk(members, each)), team.Try(ctx, len(members), func(m *linear.Multiplier, i int) error {
-		joined, err := p.direct.Join(ctx, m, members[i].clusters, ks[i/each])
-		if err == nil {
-			members[i], err = p.settle(m, joined)
-		}
+	return slices.Collect(slices.Chunk(members, each)), team.Try(ctx, len(members), func(m *linear.Multiplier, i int) (err error) {
+		members[i], err = p.settle(m, members[i].clusters)
 		return err
 	})
 }

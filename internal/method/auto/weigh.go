@@ -160,49 +160,57 @@ func (in inputs) examine(ctx context.Context, job method.Job, state method.State
 	}
 	blurred, _ := in.blur(job, views, state)
 	found, nearest := make([]evidence, len(in)), make([]graph.Neighbours, len(in))
-	for i, v := range in {
-		rows := views[i].rows()
-		found[i] = evidence{strength: job.Reduced[v].Strength, aboveNoise: job.Reduced[v].AboveNoise, predictedBy: make([]float64, len(in))}
+	// The views are examined side by side, and share any threads that are left over.
+	team, threads := linear.NewTeam(job.Threads), max(job.Threads/len(in), 1)
+	err = team.Try(ctx, len(in), func(_ *linear.Multiplier, i int) (err error) {
+		rows, reduced := views[i].rows(), job.Reduced[in[i]]
+		found[i] = evidence{strength: reduced.Strength, aboveNoise: reduced.AboveNoise, predictedBy: make([]float64, len(in))}
 		// Where rows have few entries, those that share one stand apart from all others, even in random data.
-		if !job.Reduced[v].FewEntries {
-			if found[i].clustered, err = partition.ShareAcrossGaps(ctx, matrix.Take(blurred[i], rows).Left(gapColumns), cluster.Gap.Certainty, job.Threads); err != nil {
-				return nil, err
+		if !reduced.FewEntries {
+			if found[i].clustered, err = partition.ShareAcrossGaps(ctx, matrix.Take(blurred[i], rows).Left(gapColumns), cluster.Gap.Certainty, threads); err != nil {
+				return err
 			}
 		}
-		if nearest[i], err = graph.OthersAmong(ctx, blurred[i].Dense, rows, min(viewLinks, linksAmong(len(rows))), job.Threads); err != nil {
-			return nil, err
-		}
+		nearest[i], err = graph.OthersAmong(ctx, blurred[i].Dense, rows, min(viewLinks, linksAmong(len(rows))), threads)
+		return err
+	})
+	if err != nil {
+		return nil, err
 	}
-	for i := range found {
-		for j := range found {
-			if i != j {
-				found[i].predictedBy[j] = views[i].predictedBy(nearest[j].Rows)
-			}
+	err = team.Each(ctx, len(in)*len(in), func(m *linear.Multiplier, pair int) {
+		if i, j := pair/len(in), pair%len(in); i != j {
+			found[i].predictedBy[j] = views[i].predictedBy(m, nearest[j].Rows)
 		}
+	})
+	if err != nil {
+		return nil, err
 	}
 	return found, outrank(ctx, found, views, blurred, job.Threads)
 }
 
 // predictedBy returns an element of evidence.predictedBy, from another view's neighbours. It is Moran's I.
-func (v view) predictedBy(nearest [][]int) float64 {
+func (v view) predictedBy(m *linear.Multiplier, nearest [][]int) float64 {
 	own := v.rows()
 	shared := slices.DeleteFunc(slices.Clone(own), func(row int) bool { return len(nearest[row]) == 0 })
 	if len(shared) < leastOverlap && 2*len(shared) < len(own) {
 		return math.NaN()
 	}
-	centred, places := matrix.Take(v, shared), map[int]int{}
+	centred, places := m.Gather(v, shared), make([]int, v.Rows)
 	linear.Centre(centred)
 	for place, row := range shared {
 		places[row] = place
 	}
 	var sum, squares, links float64
+	around := make([]float32, v.Cols)
 	for place, row := range shared {
-		var alike float64
+		clear(around)
 		for _, other := range nearest[row] {
 			if v.present[other] {
-				alike, links = alike+linear.Dot(centred.Row(place), centred.Row(places[other])), links+1
+				linear.Add(around, centred.Row(places[other]))
+				links++
 			}
 		}
+		alike := linear.Dot(centred.Row(place), around)
 		sum, squares = sum+alike, squares+alike*alike
 	}
 	// The statistic cannot pass the root of the number of samples.

@@ -43,11 +43,11 @@ func learnFilling(ctx context.Context, job method.Job, state method.State) error
 				continue
 			}
 			both := slices.DeleteFunc(job.Views[from].Rows(), func(row int) bool { return !job.Views[to].Present[row] })
-			weights, err := multiplier.Regress(matrix.Take(inputs, both), matrix.Take(targets, both), ridge)
+			regression, err := multiplier.NewRegression(matrix.Take(inputs, both), ridge)
 			if err != nil {
 				return fmt.Errorf("cannot predict view %d from view %d: %w", to+1, from+1, err)
 			}
-			state[fillName(from, to)] = weights
+			state[fillName(from, to)] = regression.Onto(multiplier, matrix.Take(targets, both))
 		}
 	}
 	return nil
