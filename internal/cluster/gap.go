@@ -8,6 +8,7 @@ import (
 
 	"github.com/facetclust/facet/internal/linear"
 	"github.com/facetclust/facet/internal/matrix"
+	"github.com/facetclust/facet/internal/seq"
 )
 
 // Gap says how far apart two groups of points lie, along the direction that tells them apart best.
@@ -55,7 +56,7 @@ func MeasureGap(m *linear.Multiplier, points matrix.Dense, a, b []int) Gap {
 	if gap.Smaller < 2 {
 		return gap
 	}
-	a, b = spaced(a), spaced(b)
+	a, b = seq.Spaced(a, gapRows), seq.Spaced(b, gapRows)
 	centred := matrix.Take(points, append(a, b...))
 	difference := linear.Centre(centred.Slice(0, len(a)))
 	linear.AddScaled(difference, -1, linear.Centre(centred.Slice(len(a), centred.Rows)))
@@ -106,15 +107,6 @@ func width(above, below []float64) float64 {
 		return 0
 	}
 	return min(2*(high-low)/(highSpread+lowSpread), widestGap)
-}
-
-// spaced copies at most gapRows of some rows, from all along the list.
-func spaced(rows []int) []int {
-	some := make([]int, min(len(rows), gapRows))
-	for i := range some {
-		some[i] = rows[i*len(rows)/len(some)]
-	}
-	return some
 }
 
 // Members lists the points of each of k clusters.

@@ -62,6 +62,15 @@ func AddScaled(a []float32, factor float32, b []float32) {
 // Add adds b to a.
 func Add(a, b []float32) { kernels.Add(a[:len(b)], a, b) }
 
+// Mul multiplies a by b, element by element.
+func Mul(a, b []float32) { kernels.Mul(a[:len(b)], a, b) }
+
+// Shift subtracts offsets from a, and then divides it, element by element.
+func Shift(a, offsets, divisors []float32) {
+	kernels.Sub(a[:len(offsets)], a, offsets)
+	kernels.Div(a[:len(divisors)], a, divisors)
+}
+
 // SoftmaxColumns adds an offset to each row of log-likelihoods, and turns each column into shares, in place. It returns the rows' sums.
 func SoftmaxColumns(m matrix.Dense, offsets []float32) (sums []float32) {
 	// Smaller shares count nothing, and would slow the CPU once they underflow.

@@ -8,6 +8,7 @@ import (
 	"github.com/facetclust/facet/internal/average"
 	"github.com/facetclust/facet/internal/cluster"
 	"github.com/facetclust/facet/internal/matrix"
+	"github.com/facetclust/facet/internal/seq"
 )
 
 // defaultVoters stand for some twenty samples.
@@ -79,6 +80,9 @@ func (v Vote) Placer(ctx context.Context, threads int) (Placer, error) {
 
 // elect counts in votes, which it finds and leaves at zero. The nearest voter wins a tie.
 func (v Vote) elect(point []float32, voters, sizes []int, votes []float64) int {
+	if first := v.Clusters[voters[0]]; seq.Every(voters, func(voter int) bool { return v.Clusters[voter] == first }) {
+		return first
+	}
 	for _, voter := range voters {
 		c := v.Clusters[voter]
 		votes[c] += v.weight(cluster.SquaredDistance(point, v.Landmarks.Row(voter)), sizes[c])

@@ -9,6 +9,7 @@ import (
 
 	"github.com/facetclust/facet/internal/linear"
 	"github.com/facetclust/facet/internal/matrix"
+	"github.com/facetclust/facet/internal/seq"
 )
 
 // guessedRows is how many rows a guess looks at.
@@ -19,10 +20,13 @@ func KindOf(ctx context.Context, view View, threads int) (Kind, error) {
 	if view.Kind != "" {
 		return view.Kind, nil
 	}
-	// A guess rests on the typical column, so among very many it needs fewer rows of each.
+	// A guess rests on the typical column, so among very many it needs only some, and fewer rows of each.
 	const mostCells, fewestRows = 40_000_000, 100
 	rows := min(guessedRows, max(mostCells/view.Columns(), fewestRows))
 	l := &learner{ctx: ctx, view: view, rows: matrix.Sample(view.Rows(), rows, linear.NewRandom(0)), threads: threads}
+	if view.Columns() > typicalColumns {
+		l.keepColumns(seq.Spaced(seq.UpTo(view.Columns()), typicalColumns))
+	}
 	kind := l.guess()
 	return kind, l.err
 }

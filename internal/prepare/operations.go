@@ -131,7 +131,8 @@ const (
 // bounded returns shift with a bound on its results.
 func bounded(bound float32) func(matrix.Dense, []float32) {
 	return func(stored matrix.Dense, row []float32) {
-		shift(stored, row)
+		// A score that overflows float32 is past any bound.
+		linear.Shift(row, stored.Row(0), stored.Row(1))
 		for j, score := range row {
 			if score > bound {
 				row[j] = bound

@@ -7,6 +7,7 @@ import (
 
 	"github.com/facetclust/facet/internal/linear"
 	"github.com/facetclust/facet/internal/matrix"
+	"github.com/facetclust/facet/internal/seq"
 )
 
 // profile describes the observed cells of some rows. Unlike a summary, it takes
@@ -146,13 +147,12 @@ func (p *profile) varying() []int {
 	return columns
 }
 
+// typicalColumns are enough to show what is typical of a view.
+const typicalColumns = 30000
+
 // median returns that of a measure of the varying columns, or 0 if there are none.
 func (p *profile) median(measure func(j int) float64) float64 {
-	values := make([]float64, 0, len(p.columns))
-	for _, j := range p.varying() {
-		values = append(values, measure(j))
-	}
-	return quantile(values, 0.5)
+	return quantile(seq.Map(seq.Spaced(p.varying(), typicalColumns), measure), 0.5)
 }
 
 // quantile sorts values, and returns the one at a share of the way through them, or 0 if there are none.

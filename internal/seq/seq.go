@@ -74,3 +74,12 @@ func UpTo(n int) []int {
 
 // Where returns the positions that are marked.
 func Where(marked []bool) []int { return Positions(len(marked), func(i int) bool { return marked[i] }) }
+
+// Spaced copies at most so many elements, from all along a list.
+func Spaced[T any](list []T, most int) []T {
+	some := make([]T, min(len(list), most))
+	for i := range some {
+		some[i] = list[i*len(list)/len(some)]
+	}
+	return some
+}

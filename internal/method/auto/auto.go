@@ -6,14 +6,17 @@ package auto
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"slices"
 
+	"github.com/facetclust/facet/internal/linear"
 	"github.com/facetclust/facet/internal/matrix"
 	"github.com/facetclust/facet/internal/method"
 	"github.com/facetclust/facet/internal/nn"
 	"github.com/facetclust/facet/internal/partition"
 	"github.com/facetclust/facet/internal/prepare"
+	"github.com/facetclust/facet/internal/seq"
 	"github.com/facetclust/facet/internal/tensor"
 )
 
@@ -84,6 +87,23 @@ func hasGivenWeights(job method.Training) bool {
 
 // embedder gives the embedding of the views in use. It is not safe for concurrent use.
 type embedder func(ctx context.Context, views []view) (matrix.Dense, error)
+
+// inBlocks returns an embedder that shares the rows among a team, a block at a time.
+func inBlocks(team linear.Team, width int, embed func(ctx context.Context, m *linear.Multiplier, block []view) (matrix.Dense, error)) embedder {
+	const blockRows = 256
+	return func(ctx context.Context, views []view) (matrix.Dense, error) {
+		embedding := matrix.New(views[0].Rows, width)
+		return embedding, team.Try(ctx, (embedding.Rows+blockRows-1)/blockRows, func(m *linear.Multiplier, i int) error {
+			from, to := i*blockRows, min((i+1)*blockRows, embedding.Rows)
+			part, err := embed(ctx, m, seq.Map(views, func(v view) view { return view{v.Slice(from, to), v.present[from:to]} }))
+			if bad, ok := errors.AsType[*nn.NotFiniteError](err); ok {
+				bad.Row += from
+			}
+			copy(embedding.Slice(from, to).Data, part.Data)
+			return err
+		})
+	}
+}
 
 func (auto) Compile(_ context.Context, job method.Job, state method.State) (method.Predictor, error) {
 	in, err := newInputs(job, state)

@@ -4,8 +4,11 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
+	"github.com/facetclust/facet/internal/backend"
+	"github.com/facetclust/facet/internal/backend/cpu"
 	"github.com/facetclust/facet/internal/graph"
 	"github.com/facetclust/facet/internal/linear"
 	"github.com/facetclust/facet/internal/matrix"
@@ -102,18 +105,24 @@ func learnedEmbedder(job method.Job, in inputs, state method.State) (embedder, e
 			return nil, damaged("its whitening does not fit its views")
 		}
 	}
-	n := job.Settings.(*settings).newNetwork(nn.RestoreNetwork(tensor.NewEngine(job.Device), state), widths)
-	evaluator := nn.NewEvaluator(n.engine, func(batch []*tensor.Tensor) []*tensor.Tensor {
-		_, fused := n.encode(batch)
-		return []*tensor.Tensor{fused}
-	})
-	return func(ctx context.Context, views []view) (matrix.Dense, error) {
-		results, err := evaluator.Run(ctx, batchOrder(in.whiten(views, state)))
+	// Threads that shared each small batch would mostly wait for one another, so each has a network of its own.
+	team := linear.NewTeam(job.Threads)
+	evaluators := make([]*nn.Evaluator, len(team))
+	return inBlocks(team, job.Settings.(*settings).Latent, func(ctx context.Context, m *linear.Multiplier, block []view) (matrix.Dense, error) {
+		evaluator := &evaluators[slices.Index(team, m)]
+		if *evaluator == nil {
+			n := job.Settings.(*settings).newNetwork(nn.RestoreNetwork(tensor.NewEngine(cpu.New(1, backend.F32)), state), widths)
+			*evaluator = nn.NewEvaluator(n.engine, func(batch []*tensor.Tensor) []*tensor.Tensor {
+				_, fused := n.encode(batch)
+				return []*tensor.Tensor{fused}
+			})
+		}
+		results, err := (*evaluator).Run(ctx, batchOrder(in.whiten(block, state)))
 		if err != nil {
 			return matrix.Dense{}, err
 		}
 		return results[0], nil
-	}, nil
+	}), nil
 }
 
 // nearest returns count other samples for each, or all if there are fewer. Two samples

@@ -51,9 +51,7 @@ func learnJoining(ctx context.Context, job method.Job, in inputs, views []view, 
 
 func scaleColumns(m matrix.Dense, gains []float32) {
 	for i := range m.Rows {
-		for j, gain := range gains {
-			m.Row(i)[j] *= gain
-		}
+		linear.Mul(m.Row(i), gains)
 	}
 }
 
@@ -138,16 +136,7 @@ func plainEmbedder(job method.Job, in inputs, state method.State) (embedder, err
 	if axes.Rows == 0 || axes.Cols != total || reliability.Rows != len(in) || reliability.Cols != len(in) {
 		return nil, damaged("its axes do not fit its views")
 	}
-	const blockRows = 240
-	team := linear.NewTeam(job.Threads)
-	return func(ctx context.Context, views []view) (matrix.Dense, error) {
-		embedding := matrix.New(views[0].Rows, axes.Rows)
-		return embedding, team.EachBlock(ctx, embedding.Rows, blockRows, func(m *linear.Multiplier, from, to int) {
-			block := make([]view, len(views))
-			for i, v := range views {
-				block[i] = view{v.Slice(from, to), v.present[from:to]}
-			}
-			copy(embedding.Slice(from, to).Data, m.Scores(join(in.fill(block, state)), axes, nil).Data)
-		})
-	}, nil
+	return inBlocks(linear.NewTeam(job.Threads), axes.Rows, func(_ context.Context, m *linear.Multiplier, block []view) (matrix.Dense, error) {
+		return m.Scores(join(in.fill(block, state)), axes, nil), nil
+	}), nil
 }
