@@ -2,6 +2,7 @@ package assess
 
 import (
 	"context"
+	"iter"
 	"math"
 	"slices"
 
@@ -25,42 +26,69 @@ const (
 type Separation struct {
 	// Clarity runs from 0 to 1. It is the mean, over the pairs of samples in different clusters, of that of the border between them.
 	Clarity float64
-	// Groups counts the clusters that are left once those without any sign of a border are merged.
-	Groups int
 	// split is the share of all pairs that are in different clusters.
 	split float64
 }
 
-// Separation merges the two least distinct clusters, again and again, and notes how clear each border was. To
-// judge them only as they stand would not do: any cloud in many dimensions is a little thinner where two of many parts meet.
+// border is the weakest one among so many clusters as are left. It divides so many pairs of samples.
+type border struct {
+	left           int
+	clarity, pairs float64
+}
+
+// borders merges the two least distinct clusters, again and again, and yields each border that goes. To judge
+// them only as they stand would not do: any cloud in many dimensions is a little thinner where two of many parts meet.
+func (g Ground) borders(clusters []int) iter.Seq[border] {
+	return func(yield func(border) bool) {
+		if g.Points.Rows == 0 {
+			return
+		}
+		m := linear.NewMultiplier(1)
+		defer m.Close()
+		borders, members := partition.NewBorders(m, g.Points, g.Nearest, clusters), cluster.Members(clusters, slices.Max(clusters)+1)
+		for _, left := borders.Clusters(); left > 1; left-- {
+			pair, distinctness := borders.Weakest()
+			a, b := members[pair[0]], members[pair[1]]
+			if !yield(border{left, g.clarity(m, a, b, distinctness), float64(2 * len(a) * len(b))}) {
+				return
+			}
+			borders.Merge(pair)
+			members[pair[0]] = slices.Concat(a, b)
+		}
+	}
+}
+
+// Groups counts the clusters that are left once those without any sign of a border are merged.
+func (g Ground) Groups(clusters []int) int {
+	for b := range g.borders(clusters) {
+		if b.clarity > 0 {
+			return b.left
+		}
+	}
+	return 1
+}
+
+// Separation weighs the clarity of each border by the pairs of samples that it divides.
 func (g Ground) Separation(clusters []int) Separation {
 	if g.Points.Rows == 0 {
-		return Separation{Groups: 1}
+		return Separation{}
 	}
-	m := linear.NewMultiplier(1)
-	defer m.Close()
-	borders, members := partition.NewBorders(m, g.Points, g.Nearest, clusters), cluster.Members(clusters, slices.Max(clusters)+1)
 	all := float64(len(clusters) * len(clusters))
 	pairs := all
-	for _, rows := range members {
+	for _, rows := range cluster.Members(clusters, slices.Max(clusters)+1) {
 		pairs -= float64(len(rows) * len(rows))
 	}
-	s, unmerged := Separation{Groups: 1, split: pairs / all}, 1.0
+	s, unmerged := Separation{split: pairs / all}, 1.0
 	// Once every border is a gap, those of larger groups are no less clear.
 	var floor float64
-	for _, left := borders.Clusters(); left > 1 && floor < 1; left-- {
-		pair, distinctness := borders.Weakest()
-		a, b := members[pair[0]], members[pair[1]]
-		clarity, share := max(g.clarity(m, a, b, distinctness), floor), float64(2*len(a)*len(b))/pairs
+	for b := range g.borders(clusters) {
+		clarity, share := max(b.clarity, floor), b.pairs/pairs
 		if clarity >= Apart {
 			floor = clarity
 		}
-		if clarity > 0 {
-			s.Groups = max(s.Groups, left)
+		if s.Clarity, unmerged = s.Clarity+share*clarity, unmerged-share; floor >= 1 {
+			break
 		}
-		s.Clarity, unmerged = s.Clarity+share*clarity, unmerged-share
-		borders.Merge(pair)
-		members[pair[0]] = slices.Concat(a, b)
 	}
 	s.Clarity = min(s.Clarity+floor*max(unmerged, 0), 1)
 	return s

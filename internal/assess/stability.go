@@ -7,7 +7,6 @@ import (
 	"github.com/facetclust/facet/internal/cluster"
 	"github.com/facetclust/facet/internal/graph"
 	"github.com/facetclust/facet/internal/matrix"
-	"github.com/facetclust/facet/internal/seq"
 )
 
 // Clusters count as stable from the first of these stabilities, and as unstable up to the second.
@@ -107,13 +106,6 @@ func Spread(ctx context.Context, embedding matrix.Dense, clusters, rows []int, v
 			} else {
 				others = append(others, row)
 			}
-		}
-		// In a clear cluster all are alike, and it does not matter which are nearest.
-		if known != nil && seq.Every(known, func(row int) bool { return spread[row] == spread[known[0]] }) {
-			for _, row := range others {
-				spread[row] = spread[known[0]]
-			}
-			continue
 		}
 		candidates := matrix.Take(embedding, known)
 		for chunk := range slices.Chunk(others, chunkRows) {

@@ -82,7 +82,7 @@ func (p *panel) refit(ctx context.Context, seed uint64) (r refit, err error) {
 		return refit{clusters: make([]int, len(p.rows)), groups: 1}, nil
 	}
 	if err == nil {
-		r.groups = p.ground.Separation(r.clusters).Groups
+		r.groups = p.ground.Groups(r.clusters)
 	}
 	return r, err
 }

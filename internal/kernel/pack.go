@@ -72,7 +72,11 @@ func (p *packer) packPlain(panel []float32, src operand, lines, from, to int) {
 	}
 }
 
-// transpose fills dst from its transpose src.
+// Transpose fills dst from its transpose src. It is quickest for a square that fits the cache.
+func (s *Set) Transpose(dst Matrix, src []float32, srcStride int) {
+	s.right.transpose(dst, src, srcStride)
+}
+
 func (p *packer) transpose(dst Matrix, src []float32, srcStride int) {
 	col := 0
 	for ; p.columns != nil && dst.Rows%4 == 0 && col+p.group <= dst.Cols; col += p.group {

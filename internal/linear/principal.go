@@ -10,10 +10,15 @@ import (
 
 // Take is matrix.Take on all threads.
 func (t Team) Take(ctx context.Context, source matrix.Source, rows []int) (matrix.Dense, error) {
-	const taskValues = 1 << 16
 	_, cols := source.Dims()
 	taken := matrix.Dense{Rows: len(rows), Cols: cols, Data: kernel.Alloc(len(rows) * cols)}
-	return taken, t.EachBlock(ctx, len(rows), taskValues/cols+1, func(_ *Multiplier, from, to int) {
+	return taken, t.TakeInto(ctx, taken, source, rows)
+}
+
+// TakeInto is Take into the given memory.
+func (t Team) TakeInto(ctx context.Context, taken matrix.Dense, source matrix.Source, rows []int) error {
+	const taskValues = 1 << 16
+	return t.EachBlock(ctx, len(rows), taskValues/taken.Cols+1, func(_ *Multiplier, from, to int) {
 		for i := from; i < to; i++ {
 			source.CopyRow(taken.Row(i), rows[i])
 		}

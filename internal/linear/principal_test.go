@@ -68,3 +68,19 @@ func TestASquareIsWholeOverSeveralBandsAndParts(t *testing.T) {
 		}
 	}
 }
+
+func TestTransposingAndColumnSquaresTakeAnyShape(t *testing.T) {
+	random := NewRandom(1)
+	for _, shape := range [][2]int{{1, 1}, {64, 128}, {67, 4200}, {333, 5}} {
+		m, turned := matrix.New(shape[0], shape[1]), matrix.New(shape[1], shape[0])
+		for i := range m.Data {
+			m.Data[i] = float32(random.IntN(9))
+		}
+		if err := NewTeam(2).TransposeInto(t.Context(), turned, m); err != nil || !slices.Equal(turned.Data, m.Transposed().Data) {
+			t.Errorf("%v: the transpose is wrong, or the error is %v", shape, err)
+		}
+		if !slices.Equal(ColumnSquares(m), SquaredLengths(turned)) {
+			t.Errorf("%v: the columns' squares are wrong", shape)
+		}
+	}
+}

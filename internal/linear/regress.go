@@ -40,13 +40,23 @@ func (r Regression) Squares(m *Multiplier, weights matrix.Dense) float64 {
 	return max(Dot(weights.Data, m.AB(r.gram, weights).Data), 0)
 }
 
+// Solve and Whiten call LAPACK, since package mat would also estimate the condition, which for a small matrix takes longest.
+
 // Solve returns the W for which (gram + ridge·I)·W = targets. It computes in float64.
 func Solve(gram matrix.Dense, ridge float64, targets matrix.Dense) (matrix.Dense, error) {
-	var solution mat.Dense
-	if err := solution.Solve(withRidge(gram, ridge), widen(targets)); err != nil {
-		return matrix.Dense{}, err
+	factors, solution, pivots := withRidge(gram, ridge).RawMatrix(), widen(targets), make([]int, gram.Rows)
+	if !lapack64.Getrf(factors, pivots) {
+		return matrix.Dense{}, mat.ErrSingular
 	}
-	return narrowed(&solution), nil
+	lapack64.Getrs(blas.NoTrans, factors, solution.RawMatrix(), pivots)
+	narrow := matrix.New(targets.Dims())
+	for i, x := range solution.RawMatrix().Data {
+		if !(math.Abs(x) <= math.MaxFloat32) {
+			return matrix.Dense{}, mat.ErrSingular
+		}
+		narrow.Data[i] = float32(x)
+	}
+	return narrow, nil
 }
 
 // Whitening holds rows whose scores have the identity as their covariance, and the logarithm of the determinant of the covariance that they undo.
@@ -57,7 +67,6 @@ type Whitening struct {
 
 // Whiten undoes the covariance gram + ridge·I, by the inverse of its Cholesky factor.
 func Whiten(gram matrix.Dense, ridge float64) (w Whitening, _ error) {
-	// mat.Cholesky would also estimate the condition, which takes longer than all the rest.
 	factor, ok := lapack64.Potrf(blas64.Symmetric{Uplo: blas.Upper, N: gram.Rows, Stride: gram.Rows, Data: withRidge(gram, ridge).RawMatrix().Data})
 	if !ok || !lapack64.Trtri(factor) {
 		return w, mat.ErrNotPSD
@@ -78,16 +87,6 @@ func withRidge(gram matrix.Dense, ridge float64) *mat.Dense {
 		penalised.Set(i, i, penalised.At(i, i)+ridge)
 	}
 	return penalised
-}
-
-func narrowed(m mat.Matrix) matrix.Dense {
-	narrow := matrix.New(m.Dims())
-	for i := range narrow.Rows {
-		for j := range narrow.Cols {
-			narrow.Row(i)[j] = float32(m.At(i, j))
-		}
-	}
-	return narrow
 }
 
 func widen(m matrix.Dense) *mat.Dense {

@@ -1,6 +1,7 @@
 package linear
 
 import (
+	"cmp"
 	"context"
 	"math/rand/v2"
 	"slices"
@@ -81,13 +82,21 @@ func (m *Multiplier) SparseAxes(ctx context.Context, team Team, rows, columns ma
 		return timesColumns(scores)
 	}
 	chain := func(first, second Operator) Operator {
+		var turned matrix.Dense
 		return func(vectors matrix.Dense) (matrix.Dense, error) {
-			halfway, err := first(vectors.Transposed())
+			if turned.Cols != vectors.Rows {
+				turned = matrix.New(vectors.Cols, vectors.Rows)
+			}
+			if err := team.TransposeInto(ctx, turned, vectors); err != nil {
+				return matrix.Dense{}, err
+			}
+			halfway, err := first(turned)
 			if err != nil {
 				return matrix.Dense{}, err
 			}
-			image, err := second(halfway)
-			return image.Transposed(), err
+			columns, err := second(halfway)
+			image := matrix.New(vectors.Dims())
+			return image, cmp.Or(err, team.TransposeInto(ctx, image, columns))
 		}
 	}
 	if rows.Cols <= rows.Rows {

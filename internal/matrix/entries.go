@@ -101,16 +101,10 @@ func (p picked) List(dst *Entries, i int) { dst.Read(p.source, p.rows[i]) }
 // Transposed returns a copy with rows and columns exchanged.
 func (m Dense) Transposed() Dense {
 	t := New(m.Cols, m.Rows)
-	m.TransposeInto(t)
-	return t
-}
-
-// TransposeInto writes each column of m to that row of t.
-func (m Dense) TransposeInto(t Dense) {
 	// A square at a time, so that neither side leaves the cache half read or half written.
 	const side = 32
-	for top := 0; top < m.Rows; top += side {
-		for left := 0; left < m.Cols; left += side {
+	for left := 0; left < m.Cols; left += side {
+		for top := 0; top < m.Rows; top += side {
 			for i := top; i < min(top+side, m.Rows); i++ {
 				for j, x := range m.Row(i)[left:min(left+side, m.Cols)] {
 					t.Data[(left+j)*t.Cols+i] = x
@@ -118,6 +112,7 @@ func (m Dense) TransposeInto(t Dense) {
 			}
 		}
 	}
+	return t
 }
 
 // Left returns a copy of the first columns, or of all if there are fewer.

@@ -209,10 +209,10 @@ func (c components) ofSteps(levels []level) matrix.Dense {
 	return steps
 }
 
-// step returns the projection. It stores a row for each column, and then one to add for the centring.
-func (c components) step() Step {
+// projection returns the step onto some components. It stores a row for each column, and then one to add for the centring.
+func (l *learner) projection(c components) Step {
 	stored := matrix.New(c.axes.Cols+1, c.axes.Rows)
-	c.axes.TransposeInto(stored)
+	l.err = cmp.Or(l.err, linear.NewTeam(l.threads).TransposeInto(l.ctx, stored, c.axes))
 	for a := range c.axes.Rows {
 		stored.Row(c.axes.Cols)[a] = float32(-linear.Dot(c.axes.Row(a), c.means))
 	}

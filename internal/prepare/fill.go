@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/facetclust/facet/internal/linear"
 	"github.com/facetclust/facet/internal/matrix"
@@ -119,48 +120,53 @@ func filledWidth(stored matrix.Dense, columns int) int {
 
 // fill gives each NA cell its expected value, given the others.
 func fill(stored matrix.Dense, dst, src []float32) {
-	copy(dst, src)
-	gaps := 0
-	for _, x := range src {
-		if isGap(x) {
-			gaps++
-		}
-	}
-	if gaps == 0 {
+	if copy(dst, src); !slices.ContainsFunc(src, isGap) {
 		return
 	}
-	// The loadings of all the columns are orthogonal. So where most are observed, it is quicker to take the others out of that diagonal.
-	count, fewGaps := stored.Cols-loadingsField, 2*gaps < len(src)
-	gram, evidence := matrix.New(count, count), matrix.New(count, 1)
+	lists := fillLists.Get().(*[2]matrix.Entries)
+	defer fillLists.Put(lists)
+	observed, gaps := &lists[0], &lists[1]
+	observed.Clear()
+	gaps.Clear()
 	for j, x := range src {
-		column := stored.Row(j)
-		loadings := column[loadingsField:]
-		if !isGap(x) {
-			linear.AddScaled(evidence.Data, (x-column[meanField])/column[deviationField], loadings)
-		}
-		for a, loading := range loadings {
-			switch {
-			case fewGaps && isGap(x):
-				linear.AddScaled(gram.Row(a), -loading, loadings)
-				fallthrough
-			case fewGaps:
-				gram.Row(a)[a] += loading * loading
-			case !isGap(x):
-				linear.AddScaled(gram.Row(a), loading, loadings)
-			}
+		if column := stored.Data[j*stored.Cols:]; isGap(x) {
+			gaps.Columns, gaps.Values = append(gaps.Columns, int32(j)), append(gaps.Values, 0)
+		} else {
+			observed.Columns, observed.Values = append(observed.Columns, int32(j)), append(observed.Values, (x-column[meanField])/column[deviationField])
 		}
 	}
-	scores, err := linear.Solve(gram, 1, evidence)
+	count, evidence := stored.Cols-loadingsField, make([]float32, stored.Cols)
+	linear.AddRows(evidence, observed, stored)
+	// The loadings of all the columns are orthogonal. So where most are observed, it is quicker to take the others out of that diagonal.
+	gram, summed, sign := matrix.New(count, count), observed, float32(1)
+	if len(gaps.Columns) < len(observed.Columns) {
+		summed, sign = gaps, -1
+		for a, squares := range linear.ColumnSquares(stored)[loadingsField:] {
+			gram.Row(a)[a] = squares
+		}
+	}
+	sums := make([]float32, stored.Cols)
+	for a := range count {
+		for place, j := range summed.Columns {
+			summed.Values[place] = sign * stored.Data[int(j)*stored.Cols+loadingsField+a]
+		}
+		clear(sums)
+		linear.AddRows(sums, summed, stored)
+		linear.Add(gram.Row(a), sums[loadingsField:])
+	}
+	scores, err := linear.Solve(gram, 1, matrix.Dense{Rows: count, Cols: 1, Data: evidence[loadingsField:]})
 	if err != nil {
 		// Only values that overflow get here, and they predict nothing.
 		scores = matrix.New(count, 1)
 	}
-	for j, x := range src {
-		if column := stored.Row(j); isGap(x) {
-			dst[j] = column[meanField] + column[deviationField]*float32(linear.Dot(column[loadingsField:], scores.Data))
-		}
+	for _, j := range gaps.Columns {
+		column := stored.Row(int(j))
+		dst[j] = column[meanField] + column[deviationField]*float32(linear.Dot(column[loadingsField:], scores.Data))
 	}
 }
+
+// fillLists holds the memory that fill reuses.
+var fillLists = sync.Pool{New: func() any { return new([2]matrix.Entries) }}
 
 // fillCounts is fill on the scale of logarithms, where depth is one more component.
 func fillCounts(stored matrix.Dense, dst, src []float32) {

@@ -5,7 +5,9 @@ import (
 	"context"
 	"math"
 	"math/rand/v2"
+	"slices"
 
+	"github.com/facetclust/facet/internal/linear"
 	"github.com/facetclust/facet/internal/matrix"
 )
 
@@ -20,6 +22,8 @@ type learner struct {
 	summary  *summary
 	profiled *profile
 	err      error
+	// block is the memory that eachPart reuses.
+	block []float32
 
 	// emptyColumns counts those that a Balancing has dropped.
 	emptyColumns int
@@ -59,6 +63,32 @@ func (l *learner) eachRow(source matrix.Source, visit func(row []float32)) {
 		source.CopyRow(row, i)
 		visit(row)
 	}
+}
+
+// eachPart reads a few rows, with NaN for their NA cells, and shares the numbers below count among the threads.
+// So one thread at a time meets a number, in the order of the rows.
+func (l *learner) eachPart(rows []int, count int, visit func(i int, row []float32, from, to int)) {
+	const partSize = 1024
+	if l.err != nil {
+		return
+	}
+	team, source := linear.NewTeam(l.threads), l.view.WithGaps()
+	l.block = slices.Grow(l.block[:0], len(rows)*l.view.Columns())
+	block := matrix.Dense{Rows: len(rows), Cols: l.view.Columns(), Data: l.block[:len(rows)*l.view.Columns()]}
+	if l.err = team.TakeInto(l.ctx, block, source, rows); l.err != nil {
+		return
+	}
+	l.err = team.EachBlock(l.ctx, count, partSize, func(_ *linear.Multiplier, from, to int) {
+		for i := range block.Rows {
+			visit(i, block.Row(i), from, to)
+		}
+	})
+}
+
+// rowsAtOnce is how many eachPart is best given.
+func (l *learner) rowsAtOnce() int {
+	const blockValues, fewest = 1 << 20, 16
+	return max(blockValues/l.view.Columns(), fewest)
 }
 
 // summary describes the columns of some rows.

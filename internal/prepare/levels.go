@@ -1,13 +1,11 @@
 package prepare
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/facetclust/facet/internal/linear"
 	"github.com/facetclust/facet/internal/matrix"
 )
 
@@ -59,22 +57,17 @@ func (l *learner) findLevels() (levels []level) {
 		open[j].column = int32(j)
 	}
 	// Most columns show within one block that they are not discrete.
-	const rowsAtOnce, taskColumns = 2 * mostLevels, 1024
-	team := linear.NewTeam(l.threads)
-	for rows := range slices.Chunk(matrix.Sample(slices.Clone(l.rows), guessedRows, l.random), rowsAtOnce) {
+	for rows := range slices.Chunk(matrix.Sample(slices.Clone(l.rows), guessedRows, l.random), 2*mostLevels) {
 		if len(open) == 0 || l.err != nil {
 			break
 		}
-		block, err := team.Take(l.ctx, l.view.WithGaps(), rows)
-		l.err = cmp.Or(err, team.EachBlock(l.ctx, len(open), taskColumns, func(_ *linear.Multiplier, from, to int) {
-			for i := range block.Rows {
-				for at, row := from, block.Row(i); at < to; at++ {
-					if t := &open[at]; t.size <= most && !isGap(row[t.column]) {
-						t.add(row[t.column])
-					}
+		l.eachPart(rows, len(open), func(_ int, row []float32, from, to int) {
+			for at := from; at < to; at++ {
+				if t := &open[at]; t.size <= most && !isGap(row[t.column]) {
+					t.add(row[t.column])
 				}
 			}
-		}))
+		})
 		open = slices.DeleteFunc(open, func(t census) bool { return t.size > most })
 	}
 	for i := range open {

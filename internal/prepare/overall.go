@@ -195,7 +195,7 @@ func (l *learner) groupsWithClusters(o overall, c components, measure func(clust
 // scores returns the components of some rows.
 func (l *learner) scores(c components, rows []int) matrix.Dense {
 	points := matrix.New(len(rows), c.axes.Rows)
-	err := c.step().project(l.ctx, linear.NewTeam(l.threads), l.view.Values, rows, func(i int, projected []float32) { copy(points.Row(i), projected) })
+	err := l.projection(c).project(l.ctx, linear.NewTeam(l.threads), l.view.Values, rows, func(i int, projected []float32) { copy(points.Row(i), projected) })
 	l.err = cmp.Or(l.err, err)
 	return points
 }

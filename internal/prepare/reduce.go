@@ -141,7 +141,7 @@ func (l *learner) project(found components, p *profile, k kind, reduced *Reduced
 	// Cells that were filled in add none.
 	reduced.Strength *= 1 - float64(p.gaps)/float64(p.rows*len(p.columns))
 	reduced.Steps = found.ofSteps(l.levels)
-	l.steps = append(l.steps, found.step())
+	l.steps = append(l.steps, l.projection(found))
 	// The length of a row with few entries says only whether the components happen to cover them.
 	// And where features go undetected, a deeper sample also lies further out in its class's direction.
 	const fewEntries = 40

@@ -27,13 +27,13 @@ func (l *learner) tame() (wild []int) {
 		if len(fences) == 0 {
 			break
 		}
-		at := 0
-		l.eachRow(l.view.WithGaps(), func(row []float32) {
-			for f := range fences {
-				fences[f].add(l.rows[at], row[fences[f].column])
-			}
-			at++
-		})
+		for rows := range slices.Chunk(l.rows, l.rowsAtOnce()) {
+			l.eachPart(rows, len(fences), func(i int, row []float32, from, to int) {
+				for f := from; f < to; f++ {
+					fences[f].add(rows[i], row[fences[f].column])
+				}
+			})
+		}
 		suspects = nil
 		for _, f := range fences {
 			if f.liesOut(farInOne) {

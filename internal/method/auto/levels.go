@@ -29,7 +29,16 @@ func (l *landmarks) levels(ctx context.Context, goal method.Goal) ([]level, erro
 	least := cmp.Or(goal.K, goal.Least, 2)
 	ks := seq.UpTo(max(min(goal.Most, l.count()-1), least) + 1)[least:]
 	if goal.K == 0 && goal.Most == 0 {
-		if ks, err = l.ladder(ctx, p.generators[0], least); err != nil {
+		err = linear.NewTeam(p.threads).Try(ctx, len(p.generators), func(_ *linear.Multiplier, g int) (err error) {
+			if g == 0 {
+				ks, err = l.ladder(ctx, p.generators[g], least)
+			} else {
+				// The others will need this run in any case.
+				_, err = p.generators[g].At(ctx, 1)
+			}
+			return err
+		})
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -105,6 +105,9 @@ func (in inputs) sample(ctx context.Context, job method.Job, limit int, random *
 	if len(rows) < 2 {
 		return nil, fault.Input.Errorf("fewer than two samples have values in the views that are used: check the input and %v", fault.Field("Config.WeightOf"))
 	}
+	if len(rows) == views[0].Rows {
+		return views, nil
+	}
 	return only(views, rows), nil
 }
 
