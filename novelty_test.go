@@ -185,11 +185,11 @@ func TestAVeryWideViewIsJudgedOnSomeOfItsColumns(t *testing.T) {
 func TestTheTrainingDataIsNeverNovel(t *testing.T) {
 	for _, shape := range [][2]int{{20, 5000}, {40, 500}, {150, 400}} {
 		p := newPlanter(shape[0], shape[0], shape[0], shape[0])
-		data := plantedData(t, p.measured(shape[1], 100, 1))
+		data := plantedData(t, p.measured(shape[1], 100, 2))
 		result := fit(t, data, tiny(t, facet.DefaultMethod))
 		got := predict(t, result.Model, data)
 		if share := shareUnusual(got.Novelty); share > 0.03 || got.Warnings != nil || median(result.Confidence) < 0.9 {
-			t.Errorf("%v: %.2f of it is novel, with the warnings %q", shape, share, got.Warnings)
+			t.Errorf("%v: %.2f of it is novel, with the warnings %q, and the median confidence is %.2f", shape, share, got.Warnings, median(result.Confidence))
 		}
 	}
 }
