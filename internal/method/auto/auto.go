@@ -32,7 +32,7 @@ const maxTrainingRows = 10000
 func (auto) Info() method.Info {
 	return method.Info{
 		Name:     "auto",
-		Summary:  "needs no tuning; weighs the views, and keeps the clusters that several graphs of them agree on",
+		Summary:  "needs no tuning; weighs the views, and keeps the clusters that explain them best",
 		Source:   "Facet's own, described in docs/auto.md",
 		MinViews: 1, MissingViews: true, Scaling: prepare.None, Partition: partition.Spectral,
 		Divide: divide, WeighsViews: true, Revision: 3,
