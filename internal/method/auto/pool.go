@@ -3,6 +3,7 @@ package auto
 import (
 	"cmp"
 	"context"
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -19,8 +20,7 @@ type pool struct {
 	// generators each search a sum of some of the landmarks' graphs. The first has them all.
 	generators []*partition.CommunitySearch
 	islands    []int
-	// A member is judged by the plain graph and by direct, which no training went into. Its borders are settled by all embeddings.
-	plain       graph.Graph
+	// A member is judged by direct, which no training went into. Its borders are settled by all embeddings.
 	direct, all partition.Discriminant
 	threads     int
 }
@@ -28,25 +28,25 @@ type pool struct {
 // member is one of the pool's divisions.
 type member struct {
 	clusters []int
-	// merit is what its clusters explain of the landmarks, times the share of the plain graph's links that they keep, beyond
+	// merit is what its clusters explain of the landmarks, times the share of the first generator's links that they keep, beyond
 	// chance. Alone, the first would cut through a dense cloud, and the second would split off a few samples that lie together.
 	merit float64
 }
 
 // sums lists the graphs that each generator adds up. Many links hold a large cluster together, and few show finer borders.
-func (l *landmarks) sums(whole bool) (sums [][]graph.Graph, plain graph.Graph) {
+func (l *landmarks) sums(whole bool) [][]graph.Graph {
 	many, few := linksAmong(l.count()), l.fewLinks()
-	plain = graph.Shared(l.plain.nearest.First(many))
-	sums = [][]graph.Graph{{plain, l.viewsGraph(many)}}
+	plain := graph.Shared(l.plain.nearest.First(many))
+	sums := [][]graph.Graph{{plain, l.viewsGraph(many)}}
 	if l.learned.blurred.Rows > 0 {
 		learned := graph.Shared(l.learned.nearest.First(many))
 		sums = [][]graph.Graph{append(sums[0], learned), {learned}}
 	}
 	if !whole {
-		return sums[:1], plain
+		return sums[:1]
 	}
 	fine := graph.Shared(l.plain.nearest.First(few))
-	return append(sums, []graph.Graph{plain}, []graph.Graph{fine}, []graph.Graph{fine, l.viewsGraph(few)}), plain
+	return append(sums, []graph.Graph{plain}, []graph.Graph{fine}, []graph.Graph{fine, l.viewsGraph(few)})
 }
 
 // viewsGraph adds up the neighbours in each view on its own.
@@ -73,7 +73,7 @@ func (l *landmarks) newPool(ctx context.Context, whole bool) (*pool, error) {
 			return err
 		},
 		func(*linear.Multiplier) error {
-			sums, p.plain = l.sums(whole)
+			sums = l.sums(whole)
 			return nil
 		},
 		func(m *linear.Multiplier) (err error) {
@@ -97,11 +97,10 @@ func (l *landmarks) newPool(ctx context.Context, whole bool) (*pool, error) {
 	err = team.Each(ctx, len(sums), func(_ *linear.Multiplier, i int) {
 		p.generators[i] = partition.NewCommunitySearch(graph.Union(sums[i]...).Within(p.islands), l.job.Seed+uint64(i)).Among(l.plain.blurred)
 	})
-	p.plain = p.plain.Within(p.islands)
 	return p, err
 }
 
-// divide returns a level without a score at each k: the member of the highest merit.
+// divide returns a level without a score at each k.
 func (p *pool) divide(ctx context.Context, ks []int) ([]level, error) {
 	members, err := p.members(ctx, ks)
 	if err != nil {
@@ -155,18 +154,17 @@ func (p *pool) settle(m *linear.Multiplier, clusters []int) (member, error) {
 		return member{}, err
 	}
 	explained, err := p.direct.Explained(m, clusters)
-	return member{clusters, explained * p.plain.Cohesion(clusters).Total().Kappa()}, err
+	return member{clusters, explained * p.generators[0].Graph().Cohesion(clusters).Total().Kappa()}, err
 }
 
-// pick returns the best of the members at one k, or what the discriminant alone makes of it, if that is better still.
+// pick chooses among the members at one k, and what the discriminant alone makes of the best of them.
 func (p *pool) pick(m *linear.Multiplier, members []member) (level, error) {
 	// The discriminant sees only straight borders, and so would cut across two islands that curl around each other.
 	crosses := func(v member) bool { return partition.Crosses(v.clusters, p.islands) }
 	if nested := slices.DeleteFunc(slices.Clone(members), crosses); len(nested) > 0 {
 		members = nested
 	}
-	best := slices.MaxFunc(members, func(a, b member) int { return cmp.Compare(a.merit, b.merit) })
-	relaxed, err := p.direct.Relax(m, best.clusters)
+	relaxed, err := p.direct.Relax(m, worthiest(members).clusters)
 	if err != nil {
 		return level{}, err
 	}
@@ -174,14 +172,41 @@ func (p *pool) pick(m *linear.Multiplier, members []member) (level, error) {
 	if err != nil {
 		return level{}, err
 	}
-	if rival.merit > best.merit && !crosses(rival) {
-		best = rival
+	candidates := members
+	if !crosses(rival) {
+		candidates = append(slices.Clip(members), rival)
 	}
-	v := level{clusters: best.clusters}
+	v := level{clusters: representative(candidates).clusters}
 	v.K = slices.Max(v.clusters) + 1
 	v.agreements = make([]float64, v.K)
 	for _, other := range members {
 		floats.AddScaled(v.agreements, 1/float64(len(members)), cluster.Jaccards(cluster.Overlaps(v.clusters, other.clusters)))
 	}
 	return v, nil
+}
+
+func worthiest(members []member) member {
+	return slices.MaxFunc(members, func(a, b member) int { return cmp.Compare(a.merit, b.merit) })
+}
+
+// representative returns the member that agrees most with those of the highest merit. Merits within a few percent
+// of each other differ by chance, so among such members the commonest answer is safer than the highest.
+func representative(members []member) member {
+	// A member counts half if its merit is 2% under the highest.
+	const sharpness = 35
+	top := worthiest(members)
+	if top.merit <= 0 {
+		return top
+	}
+	weight := func(i int) float64 { return math.Pow(max(members[i].merit, 0)/top.merit, sharpness) }
+	support := make([]float64, len(members))
+	for i := range members {
+		support[i] += weight(i)
+		for j := range i {
+			agreement := cluster.AdjustedRand(cluster.Overlaps(members[i].clusters, members[j].clusters))
+			support[i] += agreement * weight(j)
+			support[j] += agreement * weight(i)
+		}
+	}
+	return members[floats.MaxIdx(support)]
 }
