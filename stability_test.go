@@ -53,9 +53,11 @@ func TestClassesThatTouchAreStableWithoutAGap(t *testing.T) {
 	const distance, width = 2.6, 9
 	p := newPlanter(400, 400)
 	data := plantedData(t, p.table(width, func(i, _ int) float64 { return distance/math.Sqrt(width)*float64(p.classes[i]) + p.NormFloat64() }))
-	r := fit(t, data, facet.Config{Method: "kmeans", K: 2, Hardware: hardware})
-	if r.Stability.Overall < 0.8 || r.Separation < 0.2 || r.Separation >= 0.5 || r.Warnings != nil {
-		t.Errorf("the stability is %.2f, the separation %.2f, and the warnings are %q", r.Stability.Overall, r.Separation, r.Warnings)
+	for _, method := range []string{facet.DefaultMethod, "kmeans"} {
+		r := fit(t, data, facet.Config{Method: method, K: 2, Hardware: hardware})
+		if r.Stability.Overall < 0.8 || r.Separation < 0.2 || r.Separation >= 0.5 || r.Warnings != nil {
+			t.Errorf("%s: the stability is %.2f, the separation %.2f, and the warnings are %q", method, r.Stability.Overall, r.Separation, r.Warnings)
+		}
 	}
 }
 

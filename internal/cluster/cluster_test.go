@@ -205,3 +205,27 @@ func normal(rows, cols int, seed uint64) matrix.Dense {
 	}
 	return points
 }
+
+func TestRefiningMendsBordersAndEmptiesNoCluster(t *testing.T) {
+	const n, k = 90, 3
+	m := linear.NewMultiplier(1)
+	defer m.Close()
+	right := make([]int, n)
+	for i := range right {
+		right[i] = i % k
+	}
+	wrong := slices.Clone(right)
+	clear(wrong[:n/4])
+	for name, c := range map[string]struct {
+		points matrix.Dense
+		want   []int
+	}{"blobs": {blobs(n, k, 0.05, 0, 1), right}, "equal points": {matrix.New(n, k), wrong}} {
+		refiner, err := NewRefiner(c.points)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := refiner.Refine(t.Context(), m, wrong); !slices.Equal(got, c.want) {
+			t.Errorf("%s: got %v", name, got)
+		}
+	}
+}

@@ -5,6 +5,7 @@ package cluster
 import (
 	"context"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/facetclust/facet/fault"
 	"github.com/facetclust/facet/internal/linear"
@@ -63,6 +64,29 @@ func RoughCentres(ctx context.Context, team linear.Team, points matrix.Dense, k,
 	centres := matrix.Collect(c.points.Slice(0, k))
 	search{c, team}.lloyd(ctx, centres, iterations)
 	return c.restore(centres), ctx.Err()
+}
+
+// Refiner improves divisions of the same points by Lloyd's algorithm. It is safe for concurrent use.
+type Refiner struct{ cloud *cloud }
+
+// NewRefiner copies the points.
+func NewRefiner(points matrix.Dense) (Refiner, error) {
+	c, err := newCloud(points)
+	return Refiner{c}, err
+}
+
+// Refine returns the clusters after a few iterations, or as they were if that would empty one.
+func (r Refiner) Refine(ctx context.Context, m *linear.Multiplier, clusters []int) []int {
+	const iterations = 15
+	s, k := search{r.cloud, linear.Team{m}}, slices.Max(clusters)+1
+	centres, _ := Means(s.points, clusters, k)
+	s.lloyd(ctx, centres, iterations)
+	refined := make([]int, len(clusters))
+	s.reassign(ctx, centres, refined, make([]float32, len(clusters)), make([]float32, k))
+	if slices.ContainsFunc(Members(refined, k), func(rows []int) bool { return len(rows) == 0 }) {
+		return clusters
+	}
+	return refined
 }
 
 // search is one restart of k-means. Once its context is done it returns early,

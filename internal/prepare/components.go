@@ -50,16 +50,6 @@ func (l *learner) denseSample(source matrix.Source) matrix.Dense {
 	return sample
 }
 
-func columnVariances(centred matrix.Dense) []float64 {
-	variances := make([]float64, centred.Cols)
-	for i := range centred.Rows {
-		for j, x := range centred.Row(i) {
-			variances[j] += float64(x) * float64(x) / float64(centred.Rows)
-		}
-	}
-	return variances
-}
-
 func (l *learner) denseComponents(multiplier *linear.Multiplier, count int) (c components, err error) {
 	team, centred := linear.NewTeam(l.threads), l.denseSample(l.view.Values)
 	c.rows = centred.Rows
@@ -105,8 +95,8 @@ type noise struct {
 	unit, variance float64
 	// aspect is the number of typical columns that would be worth as much, over the number of rows.
 	aspect float64
-	// real counts the components above the noise.
-	real int
+	// real counts the components above the noise. Beyond most, too few would be left to measure it by.
+	real, most int
 }
 
 func (c components) noise() noise {
@@ -118,12 +108,12 @@ func (c components) noise() noise {
 		return noise{}
 	}
 	columns, rows := total*total/squares, float64(c.rows)
-	n := noise{unit: total / columns, aspect: columns / rows}
+	n := noise{unit: total / columns, aspect: columns / rows, most: min(len(c.variances), int(min(columns, rows)/2))}
 	// Each real component that is found lowers the estimate of the noise, which may uncover more.
 	for rest := total; ; {
 		n.variance = max(rest, total*1e-9) / ((columns - float64(n.real)) * (1 - float64(n.real)/rows))
 		found := n.real
-		for ; found < min(len(c.variances), int(min(columns, rows)/2)) && c.variances[found] > n.variance*n.edge(); found++ {
+		for ; found < n.most && c.variances[found] > n.variance*n.edge(); found++ {
 			rest -= c.variances[found]
 		}
 		if found == n.real {
@@ -176,6 +166,9 @@ func (c components) denoise(r *Reduced, keepGeometry bool) {
 	r.AboveNoise = n.unit > 0 && c.variances[0] > margin*n.unit*n.edge()
 	r.Variances, r.Shrinks = make([]float64, len(c.variances)), slices.Repeat([]float64{1}, len(c.variances))
 	r.Halved = slices.Clone(r.Shrinks)
+	if n.real < n.most && !r.Narrow && !keepGeometry {
+		r.Floor = n.variance / n.unit
+	}
 	for i, variance := range c.variances {
 		if n.unit == 0 || variance <= 0 {
 			clear(c.axes.Row(i))

@@ -49,7 +49,7 @@ func (l *learner) learnFilling(name string, gapped matrix.Source) {
 			return
 		}
 		if round == 0 {
-			count = max(components{variances: variances, spreads: columnVariances(filled), rows: filled.Rows}.noise().real, 1)
+			count = max(components{variances: variances, spreads: linear.ColumnVariances(filled), rows: filled.Rows}.noise().real, 1)
 		}
 		axes = axes.Slice(0, count)
 		stored = loadings(axes, variances, residual(observed, multiplier.AB(multiplier.ABt(filled, axes), axes)))

@@ -32,6 +32,8 @@ type Reduced struct {
 	Variances, Shrinks []float64
 	// Halved holds the factor by which each would be shrunk further, had it been learned from half of the samples.
 	Halved []float64
+	// Floor is the variance that noise gives a component. It is 0 where too few components are noise to tell.
+	Floor float64
 	// AboveNoise says that the first component is stronger than independent columns would make it.
 	AboveNoise bool
 	// Strength is the variance of the components less that of the noise in them, in typical columns.

@@ -56,7 +56,7 @@ func (auto) Fit(ctx context.Context, job method.Training) (method.State, error) 
 	if err != nil {
 		return nil, err
 	}
-	if err := learnJoining(ctx, job.Job, in, views, state); err != nil {
+	if err := learnJoining(ctx, job, in, views, state); err != nil {
 		return nil, err
 	}
 	s.learnWhitening(job.Job, in, views, state)

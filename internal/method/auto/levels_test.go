@@ -122,3 +122,24 @@ func TestAgainRepeatsTheLevelsOnOtherSamples(t *testing.T) {
 		t.Errorf("got %d clusters and %d levels", again.Rule.K(), len(again.Levels.Clusters))
 	}
 }
+
+func TestWeakClassesAreFoundAmongColumnsOfNoise(t *testing.T) {
+	// The classes lie 5 standard deviations apart, so the best possible rule has an index of 0.96.
+	const samples, columns, k, distance = 240, 150, 4, 5
+	job, _ := blobs(t, []int{samples}, 0)
+	values, classes, random := matrix.New(samples, columns), make([]int, samples), rand.New(rand.NewPCG(5, 6))
+	for i := range classes {
+		classes[i] = i % k
+		for j := range columns {
+			values.Row(i)[j] = float32(random.NormFloat64())
+			if j%k == classes[i] {
+				values.Row(i)[j] += float32(distance / math.Sqrt(2*columns/k))
+			}
+		}
+	}
+	job.K, job.Views[0].Values = k, values
+	_, clusters := divider(t, job)(method.Goal{K: k})
+	if index := cluster.AdjustedRand(cluster.Overlaps(classes, clusters)); index < 0.88 {
+		t.Errorf("the adjusted Rand index is %.2f", index)
+	}
+}

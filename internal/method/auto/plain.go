@@ -12,7 +12,7 @@ import (
 )
 
 // The plain embedding puts the weighted views side by side, and turns them onto their principal
-// axes. It keeps all distances, and so the sizes and the levels of the clusters.
+// axes. It keeps the distances that are more than noise, and so the sizes and the levels of the clusters.
 
 const (
 	plainPrefix = "plain."
@@ -26,7 +26,7 @@ const (
 func fillName(from, to int) string { return fmt.Sprintf("%sfill.%d.%d", plainPrefix, from, to) }
 
 // learnJoining adds the plain embedding to the state.
-func learnJoining(ctx context.Context, job method.Job, in inputs, views []view, state method.State) error {
+func learnJoining(ctx context.Context, job method.Training, in inputs, views []view, state method.State) error {
 	m := linear.NewMultiplier(job.Threads)
 	defer m.Close()
 	if err := learnFilling(ctx, linear.NewTeam(job.Threads), in, views, state); err != nil {
@@ -39,7 +39,9 @@ func learnJoining(ctx context.Context, job method.Job, in inputs, views []view, 
 		if variance := views[i].variance(); variance > 0 {
 			gain = math.Sqrt(float64(state[method.WeightsName].Data[v]) / variance)
 		}
-		gains = append(gains, slices.Repeat([]float32{float32(gain)}, views[i].Cols)...)
+		damping := views[i].damping(job.Reduced[v].Floor)
+		linear.Scale(damping, gain)
+		gains = append(gains, damping...)
 	}
 	scaleColumns(joined, gains)
 	linear.Centre(joined)
@@ -47,6 +49,27 @@ func learnJoining(ctx context.Context, job method.Job, in inputs, views []view, 
 	scaleColumns(axes, gains)
 	state[axesName] = axes
 	return err
+}
+
+// damping returns a factor for each component, which is lower the nearer its variance lies to the floor of noise. A few weak
+// components would otherwise drown among dozens that are noise, when neighbours are looked for. The view keeps its variance.
+func (v view) damping(floor float64) []float32 {
+	// Noise keeps this share of its variance, since a rare group adds too little to lift a component above the floor.
+	const kept = 1.0 / 16
+	rows := matrix.Take(v, v.rows())
+	linear.Centre(rows)
+	factors := slices.Repeat([]float32{1}, v.Cols)
+	var before, after float64
+	for c, variance := range linear.ColumnVariances(rows) {
+		if variance > 0 {
+			share := kept + (1-kept)*max(1-floor/variance, 0)
+			factors[c], before, after = float32(math.Sqrt(share)), before+variance, after+variance*share
+		}
+	}
+	if after > 0 {
+		linear.Scale(factors, math.Sqrt(before/after))
+	}
+	return factors
 }
 
 func scaleColumns(m matrix.Dense, gains []float32) {

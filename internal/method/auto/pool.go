@@ -22,7 +22,9 @@ type pool struct {
 	islands    []int
 	// A member is judged by direct, which no training went into. Its borders are settled by all embeddings.
 	direct, all partition.Discriminant
-	threads     int
+	// plain runs k-means in the leading columns of the plain embedding.
+	plain   cluster.Refiner
+	threads int
 }
 
 // member is one of the pool's divisions.
@@ -72,9 +74,10 @@ func (l *landmarks) newPool(ctx context.Context, whole bool) (*pool, error) {
 			p.islands, err = partition.Islands(ctx, l.plain.blurred.Left(gapColumns), l.plain.nearest, l.job.Seed, 1)
 			return err
 		},
-		func(*linear.Multiplier) error {
+		func(*linear.Multiplier) (err error) {
 			sums = l.sums(whole)
-			return nil
+			p.plain, err = cluster.NewRefiner(l.plain.blurred.Left(gapColumns))
+			return err
 		},
 		func(m *linear.Multiplier) (err error) {
 			p.direct, err = partition.NewDiscriminant(ctx, m, direct, l.job.Seed)
@@ -108,7 +111,7 @@ func (p *pool) divide(ctx context.Context, ks []int) ([]level, error) {
 	}
 	levels := make([]level, len(ks))
 	return levels, linear.NewTeam(p.threads).Try(ctx, len(ks), func(m *linear.Multiplier, i int) (err error) {
-		levels[i], err = p.pick(m, members[i])
+		levels[i], err = p.pick(ctx, m, members[i])
 		return err
 	})
 }
@@ -157,24 +160,27 @@ func (p *pool) settle(m *linear.Multiplier, clusters []int) (member, error) {
 	return member{clusters, explained * p.generators[0].Graph().Cohesion(clusters).Total().Kappa()}, err
 }
 
-// pick chooses among the members at one k, and what the discriminant alone makes of the best of them.
-func (p *pool) pick(m *linear.Multiplier, members []member) (level, error) {
+// pick chooses among the members at one k, and what a mixture and k-means make of the best of them. Those two ignore
+// the graphs, whose borders follow the noise where classes overlap.
+func (p *pool) pick(ctx context.Context, m *linear.Multiplier, members []member) (level, error) {
 	// The discriminant sees only straight borders, and so would cut across two islands that curl around each other.
 	crosses := func(v member) bool { return partition.Crosses(v.clusters, p.islands) }
 	if nested := slices.DeleteFunc(slices.Clone(members), crosses); len(nested) > 0 {
 		members = nested
 	}
-	relaxed, err := p.direct.Relax(m, worthiest(members).clusters)
+	best, candidates := worthiest(members).clusters, slices.Clip(members)
+	relaxed, err := p.direct.Relax(m, best)
 	if err != nil {
 		return level{}, err
 	}
-	rival, err := p.settle(m, relaxed)
-	if err != nil {
-		return level{}, err
-	}
-	candidates := members
-	if !crosses(rival) {
-		candidates = append(slices.Clip(members), rival)
+	for _, clusters := range [][]int{relaxed, p.plain.Refine(ctx, m, best)} {
+		rival, err := p.settle(m, clusters)
+		if err != nil {
+			return level{}, err
+		}
+		if !crosses(rival) {
+			candidates = append(candidates, rival)
+		}
 	}
 	v := level{clusters: representative(candidates).clusters}
 	v.K = slices.Max(v.clusters) + 1
