@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"cmp"
 	"strings"
 	"testing"
 
@@ -69,6 +70,7 @@ func TestProducers(t *testing.T) {
 		{"FID IID PAT MAT SEX PHENOTYPE g h / f1 s1 0 0 1 -9 10 30 / f2 s2 0 0 2 -9 20 40", outcome{data: read}},
 		{"CHR | SNP | (C)M | POS | COUNTED | ALT | s1 | s2 / 1 | g | 0 | 500 | A | G | 10 | 20 / 2 | h | 0 | 900 | C | T | 30 | 40", outcome{data: read}},
 		{"#FID | IID | PC1 / 7 | s1 | 10 / 7 | s2 | 20", outcome{data: "ids[s1 s2] a(PC1)[10][20]"}},
+		{"7 | 501 | 0.5 / 8 | 502 | 1.5", outcome{data: "ids[501 502] a[0.5][1.5]"}},
 
 		{"# Constructed from biom file / #OTU ID | s1 | s2 | taxonomy / 1 | 10.0 | 20.0 | k__A; p__B / 2 | 30.0 | 40.0 | k__A; p__C", outcome{data: counted}},
 		{"sample-id | g | h / #q2:types | numeric | numeric / s1 | 10 | 30 / # a remark / s2 | 20 | 40", outcome{data: read}},
@@ -102,10 +104,10 @@ func TestProducers(t *testing.T) {
 	}
 	for i, c := range tables {
 		t.Run(producers[i].Producer, func(t *testing.T) {
-			d, err := loadTwice(t, writeFiles(t, tabbed(c.table)), Options{})
+			d, err := loadTwice(t, writeFiles(t, strings.Replace(tabbed(c.table), ".txt", cmp.Or(producers[i].Extension, ".txt"), 1)), Options{})
 			c.want.check(t, d, err, render)
-			if err == nil && !strings.Contains(d.Decisions[0], producers[i].Producer) {
-				t.Errorf("the decisions %q do not start with the producer", d.Decisions)
+			if err == nil && !strings.Contains(strings.Join(d.Decisions, "\n"), "read as "+producers[i].Producer) {
+				t.Errorf("the decisions %q do not name the producer", d.Decisions)
 			}
 		})
 	}

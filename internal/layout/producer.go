@@ -4,6 +4,7 @@ import (
 	"cmp"
 	_ "embed"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -20,6 +21,8 @@ type Producer struct {
 	// UnderComments says that they have rows above the header, and Headless that they have no header.
 	UnderComments bool `toml:"under_comments"`
 	Headless      bool `toml:"headless"`
+	// Extension is in their files' names. It serves where nothing in the table tells.
+	Extension string `toml:"extension"`
 
 	SamplesIn Axis   `toml:"samples_in"`
 	Kind      string `toml:"kind"`
@@ -51,7 +54,7 @@ const telling = 200
 
 // Recognise returns the first producer of a table, with what it says put in terms of that table's columns.
 // rows holds the words in its first and last rows, and above the rows above the header.
-func Recognise(columns, rows []string, above [][]string) (Producer, bool) {
+func Recognise(path string, columns, rows []string, above [][]string) (Producer, bool) {
 	spelled := make(map[string]bool)
 	for _, name := range columns[:min(len(columns), telling)] {
 		spelled[loose(name)] = true
@@ -60,7 +63,7 @@ func Recognise(columns, rows []string, above [][]string) (Producer, bool) {
 		return !spelled[loose(key)] && (!IsPattern(key) || !slices.ContainsFunc(slices.Collect(maps.Keys(spelled)), Matcher(loose(key))))
 	}
 	for _, p := range Producers() {
-		lacks := slices.ContainsFunc(p.Has, isAbsent) ||
+		lacks := slices.ContainsFunc(p.Has, isAbsent) || !strings.Contains(strings.ToLower(filepath.Base(path)), p.Extension) ||
 			p.UnderComments && len(above) == 0 || p.Headless && columns[len(columns)-1] != ""
 		if !lacks && (p.HasRows == nil || slices.ContainsFunc(p.HasRows, func(name string) bool { return slices.Contains(rows, name) })) {
 			p = p.spelledAs(columns)

@@ -120,7 +120,7 @@ func (f *inference) recognise(d *draft) (err error) {
 	for _, c := range seq.Filter(d.Columns[:min(len(d.Columns), enoughKeys)], isWords) {
 		rows = slices.Concat(rows, c.Text[:min(len(c.Text), enoughKeys)], c.Text[max(0, len(c.Text)-enoughKeys):])
 	}
-	p, known := layout.Recognise(d.names(), rows, d.Above)
+	p, known := layout.Recognise(d.path, d.names(), rows, d.Above)
 	if !known {
 		p = d.framedBy
 	}

@@ -252,7 +252,7 @@ func producerAtTop(head iter.Seq2[int, []string]) layout.Producer {
 		numbers, rows = append(numbers, number), append(rows, row)
 	}
 	for i := range len(rows) - 1 {
-		if p, known := layout.Recognise(rows[i], rows[i+1][:1], rows[:i]); known && (p.Has != nil || p.Comments != nil) {
+		if p, known := layout.Recognise("", rows[i], rows[i+1][:1], rows[:i]); known && (p.Has != nil || p.Comments != nil) {
 			return layout.Producer{Input: layout.Input{Producer: p.Producer, FirstRow: numbers[i], Header: "yes", Comments: p.Comments, Missing: p.Missing}}
 		}
 	}
