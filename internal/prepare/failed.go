@@ -30,7 +30,8 @@ func Failures(ctx context.Context, views []View, v int, seed uint64, threads int
 	const leading, mostRegions, regionRows, fewestRegions = 32, 16, 10, 4
 	others, rows := besides(views, v)
 	count := min(mostRegions, len(rows)/regionRows)
-	if count < fewestRegions {
+	// A few columns, such as a site or a position, often have nothing to do with a class. They cannot overrule a view.
+	if count < fewestRegions || others.Cols <= narrow {
 		return nil, 0, nil
 	}
 	points := matrix.Take(views[v].Values, rows).Left(leading)

@@ -86,8 +86,8 @@ func TestOnlyZerosThatFeaturesShareStayLow(t *testing.T) {
 
 func TestOnlyARegionOfEveryClassHasFailed(t *testing.T) {
 	var random *rand.Rand
-	classes := func(class func(i int) int) View {
-		return whole(generate(300, 6, func(_ *rand.Rand, i, j int) float64 {
+	classes := func(columns int, class func(i int) int) View {
+		return whole(generate(300, columns, func(_ *rand.Rand, i, j int) float64 {
 			if class(i) == j {
 				return 10 + random.NormFloat64()
 			}
@@ -105,9 +105,13 @@ func TestOnlyARegionOfEveryClassHasFailed(t *testing.T) {
 		"a rare class of all others": {func(i int) int { return []int{5, i % 3}[min(i/15, 1)] }, 0},
 	} {
 		random = linear.NewRandom(1)
-		first := classes(func(i int) int { return i % 3 })
-		if _, failed, err := Failures(t.Context(), []View{first, classes(c.class)}, 1, 0, 1); failed != c.failed || err != nil {
+		first := classes(9, func(i int) int { return i % 3 })
+		if _, failed, err := Failures(t.Context(), []View{first, classes(6, c.class)}, 1, 0, 1); failed != c.failed || err != nil {
 			t.Errorf("%s: %d samples failed, and the error is %v", name, failed, err)
+		}
+		few := classes(3, func(i int) int { return i % 3 })
+		if _, failed, err := Failures(t.Context(), []View{few, classes(6, c.class)}, 1, 0, 1); failed != 0 || err != nil {
+			t.Errorf("%s, beside three columns: %d samples failed, and the error is %v", name, failed, err)
 		}
 	}
 }
