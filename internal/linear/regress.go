@@ -113,14 +113,3 @@ func Centre(m matrix.Dense) []float32 {
 	}
 	return means
 }
-
-// ColumnVariances takes columns that are centred already.
-func ColumnVariances(centred matrix.Dense) []float64 {
-	variances := make([]float64, centred.Cols)
-	for i := range centred.Rows {
-		for j, x := range centred.Row(i) {
-			variances[j] += float64(x) * float64(x) / float64(centred.Rows)
-		}
-	}
-	return variances
-}

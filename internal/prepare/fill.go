@@ -8,6 +8,7 @@ import (
 
 	"github.com/facetclust/facet/internal/linear"
 	"github.com/facetclust/facet/internal/matrix"
+	"github.com/facetclust/facet/internal/seq"
 )
 
 // A column's mean in place of each NA cell would make the samples that lack the same cells alike.
@@ -49,7 +50,8 @@ func (l *learner) learnFilling(name string, gapped matrix.Source) {
 			return
 		}
 		if round == 0 {
-			count = max(components{variances: variances, spreads: linear.ColumnVariances(filled), rows: filled.Rows}.noise().real, 1)
+			spreads := seq.Map(linear.ColumnSquares(filled), func(squares float32) float64 { return float64(squares) / float64(filled.Rows) })
+			count = max(components{variances: variances, spreads: spreads, rows: filled.Rows}.noise().real, 1)
 		}
 		axes = axes.Slice(0, count)
 		stored = loadings(axes, variances, residual(observed, multiplier.AB(multiplier.ABt(filled, axes), axes)))

@@ -39,9 +39,13 @@ func learnJoining(ctx context.Context, job method.Training, in inputs, views []v
 		if variance := views[i].variance(); variance > 0 {
 			gain = math.Sqrt(float64(state[method.WeightsName].Data[v]) / variance)
 		}
-		damping := views[i].damping(job.Reduced[v].Floor)
-		linear.Scale(damping, gain)
-		gains = append(gains, damping...)
+		_, variances, err := linear.Team{m}.Centre(ctx, matrix.Take(views[i], views[i].rows()))
+		if err != nil {
+			return err
+		}
+		factors := damping(variances, job.Reduced[v].Floor)
+		linear.Scale(factors, gain)
+		gains = append(gains, factors...)
 	}
 	scaleColumns(joined, gains)
 	linear.Centre(joined)
@@ -53,14 +57,12 @@ func learnJoining(ctx context.Context, job method.Training, in inputs, views []v
 
 // damping returns a factor for each component, which is lower the nearer its variance lies to the floor of noise. A few weak
 // components would otherwise drown among dozens that are noise, when neighbours are looked for. The view keeps its variance.
-func (v view) damping(floor float64) []float32 {
+func damping(variances []float64, floor float64) []float32 {
 	// Noise keeps this share of its variance, since a rare group adds too little to lift a component above the floor.
 	const kept = 1.0 / 16
-	rows := matrix.Take(v, v.rows())
-	linear.Centre(rows)
-	factors := slices.Repeat([]float32{1}, v.Cols)
+	factors := slices.Repeat([]float32{1}, len(variances))
 	var before, after float64
-	for c, variance := range linear.ColumnVariances(rows) {
+	for c, variance := range variances {
 		if variance > 0 {
 			share := kept + (1-kept)*max(1-floor/variance, 0)
 			factors[c], before, after = float32(math.Sqrt(share)), before+variance, after+variance*share
