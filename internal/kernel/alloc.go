@@ -2,7 +2,6 @@ package kernel
 
 import (
 	"os"
-	"strings"
 	"sync"
 	"unsafe"
 )
@@ -61,16 +60,10 @@ func toBoundary(data []float32, boundary int) int {
 }
 
 func huge(size int) []float32 {
-	// make would clear the memory on this thread, a small page at a time, only for it to be discarded. A Builder does not.
-	var uncleared strings.Builder
-	uncleared.Grow(4 * (size + 2*hugePage))
-	uncleared.WriteByte(0)
-	padded := unsafe.Slice((*float32)(unsafe.Pointer(unsafe.StringData(uncleared.String()))), size+2*hugePage)
-	pages := padded[toBoundary(padded, hugePage):][:roundUp(size, hugePage)]
+	padded := make([]float32, size+hugePage-1)
 	// Memory that the heap has used before is resident, and in small pages.
-	if !discardPages(asBytes(pages)) {
-		clear(pages)
-	}
-	adviseHugePages(asBytes(pages[:size]))
-	return pages[:size:size]
+	Discard(padded)
+	data := padded[toBoundary(padded, hugePage):][:size:size]
+	adviseHugePages(asBytes(data))
+	return data
 }

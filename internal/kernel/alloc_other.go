@@ -4,4 +4,4 @@ package kernel
 
 func adviseHugePages([]byte) {}
 
-func discardPages([]byte) bool { return false }
+func discardPages([]byte) {}
