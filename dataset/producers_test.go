@@ -106,8 +106,13 @@ func TestProducers(t *testing.T) {
 		t.Run(producers[i].Producer, func(t *testing.T) {
 			d, err := loadTwice(t, writeFiles(t, strings.Replace(tabbed(c.table), ".txt", cmp.Or(producers[i].Extension, ".txt"), 1)), Options{})
 			c.want.check(t, d, err, render)
-			if err == nil && !strings.Contains(strings.Join(d.Decisions, "\n"), "read as "+producers[i].Producer) {
-				t.Errorf("the decisions %q do not name the producer", d.Decisions)
+			first := 0
+			if producers[i].Headless {
+				// The decision that line 1 is data comes before it.
+				first = 1
+			}
+			if err == nil && !strings.Contains(d.Decisions[first], "read as "+producers[i].Producer) {
+				t.Errorf("the decisions %q do not start with the producer", d.Decisions)
 			}
 		})
 	}
